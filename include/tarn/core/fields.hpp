@@ -1,0 +1,107 @@
+// The fields of an aggregate, found without any help from its author.
+//
+// Structured bindings reach the fields, bit-fields and C arrays included, but need their exact
+// number and fail hard if it is wrong. So the number comes from asking which initialisers the type
+// accepts, and a type is `Decomposable` only when that answer is certain.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <boost/preprocessor/repetition/enum_params.hpp>
+#include <boost/preprocessor/repetition/repeat_from_to.hpp>
+
+namespace tarn::detail {
+
+inline constexpr std::size_t max_fields = 64;
+
+/// Converts to anything that could be a field of `Owner`.
+template <class Owner, std::size_t = 0>
+struct AnyField {
+  template <class Field>
+    requires(!std::is_same_v<Field, Owner>)
+  operator Field() const;
+};
+
+template <class Derived>
+struct AnyBase {
+  template <class Base>
+    requires(std::is_base_of_v<Base, Derived> && !std::is_same_v<Base, Derived>)
+  operator Base() const;
+};
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#pragma GCC diagnostic ignored "-Wconversion"
+
+/// What can be asked about, and done with, an aggregate of `N` fields.
+template <std::size_t N>
+struct Arity;
+
+#define TARN_EMPTY_BRACES(z, n, unused) {},
+#define TARN_ARITY(z, N, unused)                                                     \
+  template <>                                                                        \
+  struct Arity<N> {                                                                  \
+    /* One pair of braces stands for one field, also for a whole C array. */         \
+    template <class T>                                                               \
+    static constexpr bool takes_braces =                                             \
+        requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~)}; } && !requires { \
+          T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) AnyField<T>{}};             \
+        } && !requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~){}}; };       \
+    template <class T, class Visitor>                                                \
+    static auto visit(const T& value, const Visitor& visitor) {                      \
+      const auto& [BOOST_PP_ENUM_PARAMS_Z(z, N, field)] = value;                     \
+      return visitor(BOOST_PP_ENUM_PARAMS_Z(z, N, field));                           \
+    }                                                                                \
+  };
+BOOST_PP_REPEAT_FROM_TO(1, 65, TARN_ARITY, ~)
+#undef TARN_ARITY
+#undef TARN_EMPTY_BRACES
+
+/// For fields without a default constructor. Parentheses, unlike braces, never spread the
+/// initialisers over the elements of a C array.
+template <class T, std::size_t... I>
+consteval bool takes_values(std::index_sequence<I...> /*fields*/) {
+  return requires { T{AnyField<T, I>{}...}; } && requires { T(AnyField<T, I>{}...); } && !requires {
+    T{AnyField<T, I>{}..., AnyField<T>{}};
+  } && !requires { T{AnyField<T, I>{}..., {}}; };
+}
+
+template <class T, std::size_t... I>
+consteval bool starts_with_base(std::index_sequence<0, I...> /*fields*/) {
+  return requires { T{AnyBase<T>{}}; } || requires { T{AnyBase<T>{}, AnyField<T, I>{}...}; };
+}
+
+#pragma GCC diagnostic pop
+
+/// The number of fields, or 0 if they cannot be bound.
+template <class T, std::size_t N = 1>
+consteval std::size_t count_fields() {
+  if constexpr (N > max_fields) {
+    return 0;
+  } else if constexpr (Arity<N>::template takes_braces<T> ||
+                       takes_values<T>(std::make_index_sequence<N>{})) {
+    return starts_with_base<T>(std::make_index_sequence<N>{}) ? 0 : N;
+  } else {
+    return count_fields<T, N + 1>();
+  }
+}
+
+template <class T>
+inline constexpr std::size_t field_count = count_fields<T>();
+
+/// An aggregate with no base class and no reference member.
+template <class T>
+concept Decomposable =
+    std::is_class_v<T> && std::is_aggregate_v<T> &&
+    (std::is_standard_layout_v<T> || std::is_move_assignable_v<T>) && field_count<T> != 0;
+
+/// Calls `visitor` with all the fields of `value` at once.
+template <Decomposable T, class Visitor>
+auto visit_fields(const T& value, const Visitor& visitor) {
+  return Arity<field_count<T>>::visit(value, visitor);
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory_resource>
+#include <type_traits>
+#include <vector>
+
+namespace tarn {
+
+/// Where a storage gets its memory: from a `std::pmr::memory_resource`, which must outlive it, or
+/// by default from `operator new`. Every array in tarn is allocated here.
+class Memory {
+ public:
+  constexpr Memory() noexcept = default;
+  constexpr explicit Memory(std::pmr::memory_resource* resource) noexcept : resource_(resource) {}
+
+  [[nodiscard]] void* allocate(std::size_t bytes, std::size_t alignment) const;
+  void deallocate(void* block, std::size_t bytes, std::size_t alignment) const noexcept;
+
+  friend constexpr bool operator==(Memory, Memory) = default;
+
+ private:
+  std::pmr::memory_resource* resource_ = nullptr;
+};
+
+namespace detail {
+
+/// `Memory` as a standard allocator. It follows a container's contents when they are moved, so
+/// that moving never allocates.
+template <class T>
+struct Allocator {
+  using value_type = T;
+  using propagate_on_container_move_assignment = std::true_type;
+  using propagate_on_container_swap = std::true_type;
+
+  Memory memory;
+
+  constexpr Allocator() noexcept = default;
+  constexpr Allocator(Memory source) noexcept : memory(source) {}
+  template <class U>
+  constexpr Allocator(const Allocator<U>& other) noexcept : memory(other.memory) {}
+
+  [[nodiscard]] T* allocate(std::size_t count) {
+    return static_cast<T*>(memory.allocate(sizeof(T[1]) * count, alignof(T)));
+  }
+  void deallocate(T* block, std::size_t count) noexcept {
+    memory.deallocate(static_cast<void*>(block), sizeof(T[1]) * count, alignof(T));
+  }
+
+  friend constexpr bool operator==(const Allocator&, const Allocator&) = default;
+};
+
+template <class T>
+using Vector = std::vector<T, Allocator<T>>;
+
+/// Makes room for `total` elements. Unlike `reserve`, repeated calls cost amortised O(1) each.
+template <class Array>
+void make_room(Array& array, std::size_t total) {
+  if (total > array.capacity()) array.reserve(std::max(total, 2 * array.capacity()));
+}
+
+template <class Array>
+[[nodiscard]] std::size_t heap_bytes(const Array& array) noexcept {
+  return sizeof(typename Array::value_type[1]) * array.capacity();
+}
+
+}  // namespace detail
+}  // namespace tarn

@@ -1,0 +1,98 @@
+// What tarn may do with a user's value.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+
+namespace tarn {
+
+/// A type that can be a component: any unqualified object type but an array or `Entity`.
+template <class T>
+concept ComponentValue = std::is_object_v<T> && std::same_as<T, std::remove_cv_t<T>> &&
+                         !std::is_array_v<T> && !std::same_as<T, Entity>;
+
+namespace detail {
+
+template <class T>
+concept HasOnCreate = requires(T& value, Entity entity) { value.on_create(entity); };
+
+template <class T>
+concept HasOnDestroy = requires(T& value) { value.on_destroy(); };
+
+}  // namespace detail
+
+/// Whether tarn may copy a `T`. A type with an `on_destroy` member owns something, so by default it
+/// may not. Specialise this to say otherwise, also for a type whose copy constructor is declared
+/// but does not compile, such as a struct that holds a `std::vector<std::unique_ptr<X>>`.
+template <class T>
+struct is_copyable
+    : std::bool_constant<std::is_copy_constructible_v<T> && !detail::HasOnDestroy<T>> {};
+
+namespace detail {
+
+template <class T>
+concept Copyable = is_copyable<T>::value && std::is_copy_constructible_v<T>;
+
+/// Can be moved over another value, if need be by destroying that first (it has a const member).
+template <class T>
+concept Movable = std::is_move_constructible_v<T> &&
+                  (std::is_move_assignable_v<T> || std::is_nothrow_move_constructible_v<T>);
+
+/// Has no state and no behaviour, so one object can stand for all.
+template <class T>
+concept Tag = std::is_empty_v<T> && std::is_trivially_copyable_v<T> && Movable<T> &&
+              std::is_trivially_default_constructible_v<T>;
+
+template <Movable T>
+void move_over(T& target, T& source) {
+  if constexpr (std::is_move_assignable_v<T>) {
+    target = std::move(source);
+  } else {
+    std::destroy_at(std::addressof(target));
+    std::construct_at(std::addressof(target), std::move(source));
+  }
+}
+
+template <Movable T>
+void swap_values(T& a, T& b) {
+  T held(std::move(a));
+  move_over(a, b);
+  move_over(b, held);
+}
+
+/// `value` as the source of a move that leaves it intact if it throws, where the type allows that.
+template <class T>
+[[nodiscard]] decltype(auto) move_if_safe(T& value) noexcept {
+  if constexpr (std::is_nothrow_move_constructible_v<T> || !Copyable<T>) {
+    return std::move(value);
+  } else {
+    return std::as_const(value);
+  }
+}
+
+/// Copies an array, reusing what `target` and its elements have allocated.
+template <class Array>
+void copy_elements(Array& target, const Array& source) {
+  if constexpr (std::is_copy_assignable_v<typename Array::value_type>) {
+    target = source;
+  } else {
+    target.clear();
+    target.reserve(source.size());
+    for (const auto& element : source) target.emplace_back(element);
+  }
+}
+
+template <class... Ts>
+inline constexpr bool distinct = true;
+template <class T, class... Rest>
+inline constexpr bool distinct<T, Rest...> = (!std::same_as<T, Rest> && ...) && distinct<Rest...>;
+
+template <class... Ts>
+struct TypeList {};
+
+}  // namespace detail
+}  // namespace tarn

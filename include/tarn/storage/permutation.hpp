@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <tarn/core/function_ref.hpp>
+
+namespace tarn {
+
+template <class Range>
+concept IntegerRange =
+    std::ranges::input_range<Range> && std::integral<std::ranges::range_value_t<Range>>;
+
+/// A new order for rows: entry `i` is the row that moves to row `i`. Any range of integers converts
+/// to one, and throws unless it holds each of 0 to n - 1 once.
+class Permutation {
+ public:
+  /// Selects the constructor that takes the caller's word for it.
+  struct Unchecked {};
+
+  template <IntegerRange Range>
+  Permutation(const Range& rows) {
+    constexpr std::uint64_t too_large = 0xFFFF'FFFF;
+    for (const auto row : rows) {
+      rows_.push_back(
+          static_cast<std::uint32_t>(std::min(static_cast<std::uint64_t>(row), too_large)));
+    }
+    check_each_once();
+  }
+  Permutation(std::initializer_list<std::size_t> rows) : Permutation(std::span(rows)) {}
+  Permutation(Unchecked /*tag*/, std::vector<std::uint32_t> rows) noexcept
+      : rows_(std::move(rows)) {}
+
+  [[nodiscard]] std::span<const std::uint32_t> rows() const noexcept { return rows_; }
+  [[nodiscard]] bool is_identity() const noexcept;
+
+  /// Throws unless this orders exactly `size` rows.
+  void check_size(std::size_t size, std::string_view owner) const;
+
+  /// Brings about this order with at most n - 1 swaps.
+  void apply(FunctionRef<void(std::size_t, std::size_t)> swap_rows) const;
+
+ private:
+  void check_each_once() const;
+
+  std::vector<std::uint32_t> rows_;
+};
+
+}  // namespace tarn

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include <tarn/core/equality.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/core/type_key.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/core/value_traits.hpp>
+#include <tarn/storage/pool_table.hpp>
+
+namespace tarn::detail {
+
+/// A `PoolTable` and the value of each of its pools, kept in step. It speaks in pool indices and
+/// checks nothing; `PooledComponent` is the front that does.
+template <class T>
+struct PoolStore {
+  PoolTable table;
+  Vector<std::optional<T>> values;
+
+  explicit PoolStore(Memory memory) noexcept : table(type_name<T>, memory), values(memory) {}
+
+  T& operator[](std::uint32_t pool) noexcept { return *values[pool]; }
+  const T& operator[](std::uint32_t pool) const noexcept { return *values[pool]; }
+
+  /// Destroys the value of a pool that the table has dropped.
+  void drop(std::uint32_t pool) noexcept {
+    if (pool != no_pool) values[pool].reset();
+  }
+  [[nodiscard]] auto dropper() noexcept {
+    return [this](std::uint32_t pool) { drop(pool); };
+  }
+  void drop_if_unused(std::uint32_t pool) noexcept { drop(table.drop_if_unused(pool)); }
+
+  /// Starts a pool with no users. `value` may be that of another pool.
+  template <class Value>
+  std::uint32_t open(Value&& value) {
+    const std::uint32_t pool = table.prepare_to_open();
+    if (pool == values.size()) {
+      values.emplace_back(std::in_place, std::forward<Value>(value));
+    } else {
+      values[pool].emplace(std::forward<Value>(value));
+    }
+    table.open();
+    return pool;
+  }
+
+  /// The interned pool equal to `value`, or `no_pool`.
+  [[nodiscard]] std::uint32_t find(const T& value, std::uint32_t hash) const {
+    return table.interned().find(
+        hash, [&](std::uint32_t pool) { return detail::same_value((*this)[pool], value); });
+  }
+
+  /// The interned pool equal to `value`: if need be a new one, with no users.
+  template <class Value>
+  std::uint32_t find_or_open(Value&& value) {
+    const std::uint32_t hash = detail::hash_of(value);
+    const std::uint32_t found = find(value, hash);
+    if (found != no_pool) [[likely]]
+      return found;
+    return open_interned(std::forward<Value>(value), hash);
+  }
+
+  /// Puts one entity or a span of them in `pool`, which goes if it is still unused after that.
+  void join(Entity entity, std::uint32_t pool) {
+    Undo undo([&] { drop_if_unused(pool); });
+    drop(table.join(entity.index(), pool));
+    undo.dismiss();
+  }
+  void join(std::span<const Entity> entities, std::uint32_t pool) {
+    const Undo settle([&] { drop_if_unused(pool); });
+    table.join(entities, pool, dropper());
+  }
+
+  std::size_t merge() {
+    return table.merge(
+        [this](std::uint32_t pool) { return detail::hash_of((*this)[pool]); },
+        [this](std::uint32_t a, std::uint32_t b) { return same_value((*this)[a], (*this)[b]); },
+        dropper());
+  }
+
+  void copy_from(const PoolStore& other) {
+    Undo undo([this] { reset(); });
+    table = other.table;
+    copy_elements(values, other.values);
+    undo.dismiss();
+  }
+
+  void reset() noexcept {
+    table.reset();
+    values.clear();
+  }
+
+  void compact() {
+    const std::vector<std::uint32_t> plan = table.plan_compaction();
+    PoolTable packed_table = table.compacted(plan);
+    Vector<std::optional<T>> packed(plan.size(), values.get_allocator());
+    for (std::size_t pool = 0; pool < plan.size(); ++pool) {
+      if (plan[pool] != no_pool) packed[pool].emplace(move_if_safe((*this)[plan[pool]]));
+    }
+    table = std::move(packed_table);
+    values = std::move(packed);
+  }
+
+  void validate() const {
+    table.validate();
+    for (std::uint32_t pool = 0; pool < table.extent(); ++pool) {
+      const bool has_value = pool < values.size() && values[pool].has_value();
+      ensure(has_value == table.exists(pool), type_name<T>, "each pool has one value");
+    }
+  }
+
+ private:
+  template <class Value>
+  [[gnu::noinline]] std::uint32_t open_interned(Value&& value, std::uint32_t hash) {
+    table.prepare_to_intern();
+    const std::uint32_t pool = open(std::forward<Value>(value));
+    table.intern(pool, hash);
+    return pool;
+  }
+};
+
+}  // namespace tarn::detail

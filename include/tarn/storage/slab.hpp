@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+#include <tarn/core/memory.hpp>
+
+namespace tarn::detail {
+
+/// Hands out equal cells of raw memory that never move. Cells are cut from pages of about 16 KB,
+/// and a released one holds the link to the next, so releasing never allocates.
+class Slab {
+ public:
+  Slab(std::size_t size, std::size_t alignment, Memory memory) noexcept;
+  Slab(Slab&& other) noexcept;
+  Slab& operator=(Slab&& other) noexcept;
+  ~Slab();
+
+  [[nodiscard]] void* acquire();
+  void release(void* cell) noexcept;
+
+  /// Frees the pages that have no cell in use.
+  void shrink_to_fit();
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+
+ private:
+  [[nodiscard]] std::size_t page_bytes() const noexcept { return cell_bytes_ * cells_per_page_; }
+  void free_page(std::byte* page) const noexcept;
+
+  std::size_t alignment_;
+  std::size_t cell_bytes_;
+  std::size_t cells_per_page_;
+  Vector<std::byte*> pages_;
+  void* free_ = nullptr;
+};
+
+}  // namespace tarn::detail

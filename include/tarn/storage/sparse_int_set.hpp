@@ -1,0 +1,167 @@
+// A set of 32-bit ids that also gives each id a row.
+//
+// `packed_` lists the ids, row by row. `pages_` is the inverse: a sparse array, cut into pages of
+// 4,096 slots that exist only where ids are, whose slot for an id holds its row plus one. Zero
+// means absent, so a new page is zeroed memory and a look-up is two loads and a subtraction.
+//
+// Pages that have emptied are freed when the number of pages has doubled, not at once, so that
+// adding and removing one id over and over does not allocate.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <span>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/error.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/storage/permutation.hpp>
+
+namespace tarn {
+
+class SparseIntSet {
+ public:
+  using value_type = std::uint32_t;
+  using size_type = std::size_t;
+  using const_iterator = const std::uint32_t*;
+  using iterator = const_iterator;
+
+  static constexpr std::size_t npos = static_cast<std::size_t>(-1);
+
+  SparseIntSet() noexcept = default;
+  explicit SparseIntSet(Memory memory) noexcept : pages_(memory), packed_(memory) {}
+  SparseIntSet(std::initializer_list<std::uint32_t> ids) : SparseIntSet(ids.begin(), ids.end()) {}
+
+  template <std::input_iterator Iterator, std::sentinel_for<Iterator> Sentinel>
+    requires std::integral<std::iter_value_t<Iterator>>
+  SparseIntSet(Iterator first, Sentinel last) : SparseIntSet() {
+    for (; first != last; ++first) insert(checked_id(static_cast<std::uint64_t>(*first)));
+  }
+
+  template <IntegerRange Range>
+    requires(!std::same_as<std::remove_cvref_t<Range>, SparseIntSet>)
+  explicit SparseIntSet(Range&& ids)
+      : SparseIntSet(std::ranges::begin(ids), std::ranges::end(ids)) {}
+
+  SparseIntSet(const SparseIntSet& other);
+  SparseIntSet(SparseIntSet&& other) noexcept;
+  /// Reuses this set's memory.
+  SparseIntSet& operator=(const SparseIntSet& other);
+  SparseIntSet& operator=(SparseIntSet&& other) noexcept;
+  ~SparseIntSet();
+
+  /// Appends a row, unless `id` is there already. Any id below 2^32 - 1 is allowed.
+  bool insert(std::uint32_t id) {
+    if (contains(id)) return false;
+    if (!has_page(id) || id == Entity::null_index) [[unlikely]]
+      add_page(id);
+    packed_.push_back(id);
+    slot(id) = static_cast<std::uint32_t>(packed_.size());
+    return true;
+  }
+
+  /// Inserts the index of each entity: all of them, or none if it throws.
+  void insert_indices(std::span<const Entity> entities);
+
+  /// The last row fills the gap.
+  bool erase(std::uint32_t id) noexcept {
+    const std::size_t row = row_of(id);
+    if (row == npos) return false;
+    const std::uint32_t last = packed_.back();
+    packed_[row] = last;
+    slot(last) = static_cast<std::uint32_t>(row + 1);
+    slot(id) = 0;
+    packed_.pop_back();
+    edits_ += 2;
+    return true;
+  }
+
+  /// Removes the last row and returns its id.
+  std::uint32_t pop();
+  /// Removes the rows from `size` on.
+  void truncate(std::size_t size) noexcept;
+  void clear() noexcept { truncate(0); }
+
+  [[nodiscard]] bool contains(std::uint32_t id) const noexcept { return row_of(id) != npos; }
+
+  /// `npos` if `id` is absent.
+  [[nodiscard]] std::size_t row_of(std::uint32_t id) const noexcept {
+    return has_page(id) ? std::size_t{pages_[id / page_size][id % page_size]} - 1 : npos;
+  }
+
+  /// `row_of` for many ids, so that their cache misses overlap. An absent id gets 2^32 - 1.
+  void rows_of(std::span<const std::uint32_t> ids, std::uint32_t* rows) const noexcept;
+
+  [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
+    if constexpr (detail::checked_subscripts) check_row(row);
+    return packed_[row];
+  }
+  [[nodiscard]] std::uint32_t front() const;
+  [[nodiscard]] std::uint32_t back() const;
+
+  [[nodiscard]] const std::uint32_t* data() const noexcept { return packed_.data(); }
+  [[nodiscard]] const_iterator begin() const noexcept { return data(); }
+  [[nodiscard]] const_iterator end() const noexcept { return data() + size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return packed_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return packed_.empty(); }
+
+  void swap_order(std::uint32_t id_a, std::uint32_t id_b);
+  void swap_rows(std::size_t a, std::size_t b);
+  /// Row `i` gets the id that was in row `order[i]`. O(n).
+  void permute(const Permutation& order);
+
+  /// A number that grows whenever a row comes, goes or moves.
+  [[nodiscard]] std::uint64_t shape() const noexcept { return edits_ + size(); }
+
+  void reserve(std::size_t rows) { packed_.reserve(rows); }
+  void shrink_to_fit();
+  /// Heap bytes.
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  /// Throws if the two arrays disagree.
+  void validate() const;
+
+  /// These keep the order of the rows that stay; `|=` appends in the order of `other`.
+  SparseIntSet& operator|=(const SparseIntSet& other);
+  SparseIntSet& operator&=(const SparseIntSet& other) noexcept;
+  SparseIntSet& operator-=(const SparseIntSet& other) noexcept;
+  friend SparseIntSet operator|(SparseIntSet a, const SparseIntSet& b) { return std::move(a |= b); }
+  friend SparseIntSet operator&(SparseIntSet a, const SparseIntSet& b) { return std::move(a &= b); }
+  friend SparseIntSet operator-(SparseIntSet a, const SparseIntSet& b) { return std::move(a -= b); }
+
+  [[nodiscard]] bool is_subset_of(const SparseIntSet& other) const noexcept;
+  /// The same ids, in any order.
+  friend bool operator==(const SparseIntSet& a, const SparseIntSet& b) noexcept {
+    return a.size() == b.size() && a.is_subset_of(b);
+  }
+
+ private:
+  static constexpr std::uint32_t page_size = 4096;
+  static constexpr std::size_t page_bytes = page_size * sizeof(std::uint32_t);
+
+  [[nodiscard]] bool has_page(std::uint32_t id) const noexcept {
+    return id / page_size < pages_.size() && pages_[id / page_size] != nullptr;
+  }
+  std::uint32_t& slot(std::uint32_t id) noexcept { return pages_[id / page_size][id % page_size]; }
+  [[nodiscard]] Memory memory() const noexcept { return packed_.get_allocator().memory; }
+
+  static std::uint32_t checked_id(std::uint64_t id);
+  void check_row(std::size_t row) const;
+  void add_page(std::uint32_t id);
+  void allocate_page(std::size_t page);
+  void free_page(std::uint32_t*& page) noexcept;
+  void free_empty_pages();
+  void index_rows() noexcept;
+  void keep_where(const SparseIntSet& other, bool contained) noexcept;
+
+  detail::Vector<std::uint32_t*> pages_;
+  detail::Vector<std::uint32_t> packed_;
+  std::uint64_t edits_ = 0;  // outgrows what removals take from size(), so inserts need not count
+  std::uint32_t page_count_ = 0;
+  std::uint32_t pages_after_sweep_ = 0;
+};
+
+}  // namespace tarn

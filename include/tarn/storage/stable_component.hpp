@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/core/value_traits.hpp>
+#include <tarn/storage/slab.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+#include <tarn/storage/storage_base.hpp>
+
+namespace tarn {
+
+/// A storage that never moves a value: a reference is good until that value is removed. Each row
+/// holds a pointer, which costs 8 bytes and one more load than `Component`.
+template <class T>
+class StableComponent : public StorageBase<StableComponent<T>, T> {
+ public:
+  static constexpr bool emplaces_immovable_values = true;
+
+  StableComponent() noexcept : StableComponent(Memory{}) {}
+  explicit StableComponent(Memory memory) noexcept
+      : indices_(memory), values_(memory), cells_(sizeof(T), alignof(T), memory) {}
+
+  StableComponent(const StableComponent& other)
+    requires detail::Copyable<T>
+      : StableComponent(other.values_.get_allocator().memory) {
+    *this = other;
+  }
+  StableComponent(StableComponent&&) noexcept = default;
+
+  /// Reuses this storage's memory. If a copy throws, it is left with the rows before that one.
+  StableComponent& operator=(const StableComponent& other)
+    requires detail::Copyable<T>
+  {
+    if (this == &other) return *this;
+    clear();
+    for (std::size_t row = 0; row < other.size(); ++row) {
+      emplace(Entity(other.indices_[row]), other.value_at(row));
+    }
+    return *this;
+  }
+
+  StableComponent& operator=(StableComponent&& other) noexcept {
+    if (this == &other) return *this;
+    clear();
+    indices_ = std::move(other.indices_);
+    values_ = std::move(other.values_);
+    cells_ = std::move(other.cells_);
+    return *this;
+  }
+
+  ~StableComponent() { clear(); }
+
+  [[nodiscard]] const SparseIntSet& indices() const noexcept { return indices_; }
+  [[nodiscard]] T& value_at(std::size_t row) noexcept { return *values_[row]; }
+  [[nodiscard]] const T& value_at(std::size_t row) const noexcept { return *values_[row]; }
+
+  /// Replaces the value of `entity` where it is, or appends a row.
+  void set(Entity entity, T value)
+    requires detail::Movable<T>
+  {
+    if (T* stored = this->try_get(entity)) {
+      detail::move_over(*stored, value);
+    } else {
+      emplace(entity, std::move(value));
+    }
+  }
+
+  /// Builds the value in place. A value that cannot be moved is replaced by one at a new address.
+  template <class... Args>
+    requires std::constructible_from<T, Args...>
+  T& emplace(Entity entity, Args&&... args) {
+    const std::size_t row = this->find(entity);
+    if (row == SparseIntSet::npos) return append(entity, std::forward<Args>(args)...);
+    T* value = construct(std::forward<Args>(args)...);
+    const detail::Undo discard([&] { destroy(value); });
+    if constexpr (detail::Movable<T>) {
+      detail::move_over(*values_[row], *value);
+    } else {
+      std::swap(values_[row], value);
+    }
+    return *values_[row];
+  }
+
+  /// The last row fills the gap; its value stays where it is.
+  bool remove(Entity entity) noexcept {
+    const std::size_t row = this->find(entity);
+    if (row == SparseIntSet::npos) return false;
+    destroy(std::exchange(values_[row], values_.back()));
+    values_.pop_back();
+    indices_.erase(entity.index());
+    return true;
+  }
+
+  void swap_rows(std::size_t a, std::size_t b) {
+    std::swap(values_[this->checked_row(a)], values_[this->checked_row(b)]);
+    indices_.swap_rows(a, b);
+  }
+
+  void clear() noexcept {
+    for (T* value : values_) destroy(value);
+    values_.clear();
+    indices_.clear();
+  }
+
+  void reserve(std::size_t rows) {
+    indices_.reserve(rows);
+    values_.reserve(rows);
+  }
+
+  void shrink_to_fit() {
+    indices_.shrink_to_fit();
+    values_.shrink_to_fit();
+    cells_.shrink_to_fit();
+  }
+
+  /// Heap bytes, without what the values own.
+  [[nodiscard]] std::size_t memory_usage() const noexcept {
+    return indices_.memory_usage() + detail::heap_bytes(values_) + cells_.memory_usage();
+  }
+
+  void validate() const {
+    indices_.validate();
+    detail::ensure(values_.size() == this->size(), detail::type_name<T>, "each row has one value");
+  }
+
+ private:
+  template <class... Args>
+  T& append(Entity entity, Args&&... args) {
+    detail::make_room(values_, values_.size() + 1);
+    indices_.insert(entity.index());
+    detail::Undo undo([&] { indices_.erase(entity.index()); });
+    values_.push_back(construct(std::forward<Args>(args)...));
+    undo.dismiss();
+    return *values_.back();
+  }
+
+  template <class... Args>
+  T* construct(Args&&... args) {
+    void* cell = cells_.acquire();
+    detail::Undo undo([&] { cells_.release(cell); });
+    T* value = ::new (cell) T(std::forward<Args>(args)...);
+    undo.dismiss();
+    return value;
+  }
+
+  void destroy(T* value) noexcept {
+    std::destroy_at(value);
+    cells_.release(static_cast<void*>(value));
+  }
+
+  SparseIntSet indices_;
+  detail::Vector<T*> values_;
+  detail::Slab cells_;
+};
+
+}  // namespace tarn

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <boost/container/vector.hpp>
+
+#include <tarn/core/memory.hpp>
+#include <tarn/core/value_traits.hpp>
+
+namespace tarn::detail {
+
+/// The values of a `Component`: one contiguous array, in row order.
+template <class T>
+class ValueArray {
+ public:
+  ValueArray() = default;
+  explicit ValueArray(Memory memory) noexcept : values_(Allocator<T>(memory)) {}
+
+  T& operator[](std::size_t row) noexcept { return values_[row]; }
+  const T& operator[](std::size_t row) const noexcept { return values_[row]; }
+  [[nodiscard]] std::span<T> span() noexcept { return {values_.data(), values_.size()}; }
+  [[nodiscard]] std::span<const T> span() const noexcept {
+    return {values_.data(), values_.size()};
+  }
+
+  template <class... Args>
+  T& append(Args&&... args) {
+    return values_.emplace_back(std::forward<Args>(args)...);
+  }
+
+  void append_copies(std::size_t count, const T& value) {
+    if constexpr (std::is_copy_assignable_v<T>) {
+      values_.insert(values_.end(), count, value);
+    } else {
+      const T original(value);
+      for (; count != 0; --count) append(original);
+    }
+  }
+
+  /// The last value fills the gap.
+  void erase(std::size_t row) {
+    if (&values_[row] != &values_.back()) move_over(values_[row], values_.back());
+    values_.pop_back();
+  }
+
+  void truncate(std::size_t size) noexcept {
+    while (values_.size() > size) values_.pop_back();
+  }
+
+  void swap(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
+
+  /// An array with room for these values, for `gather` to fill.
+  [[nodiscard]] ValueArray spare() const {
+    ValueArray array(values_.get_allocator().memory);
+    array.reserve(values_.size());
+    return array;
+  }
+
+  void gather(ValueArray& source, std::span<const std::uint32_t> rows) {
+    for (const std::uint32_t row : rows) append(move_if_safe(source[row]));
+  }
+
+  void copy_from(const ValueArray& other) { copy_elements(values_, other.values_); }
+  void clear() noexcept { values_.clear(); }
+  void reserve(std::size_t rows) { values_.reserve(rows); }
+  void shrink_to_fit() { values_.shrink_to_fit(); }
+  [[nodiscard]] std::size_t memory_usage() const noexcept { return heap_bytes(values_); }
+  [[nodiscard]] bool has_size(std::size_t size) const noexcept { return values_.size() == size; }
+
+ private:
+  // std::vector<bool> packs bits, and so has no bool& to give.
+  std::conditional_t<std::is_same_v<T, bool>, boost::container::vector<T, Allocator<T>>, Vector<T>>
+      values_;
+};
+
+/// Tags are all alike, so one stands for every row.
+template <Tag T>
+class ValueArray<T> {
+ public:
+  ValueArray() = default;
+  explicit ValueArray(Memory /*memory*/) noexcept {}
+
+  T& operator[](std::size_t /*row*/) noexcept { return tag_; }
+  const T& operator[](std::size_t /*row*/) const noexcept { return tag_; }
+
+  template <class... Args>
+  T& append(Args&&... args) {
+    static_cast<void>(T(std::forward<Args>(args)...));
+    return tag_;
+  }
+  void append_copies(std::size_t /*count*/, const T& /*value*/) noexcept {}
+  void erase(std::size_t /*row*/) noexcept {}
+  void truncate(std::size_t /*size*/) noexcept {}
+  void swap(std::size_t /*a*/, std::size_t /*b*/) noexcept {}
+  [[nodiscard]] ValueArray spare() const noexcept { return {}; }
+  void gather(ValueArray& /*source*/, std::span<const std::uint32_t> /*rows*/) noexcept {}
+  void copy_from(const ValueArray& /*other*/) noexcept {}
+  void clear() noexcept {}
+  void reserve(std::size_t /*rows*/) noexcept {}
+  void shrink_to_fit() noexcept {}
+  [[nodiscard]] std::size_t memory_usage() const noexcept { return 0; }
+  [[nodiscard]] bool has_size(std::size_t /*size*/) const noexcept { return true; }
+
+ private:
+  T tag_{};
+};
+
+}  // namespace tarn::detail

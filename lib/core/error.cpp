@@ -1,0 +1,30 @@
+#include <tarn/core/error.hpp>
+
+namespace tarn::detail {
+
+void raise(ErrorCode code, std::initializer_list<std::string_view> parts) {
+  std::string message = "tarn: ";
+  for (const std::string_view part : parts) message += part;
+  throw Error(code, message);
+}
+
+void raise_dead(Entity entity, std::string_view type) {
+  raise(ErrorCode::dead_entity, {"entity ", to_string(entity), " is not alive",
+                                 type.empty() ? "" : ", so it has no ", type});
+}
+
+void raise_missing(Entity entity, std::string_view type) {
+  raise(ErrorCode::missing, {"entity ", to_string(entity), " has no ", type});
+}
+
+void raise_no_row(std::size_t row, std::size_t size, std::string_view type) {
+  if (size == 0) raise(ErrorCode::out_of_range, {type, " has no rows: it is empty"});
+  raise(ErrorCode::out_of_range,
+        {type, " has no row ", std::to_string(row), ": its size is ", std::to_string(size)});
+}
+
+void ensure(bool holds, std::string_view owner, std::string_view rule) {
+  if (!holds) raise(ErrorCode::corrupt, {owner, " breaks the rule that ", rule});
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,69 @@
+#include <utility>
+
+#include <tarn/storage/pool_members.hpp>
+
+namespace tarn::detail {
+
+void PoolMembers::build(const SparseIntSet& indices, const NarrowArray& pool_of,
+                        std::size_t pools) {
+  std::vector<std::uint32_t> sizes(pools);
+  for (std::size_t row = 0; row < indices.size(); ++row) ++sizes[pool_of[row]];
+
+  PoolMembers built(memory());
+  built.lists_.reserve(pools);
+  for (std::uint32_t pool = 0; pool < pools; ++pool) {
+    built.make_room(pool, sizes[pool], indices.size());
+  }
+  for (std::size_t row = 0; row < indices.size(); ++row) {
+    built.join(pool_of[row], row, indices[row]);
+  }
+  *this = std::move(built);
+}
+
+void PoolMembers::discard() noexcept { *this = PoolMembers(memory()); }
+
+void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows) {
+  if (places_.size() < rows) places_.resize(rows);
+  while (lists_.size() <= pool) lists_.push_back({.ids = Vector<std::uint32_t>(memory())});
+  Vector<std::uint32_t>& ids = lists_[pool].ids;
+  detail::make_room(ids, ids.size() + joiners);
+}
+
+void PoolMembers::join(std::uint32_t pool, std::size_t row, std::uint32_t id) noexcept {
+  List& list = lists_[pool];
+  places_[row] = static_cast<std::uint32_t>(list.ids.size());
+  list.ids.push_back(id);
+  ++list.version;
+}
+
+void PoolMembers::leave(std::uint32_t pool, std::size_t row, const SparseIntSet& indices) noexcept {
+  List& list = lists_[pool];
+  const std::uint32_t last = list.ids.back();
+  list.ids[places_[row]] = last;
+  places_[indices.row_of(last)] = places_[row];
+  list.ids.pop_back();
+  ++list.version;
+}
+
+void PoolMembers::release(std::uint32_t pool) noexcept {
+  if (pool < lists_.size()) lists_[pool].ids = Vector<std::uint32_t>(memory());
+}
+
+void PoolMembers::reindex(const SparseIntSet& indices) noexcept {
+  for (const List& list : lists_) {
+    std::uint32_t place = 0;
+    for (const std::uint32_t id : list.ids) places_[indices.row_of(id)] = place++;
+  }
+}
+
+bool PoolMembers::lists(std::uint32_t pool, std::size_t row, std::uint32_t id) const noexcept {
+  return places_[row] < of(pool).size() && of(pool)[places_[row]] == id;
+}
+
+std::size_t PoolMembers::memory_usage() const noexcept {
+  std::size_t bytes = heap_bytes(lists_) + heap_bytes(places_);
+  for (const List& list : lists_) bytes += heap_bytes(list.ids);
+  return bytes;
+}
+
+}  // namespace tarn::detail
