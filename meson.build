@@ -12,7 +12,12 @@ boost_dep = dependency('boost', version: '>=1.81')
 subdir('lib')
 
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+benchmarks_option = get_option('benchmarks').disable_auto_if(meson.is_subproject())
+tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
 
 if tests_option.allowed()
   subdir('tests')
+  if gtest_main_dep.found()
+    subdir('docs/examples')
+  endif
 endif

@@ -9,4 +9,10 @@ test_dep = declare_dependency(
   dependencies: [tarn_dep, gtest_main_dep, gmock_dep],
 )
 
+python = find_program('python3')
+python_env = {'PYTHONPATH': meson.project_source_root() / 'tools/lib'}
+
+subdir('compile_fail')
+subdir('docs')
+
 # One program per folder, in the order of include/tarn.

@@ -1,0 +1,18 @@
+# The programs that README.md and docs/ quote. Each is built with `assert` on, and run as a test.
+
+# NAME.cpp has its own main.
+examples = [
+]
+
+# NAME.cpp runs the conformance suite, and gets GoogleTest's main.
+conformance_examples = [
+]
+
+foreach name : examples + conformance_examples
+  example_deps = [tarn_dep]
+  if name in conformance_examples
+    example_deps += [dependency('tarn-conformance'), gtest_main_dep]
+  endif
+  example = executable(name, name + '.cpp', cpp_args: '-UNDEBUG', dependencies: example_deps)
+  test('example_' + name, example, suite: 'examples', timeout: 300)
+endforeach

@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2154  # root comes from common.sh
+# Configures and builds under build/. Source common.sh, not this.
+
+# configure NAME [MESON_OPTION...]: makes build/NAME a build directory with exactly these options.
+# It starts afresh when they, the compiler, its flags or the place of the sources have changed.
+configure() {
+  local dir=$root/build/${1:?} settings log
+  shift
+  settings=$(printf '%s\n' "$root" "${CXX:-}" "${CPPFLAGS:-}" "${CXXFLAGS:-}" "${BOOST_ROOT:-}" "$@")
+  if [[ -f $dir/build.ninja && $(cat "$dir/settings" 2>/dev/null) == "$settings" ]]; then return; fi
+  say "configuring ${dir#"$root"/}"
+  rm -rf "$dir"
+  if ! log=$(meson setup "$dir" "$root" "$@" 2>&1); then
+    printf '%s\n' "$log" >&2
+    die "meson could not configure ${dir#"$root"/}."
+  fi
+  printf '%s\n' "$settings" >"$dir/settings"
+}
+
+# build NAME [TARGET...]: builds these Ninja targets (paths under build/NAME), or all.
+build() {
+  local dir=$root/build/${1:?}
+  shift
+  ninja -C "$dir" "$@" >&2
+}
+
+# run_tests NAME [MESON_TEST_ARGUMENT...]: builds what the tests need, and runs them.
+run_tests() {
+  local dir=$root/build/${1:?}
+  shift
+  rm -f "$dir/meson-logs/testlog.json"
+  meson test -C "$dir" --print-errorlogs "$@"
+}
+
+# count_tests NAME...: prints "N passed, N failed" for the last run in these builds.
+count_tests() { python3 "$root/tools/lib/count_tests.py" "${@/#/$root/build/}"; }
