@@ -10,7 +10,8 @@ namespace {
 bool is_private(std::string_view name) noexcept {
   constexpr std::array<std::string_view, 6> marks{"{anonymous}", "(anonymous", "<lambda",
                                                   "(lambda",     "<unnamed",   "(unnamed"};
-  return std::ranges::any_of(marks, [name](auto mark) { return name.find(mark) != name.npos; });
+  return std::ranges::any_of(
+      marks, [name](auto mark) { return name.find(mark) != std::string_view::npos; });
 }
 
 }  // namespace

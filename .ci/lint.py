@@ -1,0 +1,122 @@
+"""Runs clang-format, shellcheck and clang-tidy, which reports clang's warnings too."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from compile_commands import read_commands
+from units import Unit, join
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ("include", "lib", "tests", "bench", "tools", "docs", ".ci")
+CPP_SUFFIXES = (".cpp", ".hpp", ".h")
+# Two files of a unit that define one name cannot be joined.
+CLASH = re.compile(r"error: .*(redefinition|ambiguous|conflicting|redeclar)")
+
+Result = subprocess.CompletedProcess[str]
+Checker = Callable[[Unit, Path], Result]
+
+
+def run(*command: str | Path, cwd: Path = ROOT) -> Result:
+    return subprocess.run(
+        command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+
+
+def tidy(unit: Unit, source: Path) -> Result:
+    overlay = source.with_name("overlay.json")
+    entry = {"type": "file", "name": str(unit.path), "external-contents": str(source)}
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
+    return run(
+        "clang-tidy-19", "--quiet", f"--vfsoverlay={overlay}", unit.path, "--", *unit.command.flags,
+        cwd=unit.command.directory,
+    )
+
+
+def type_check(unit: Unit, source: Path) -> Result:
+    return run(
+        "g++", *unit.command.flags, "-Werror", "-fsyntax-only", "-iquote", unit.path.parent, source,
+        cwd=unit.command.directory,
+    )
+
+
+def report(name: str, result: Result, start: float) -> bool:
+    passed = result.returncode == 0
+    heading = f"{'ok  ' if passed else 'FAIL'} {time.monotonic() - start:5.1f} s  {name}\n"
+    details = "" if passed else re.sub(r"(?m)^\d+ warnings? .*generated\.\n", "", result.stdout)
+    print(re.sub(rf"({re.escape(str(ROOT))}/|\.\./\.\./)", "", heading + details), end="", flush=True)
+    return passed
+
+
+def check_unit(checker: Checker, unit: Unit) -> bool:
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, unit.path.name)
+        source.write_text(unit.text(), encoding="utf-8")
+        result = checker(unit, source)
+    result.stdout = unit.relocate(result.stdout)
+    first, *rest = unit.files
+    name = f"{checker.__name__} {first}" + (f" and {len(rest)} more" if rest else "")
+    if rest and (clash := CLASH.search(result.stdout)):
+        print(f"slow: {name} are checked one by one, because joined they give {clash[0]}")
+        return all([check_unit(checker, part) for part in unit.split()])
+    return report(name, result, start)
+
+
+def check_files(command: list[str], files: list[Path]) -> bool:
+    start = time.monotonic()
+    return not files or report(f"{command[0]}, {len(files)} files", run(*command, *files), start)
+
+
+def is_shell(file: Path) -> bool:
+    return file.suffix == ".sh" or (not file.suffix and b"bash" in file.read_bytes()[:20])
+
+
+def files_in(paths: list[Path]) -> list[Path]:
+    found = {file for path in paths for file in (path, *path.rglob("*")) if file.is_file()}
+    return sorted(file for file in found if not file.is_relative_to(ROOT / "build"))
+
+
+def units_of(files: list[Path]) -> list[Unit]:
+    """The largest first, so that the cores finish together."""
+    commands = read_commands(ROOT / "build" / "lint")
+    units = join(files, commands, ROOT)
+    return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
+
+
+def project_path(name: str) -> Path:
+    path = Path(name).resolve()
+    if not (path.exists() and path.is_relative_to(ROOT)):
+        raise argparse.ArgumentTypeError(f"{name} is no file or folder of this project")
+    return path
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog=".ci/lint", description=__doc__)
+    parser.add_argument("paths", nargs="*", type=project_path, help="by default, everything")
+    parser.add_argument("--gcc", action="store_true", help="type-check with g++ instead")
+    parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    arguments = parser.parse_args()
+
+    files = files_in(arguments.paths or [ROOT / folder for folder in FOLDERS])
+    code = [file for file in files if file.suffix in CPP_SUFFIXES]
+    results = []
+    if not arguments.gcc:
+        results.append(check_files(["clang-format-19", "--dry-run", "--Werror"], code))
+        results.append(check_files(["shellcheck", "-x"], list(filter(is_shell, files))))
+    checker = type_check if arguments.gcc else tidy
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        results += pool.map(lambda unit: check_unit(checker, unit), units_of(code))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
