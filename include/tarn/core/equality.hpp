@@ -175,8 +175,8 @@ template <class T>
 [[nodiscard]] bool same_value(const T& a, const T& b) {
   constexpr Shape shape = shape_of<T>();
   if constexpr (shape == Shape::bits || is_bytewise<T>()) {
-    const void* left = std::addressof(a);
-    return std::memcmp(left, std::addressof(b), value_bytes<T>) == 0;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): floats are meant to go by their bits
+    return std::memcmp(std::addressof(a), std::addressof(b), value_bytes<T>) == 0;
   } else if constexpr (shape == Shape::own) {
     return static_cast<bool>(a == b);
   } else if constexpr (shape == Shape::sequence) {

@@ -105,7 +105,7 @@ class Component : public StorageBase<Component<T>, T> {
 
   void swap_rows(std::size_t a, std::size_t b) {
     if (this->checked_row(a) == this->checked_row(b)) return;
-    values_.swap(a, b);
+    values_.swap_rows(a, b);
     indices_.swap_rows(a, b);
   }
 

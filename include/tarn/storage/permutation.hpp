@@ -8,6 +8,7 @@
 #include <iterator>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tarn/core/function_ref.hpp>
@@ -53,4 +54,25 @@ class Permutation {
   std::vector<std::uint32_t> rows_;
 };
 
+namespace detail {
+
+/// The order that sorts `size` rows and keeps equal ones as they are. It is a merge sort of our own
+/// because `std::stable_sort` in libstdc++ 12 draws a deprecation warning from clang 19.
+template <std::predicate<std::uint32_t, std::uint32_t> Less>
+[[nodiscard]] Permutation sorted_order(std::size_t size, Less less) {
+  std::vector<std::uint32_t> rows(size);
+  std::vector<std::uint32_t> merged(size);
+  for (std::uint32_t row = 0; row < size; ++row) rows[row] = row;
+  const auto at = [&](std::size_t place) { return rows.data() + std::min(place, size); };
+  for (std::size_t run = 1; run < size; run *= 2) {
+    for (std::size_t first = 0; first < size; first += 2 * run) {
+      std::merge(at(first), at(first + run), at(first + run), at(first + (2 * run)),
+                 merged.data() + first, less);
+    }
+    rows.swap(merged);
+  }
+  return {Permutation::Unchecked{}, std::move(rows)};
+}
+
+}  // namespace detail
 }  // namespace tarn

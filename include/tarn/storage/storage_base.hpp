@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
@@ -78,13 +77,10 @@ class StorageBase {
   /// Orders the rows by value; equal values keep their order. If `less` throws, nothing has moved.
   template <std::predicate<const T&, const T&> Less = std::less<>>
   void sort(Less less = {}) {
-    std::vector<std::uint32_t> rows(size());
-    for (std::uint32_t row = 0; row < rows.size(); ++row) rows[row] = row;
-    std::stable_sort(rows.begin(), rows.end(),
-                     [&less, &view = std::as_const(self())](std::uint32_t a, std::uint32_t b) {
-                       return less(view.value_at(a), view.value_at(b));
-                     });
-    self().permute(Permutation(Permutation::Unchecked{}, std::move(rows)));
+    const Derived& view = self();
+    self().permute(detail::sorted_order(size(), [&](std::uint32_t a, std::uint32_t b) {
+      return less(view.value_at(a), view.value_at(b));
+    }));
   }
 
   /// Heap bytes, taking the values to be packed; what the values own is not counted.

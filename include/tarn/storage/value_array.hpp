@@ -51,7 +51,7 @@ class ValueArray {
     while (values_.size() > size) values_.pop_back();
   }
 
-  void swap(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
+  void swap_rows(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
 
   /// An array with room for these values, for `gather` to fill.
   [[nodiscard]] ValueArray spare() const {
@@ -95,7 +95,7 @@ class ValueArray<T> {
   void append_copies(std::size_t /*count*/, const T& /*value*/) noexcept {}
   void erase(std::size_t /*row*/) noexcept {}
   void truncate(std::size_t /*size*/) noexcept {}
-  void swap(std::size_t /*a*/, std::size_t /*b*/) noexcept {}
+  void swap_rows(std::size_t /*a*/, std::size_t /*b*/) noexcept {}
   [[nodiscard]] ValueArray spare() const noexcept { return {}; }
   void gather(ValueArray& /*source*/, std::span<const std::uint32_t> /*rows*/) noexcept {}
   void copy_from(const ValueArray& /*other*/) noexcept {}
