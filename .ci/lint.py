@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from compile_commands import read_commands
+from compile_commands import Command, read_commands
 from units import Unit, join
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -85,10 +85,21 @@ def files_in(paths: list[Path]) -> list[Path]:
     return sorted(file for file in found if not file.is_relative_to(ROOT / "build"))
 
 
+def worth_compiling(files: list[Path], commands: dict[Path, Command]) -> list[Path]:
+    """Leaves out private headers that one of the files includes, and what needs a missing EnTT."""
+    if not any("entt" in source.parts for source in commands):
+        if peer := [file for file in files if "entt" in str(file.relative_to(ROOT))]:
+            print(f"skip: EnTT is not in build/entt, so {len(peer)} files are not compiled")
+            files = [file for file in files if file not in peer]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    included = re.findall(r'(?m)^#include "(.+)"', text)
+    return [file for file in files if not any(file.match(name) for name in included)]
+
+
 def units_of(files: list[Path]) -> list[Unit]:
     """The largest first, so that the cores finish together."""
     commands = read_commands(ROOT / "build" / "lint")
-    units = join(files, commands, ROOT)
+    units = join(worth_compiling(files, commands), commands, ROOT)
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
 
 

@@ -21,6 +21,7 @@ tarn_lib = library(
   include_directories: tarn_include,
   cpp_args: tarn_args,
   dependencies: boost_dep,
+  override_options: ['unity=off'],
 )
 
 tarn_dep = declare_dependency(

@@ -10,16 +10,21 @@ test_support = static_library(
   dependencies: [tarn_dep, gtest_main_dep.partial_dependency(compile_args: true, includes: true)],
 )
 
+# tools/test joins the files of each test program (-Dunity=on), which halves its compile time. One
+# that needs separate translation units says `override_options: ['unity=off']`.
 test_dep = declare_dependency(
+  compile_args: cpp.get_supported_arguments('-Wno-subobject-linkage'),  # joining sets it off
   link_with: test_support,
   include_directories: include_directories('.'),
   dependencies: [tarn_dep, gtest_main_dep, gmock_dep],
 )
 
 python = find_program('python3')
-python_env = {'PYTHONPATH': meson.project_source_root() / 'tools/lib'}
+python_env = environment({'PYTHONDONTWRITEBYTECODE': '1'})
+python_env.set('PYTHONPATH', meson.current_source_dir() / 'support', meson.project_source_root() / 'tools/lib')
 
 subdir('compile_fail')
 subdir('docs')
+subdir('tools')
 
 # One program per folder, in the order of include/tarn.

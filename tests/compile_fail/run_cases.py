@@ -18,8 +18,10 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+import tap
 from compile_commands import Command, read_commands
 
 CASE = re.compile(r"^#ifdef (\w+)\n(?: *// error: (.+))?", re.MULTILINE)
@@ -54,34 +56,28 @@ def fault_of(result: Result, expected: str) -> str | None:
     return None
 
 
-def report(number: int, name: str, fault: str | None, result: Result) -> bool:
-    print(f"{'not ok' if fault else 'ok'} {number} {name}", flush=True)
-    if fault:
-        print(f"{name}: {fault}\n{result.stderr}", file=sys.stderr)
-    return not fault
-
-
-def main() -> int:
-    source = Path(sys.argv[2]).resolve()
-    command = read_commands(Path(sys.argv[1]))[source]
+def check(source: Path, command: Command) -> Iterator[tuple[str, list[str]]]:
+    """The control and each case, with their faults."""
     text = source.read_text(encoding="utf-8")
-    cases = CASE.findall(text)
-    if not cases:
-        sys.exit(f"{source} has no cases")
-
     with tempfile.TemporaryDirectory() as scratch:
         prelude = Path(scratch, "prelude.hpp")
         prelude.write_text("".join(INCLUDE.findall(text)), encoding="utf-8")
         run_compiler(command, "-x", "c++-header", prelude, "-o", f"{prelude}.gch")
-        check = ("-fsyntax-only", "-include", prelude, source)
+        arguments = ("-fsyntax-only", "-include", prelude, source)
 
-        print(f"1..{len(cases) + 1}")
-        control = run_compiler(command, *check)
-        passed = report(1, "control", "it fails" if control.returncode else None, control)
-        for number, (name, expected) in enumerate(cases, start=2):
-            result = run_compiler(command, f"-D{name}", *check)
-            passed &= report(number, name, fault_of(result, expected), result)
-    return 0 if passed else 1
+        control = run_compiler(command, *arguments)
+        yield "control", [control.stderr] if control.returncode else []
+        for name, expected in CASE.findall(text):
+            result = run_compiler(command, f"-D{name}", *arguments)
+            fault = fault_of(result, expected)
+            yield name, [f"{fault}\n{result.stderr}"] if fault else []
+
+
+def main() -> int:
+    source = Path(sys.argv[2]).resolve()
+    if not CASE.search(source.read_text(encoding="utf-8")):
+        sys.exit(f"{source} has no cases")
+    return tap.report(check(source, read_commands(Path(sys.argv[1]))[source]))
 
 
 if __name__ == "__main__":

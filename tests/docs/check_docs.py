@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+import tap
+
 FENCED_BLOCK = re.compile(r"^ *```(\S*)[^\n]*\n(.*?)^ *``` *$", re.MULTILINE | re.DOTALL)
 INLINE_CODE = re.compile(r"`[^`]*`")
 LINK = re.compile(r"\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)", re.MULTILINE)
@@ -79,15 +81,5 @@ def check(root: Path) -> dict[str, list[str]]:
     return faults
 
 
-def main() -> int:
-    results = check(Path(sys.argv[1]))
-    print(f"1..{len(results)}")
-    for number, (rule, faults) in enumerate(results.items(), start=1):
-        print(f"{'not ok' if faults else 'ok'} {number} {rule}")
-        for fault in faults:
-            print(f"{rule}: {fault}", file=sys.stderr)
-    return 1 if any(results.values()) else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(tap.report(check(Path(sys.argv[1])).items()))

@@ -17,6 +17,13 @@ configure() {
   printf '%s\n' "$settings" >"$dir/settings"
 }
 
+# configure_tests NAME [MESON_OPTION...]: for the quickest build of the tests. It has no optimisation
+# and no debug information, and each program is one translation unit.
+configure_tests() {
+  configure "$1" --buildtype=plain -Dunity=on -Dunity_size=100 \
+    -Dtests=enabled -Dtools=enabled -Dbenchmarks=disabled "${@:2}"
+}
+
 # build NAME [TARGET...]: builds these Ninja targets (paths under build/NAME), or all.
 build() {
   local dir=$root/build/${1:?}

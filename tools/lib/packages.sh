@@ -27,7 +27,7 @@ have() {
     libgmock-dev) pkg-config --exists gmock ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;
     unicode-data) [[ -f /usr/share/unicode/UnicodeData.txt ]] ;;
-    lib*) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]] ;;
+    lib* | llvm-*) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]] ;;
     *) command -v "$1" ;;
   esac &>/dev/null
 }
