@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <tarn/storage/pool_members.hpp>
@@ -21,6 +22,12 @@ void PoolMembers::build(const SparseIntSet& indices, const NarrowArray& pool_of,
 }
 
 void PoolMembers::discard() noexcept { *this = PoolMembers(memory()); }
+
+void PoolMembers::copy_from(const PoolMembers& other) {
+  lists_.resize(other.lists_.size(), {.ids = Vector<std::uint32_t>(memory())});
+  std::ranges::copy(other.lists_, lists_.begin());
+  places_ = other.places_;
+}
 
 void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows) {
   if (places_.size() < rows) places_.resize(rows);

@@ -27,7 +27,7 @@ PoolTable& PoolTable::operator=(const PoolTable& other) {
   pool_of_ = other.pool_of_;
   records_ = other.records_;
   interned_ = other.interned_;
-  members_ = other.members_;
+  members_.copy_from(other.members_);
   first_free_ = other.first_free_;
   last_serial_ = other.last_serial_;
   count_ = other.count_;

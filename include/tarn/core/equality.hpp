@@ -34,13 +34,30 @@ inline constexpr bool is_instance_of<Template<Args...>, Template> = true;
 template <class T>
 inline constexpr bool is_fixed_array = std::is_bounded_array_v<T>;
 template <class T, std::size_t N>
-inline constexpr bool is_fixed_array<std::array<T, N>> = true;
+inline constexpr bool is_fixed_array<std::array<T, N>> = N != 0;
+
+/// Its one byte is padding.
+template <class T>
+inline constexpr bool is_empty_array = false;
+template <class T>
+inline constexpr bool is_empty_array<std::array<T, 0>> = true;
 
 template <class T>
 concept HasStdHash = requires(const T& value) { std::hash<T>{}(value); };
 
+namespace exact {
+
+/// A better match than the `hash_value` of a base class, whose `==` would miss the added members.
 template <class T>
-concept OwnEquality = (HasStdHash<T> || requires(const T& value) { hash_value(value); }) &&
+void hash_value(const T&) = delete;
+
+template <class T>
+concept HasHashValue = requires(const T& value) { hash_value(value); };
+
+}  // namespace exact
+
+template <class T>
+concept OwnEquality = (HasStdHash<T> || exact::HasHashValue<T>) &&
                       requires(const T& value) { static_cast<bool>(value == value); };
 
 /// Reading a padding bit is not a constant expression, which is how this finds one.
@@ -74,6 +91,8 @@ template <class T>
 consteval Shape shape_of() {
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, Entity>) {
     return Shape::bits;
+  } else if constexpr (is_empty_array<T>) {
+    return Shape::empty;
   } else if constexpr (is_fixed_array<T> || is_instance_of<T, std::vector>) {
     return Shape::sequence;
   } else if constexpr (is_instance_of<T, std::optional>) {

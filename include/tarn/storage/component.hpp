@@ -39,7 +39,12 @@ class Component : public StorageBase<Component<T>, T> {
     undo.dismiss();
     return *this;
   }
-  Component& operator=(Component&&) noexcept = default;
+  Component& operator=(Component&& other) noexcept {
+    if (this == &other) return *this;
+    indices_ = std::move(other.indices_);
+    values_ = std::move(other.values_);
+    return *this;
+  }
   ~Component() = default;
 
   [[nodiscard]] const SparseIntSet& indices() const noexcept { return indices_; }

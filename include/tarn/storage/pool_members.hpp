@@ -23,6 +23,8 @@ class PoolMembers {
   [[nodiscard]] bool built() const noexcept { return !lists_.empty(); }
   void build(const SparseIntSet& indices, const NarrowArray& pool_of, std::size_t pools);
   void discard() noexcept;
+  /// Unlike assignment, takes the memory for every array from this index's own source.
+  void copy_from(const PoolMembers& other);
 
   [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t pool) const noexcept {
     return pool < lists_.size() ? lists_[pool].ids : std::span<const std::uint32_t>();

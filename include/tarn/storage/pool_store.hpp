@@ -65,6 +65,16 @@ struct PoolStore {
     return open_interned(std::forward<Value>(value), hash);
   }
 
+  /// The interned pool equal to the edited `pool`: if need be `pool` itself. No value moves.
+  std::uint32_t reintern(std::uint32_t pool) {
+    const std::uint32_t hash = detail::hash_of((*this)[pool]);
+    const std::uint32_t found = find((*this)[pool], hash);
+    if (found != no_pool) return found;
+    table.prepare_to_intern();
+    table.intern(pool, hash);
+    return pool;
+  }
+
   /// Puts one entity or a span of them in `pool`, which goes if it is still unused after that.
   void join(Entity entity, std::uint32_t pool) {
     Undo undo([&] { drop_if_unused(pool); });

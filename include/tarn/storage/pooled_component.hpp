@@ -62,7 +62,10 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
     if (this != &other) store_.copy_from(other.store_);
     return *this;
   }
-  PooledComponent& operator=(PooledComponent&&) noexcept = default;
+  PooledComponent& operator=(PooledComponent&& other) noexcept {
+    if (this != &other) store_ = std::move(other.store_);
+    return *this;
+  }
   ~PooledComponent() = default;
 
   [[nodiscard]] const SparseIntSet& indices() const noexcept { return table().indices(); }
@@ -99,7 +102,9 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
     const std::uint32_t pool = table().pool_of()[row];
     if (is_private(row) && !(interns_on_write && detail::Copyable<T>)) {
       std::forward<Fn>(fn)(edit(pool));
-      if constexpr (interns_on_write) intern(entity, std::move(store_[pool]));
+      if constexpr (interns_on_write) {
+        if constexpr (detail::check_comparable<T>()) store_.join(entity, store_.reintern(pool));
+      }
     } else {
       T value = copy_of(pool, entity);
       std::forward<Fn>(fn)(value);
