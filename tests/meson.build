@@ -28,3 +28,5 @@ subdir('docs')
 subdir('tools')
 
 # One program per folder, in the order of include/tarn.
+subdir('core')
+subdir('storage')
