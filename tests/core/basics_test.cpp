@@ -128,8 +128,9 @@ TEST(TypeKeys, TellApartNamesakesInOneModuleOrOfAnotherSize) {
 struct Owner {
   void on_destroy() {}
 };
-static_assert(is_copyable<Text<>>::value && !is_copyable<MoveOnly<>>::value &&
-              !is_copyable<Owner>::value);
+static_assert(is_copyable<Text<>>::value);
+static_assert(!is_copyable<MoveOnly<>>::value);
+static_assert(!is_copyable<Owner>::value);
 
 TEST(MemorySource, AlignsBlocksWithOrWithoutAResource) {
   CountingResource resource;

@@ -111,7 +111,7 @@ struct Record {
   int count = 0;
   Kind kind = Kind::rock;
   Entity owner = Entity{};
-  std::string name = "";
+  std::string name = "unnamed";
   std::array<short, 2> pair = {};
   std::vector<Inner> list = {};
   Inner inner = {};

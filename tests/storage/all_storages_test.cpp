@@ -76,7 +76,7 @@ TYPED_TEST(BuiltInStorage, CopiesAreIndependent) {
 
 TYPED_TEST(BuiltInStorage, IsEmptyAndUsableAfterAMove) {
   TypeParam storages[]{four<TypeParam>(), four<TypeParam>()};
-  TypeParam built(std::move(storages[0]));
+  const TypeParam built(std::move(storages[0]));
   storages[0].set(Entity(1), Value(5));
   EXPECT_EQ(rows(built), four_rows());
   storages[1] = std::move(storages[0]);

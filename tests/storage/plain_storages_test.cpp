@@ -87,7 +87,7 @@ TEST(DenseStorage, HoldsATypeWhoseCopyConstructorDoesNotCompile) {
 TEST(DenseStorage, IteratorsWorkWithTheStandardAlgorithms) {
   Component<int> storage;
   for (const int n : {1, 3, 5, 7}) storage.set(Entity(n), n);
-  EXPECT_EQ(std::lower_bound(storage.begin(), storage.end(), 4) - storage.begin(), 2);
+  EXPECT_EQ(std::ranges::lower_bound(storage, 4) - storage.begin(), 2);
   EXPECT_EQ(*std::make_reverse_iterator(storage.end()), 7);
   auto at = storage.begin();
   EXPECT_EQ(*at++, 1);

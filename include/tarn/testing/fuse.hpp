@@ -20,7 +20,8 @@ class Fuse {
 
   /// Marks a point at which a test may want a failure.
   static void tick() {
-    if (armed != nullptr && armed->remaining_ != 0 && --armed->remaining_ == 0) throw Blown();
+    if (armed == nullptr || armed->blown()) return;
+    if (--armed->remaining_ == 0) throw Blown();
   }
 
   [[nodiscard]] bool blown() const noexcept { return remaining_ == 0; }
