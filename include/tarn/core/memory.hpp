@@ -18,6 +18,11 @@ class Memory {
   [[nodiscard]] void* allocate(std::size_t bytes, std::size_t alignment) const;
   void deallocate(void* block, std::size_t bytes, std::size_t alignment) const noexcept;
 
+  /// The same source, for a standard container or arena.
+  [[nodiscard]] std::pmr::memory_resource* resource() const noexcept {
+    return resource_ != nullptr ? resource_ : std::pmr::new_delete_resource();
+  }
+
   friend constexpr bool operator==(Memory, Memory) = default;
 
  private:

@@ -30,7 +30,9 @@ concept HasOnDestroy = requires(T& value) { value.on_destroy(); };
 /// but does not compile, such as a struct that holds a `std::vector<std::unique_ptr<X>>`.
 template <class T>
 struct is_copyable
-    : std::bool_constant<std::is_copy_constructible_v<T> && !detail::HasOnDestroy<T>> {};
+    : std::bool_constant<std::is_copy_constructible_v<T> && !detail::HasOnDestroy<T>> {
+  using deduced = void;  ///< a specialisation lacks this
+};
 
 namespace detail {
 

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/first_error.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/core/type_key.hpp>
+#include <tarn/state/options.hpp>
+#include <tarn/state/signal.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+
+namespace tarn::detail {
+
+class ComponentColumn;
+class RelationColumn;
+class TypeRegistry;
+
+/// The options of a component or a relation, apart from its name.
+struct Policy {
+  Inherit inheritance = Inherit::copy;
+  Cleanup on_delete = Cleanup::remove;
+  Cleanup on_delete_target = Cleanup::remove;
+  bool exclusive = false;
+  bool acyclic = false;
+
+  friend bool operator==(const Policy&, const Policy&) = default;
+};
+
+/// All that it takes to register a type, in this ledger or another.
+struct Recipe {
+  const TypeKey* key = nullptr;  ///< null for a type that exists only at run time
+  std::string name{};
+  Policy policy{};
+  std::unique_ptr<Column> (*make)(const Recipe& recipe, Memory memory) = nullptr;
+  std::shared_ptr<const void> arguments{};  ///< for `make`
+};
+
+/// A copy of what a column or a resource holds. Only its maker can read it.
+struct Backup {
+  Backup() = default;
+  Backup(const Backup&) = delete;
+  Backup& operator=(const Backup&) = delete;
+  virtual ~Backup();
+
+  [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
+};
+
+/// One registered type, a component or a relation: its storage behind an interface that does not
+/// name it, and its listeners. A column lasts as long as its ledger and never moves.
+class Column {
+ public:
+  Column(const Column&) = delete;
+  Column& operator=(const Column&) = delete;
+  virtual ~Column();
+
+  [[nodiscard]] ComponentId id() const noexcept { return id_; }
+  [[nodiscard]] const std::string& name() const noexcept { return recipe.name; }
+  [[nodiscard]] const Policy& policy() const noexcept { return recipe.policy; }
+
+  /// The entities that have the component, or that have a link of the relation.
+  [[nodiscard]] const SparseIntSet& indices() const noexcept { return *indices_; }
+  [[nodiscard]] bool contains(Entity entity) const noexcept {
+    return indices_->contains(entity.index());
+  }
+
+  /// Whether a write, or a removal, involves more than the storage. Fast paths test only these.
+  [[nodiscard]] bool watches_writes() const noexcept { return watches_writes_; }
+  [[nodiscard]] bool watches_removal() const noexcept { return watches_removal_; }
+  /// Call this after a change to anything that those two depend on.
+  void refresh() noexcept;
+
+  /// Null if this is the other kind.
+  [[nodiscard]] ComponentColumn* as_component() noexcept;
+  [[nodiscard]] const ComponentColumn* as_component() const noexcept;
+  [[nodiscard]] RelationColumn* as_relation() noexcept;
+  [[nodiscard]] const RelationColumn* as_relation() const noexcept;
+
+  /// Takes away all that the entity has here, without hooks. Does nothing if it has nothing.
+  virtual void erase(Entity entity) = 0;
+  /// Erases everything, without hooks. Pinned pools stay.
+  virtual void clear() = 0;
+  virtual void shrink_to_fit() = 0;
+  [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
+  virtual void validate() const = 0;
+
+  /// Whether `save` can copy all that is here now.
+  [[nodiscard]] virtual bool can_save() const noexcept = 0;
+  /// Overwrites `backup`, which is null or came from a column of this type.
+  virtual void save(std::unique_ptr<Backup>& backup, Memory memory) const = 0;
+  /// Replaces the contents, without hooks; with a null `backup`, by nothing at all.
+  virtual void load(const Backup* backup) = 0;
+
+  Recipe recipe;
+  Signal on_add{this};
+  Signal before_set{this};
+  Signal on_set{this};
+  Signal on_remove{this};
+  /// Its options may be chosen while it is empty: it was dropped, or only its storage was given.
+  bool open_to_options = false;
+
+ protected:
+  enum class Kind : std::uint8_t { component, relation };
+
+  explicit Column(Kind kind) noexcept;
+
+  /// The derived class gives this once its storage is built.
+  void set_indices(const SparseIntSet& indices) noexcept { indices_ = &indices; }
+  [[nodiscard]] const TypeRegistry& registry() const noexcept { return *registry_; }
+
+ private:
+  friend TypeRegistry;
+
+  const SparseIntSet* indices_ = nullptr;
+  TypeRegistry* registry_ = nullptr;
+  ComponentId id_{};
+  Kind kind_;
+  bool watches_writes_ = false;
+  bool watches_removal_ = false;
+};
+
+}  // namespace tarn::detail

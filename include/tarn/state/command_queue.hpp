@@ -1,0 +1,127 @@
+// When changes happen.
+//
+// A loop, a hook or a system holds a `Deferral`. While there is one, structural changes go to the
+// buffer, and the end of the outermost applies them in call order. That runs under a deferral too,
+// so what hooks ask for meanwhile forms the next round: no change ever starts inside another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/state/command_buffer.hpp>
+#include <tarn/state/component_column.hpp>
+
+namespace tarn::detail {
+
+class CommandQueue {
+ public:
+  /// How deep hooks may feed each other.
+  static constexpr std::uint32_t max_rounds = 1000;
+
+  CommandQueue(World& world, Memory memory) noexcept;
+  CommandQueue(const CommandQueue&) = delete;
+  CommandQueue& operator=(const CommandQueue&) = delete;
+  ~CommandQueue();
+
+  [[nodiscard]] bool deferring() const noexcept { return depth_ != 0; }
+  /// Whether several threads may be reading, so that nothing may be written, not even a command.
+  [[nodiscard]] bool frozen() const noexcept { return frozen_; }
+  [[nodiscard]] bool empty() const noexcept { return buffer_.empty(); }
+
+  /// Throws while frozen. `what` is the call, or the type that it writes.
+  void check_writable(std::string_view what) const {
+    if (frozen_) [[unlikely]]
+      raise_frozen(what);
+  }
+  /// Throws while deferring: for calls on the whole ledger.
+  void check_idle(std::string_view call) const;
+  /// Throws if writes that act at once have nested too deeply, through their hooks.
+  void check_depth(Entity entity, std::string_view type) const;
+
+  /// Queues `fn(world)`, unless `subject` dies first. `what` is as for `check_writable`.
+  template <class Fn>
+  void push(Entity subject, std::string_view what, Fn fn) {
+    check_writable(what);
+    buffer_.push(subject, std::move(fn));
+  }
+  [[nodiscard]] CommandBuffer& buffer() noexcept { return buffer_; }
+
+  /// Records that the next command to be pushed changes this component of this entity.
+  void announce(Entity entity, ComponentColumn& column);
+  /// Whether such a command is still waiting.
+  [[nodiscard]] bool pending(Entity entity, const ComponentColumn& column) {
+    return column.last_queued > buffer_.taken() && search(entity, column);
+  }
+
+  /// Drops what is waiting.
+  void discard() noexcept;
+  /// Nothing may be waiting.
+  void shrink_to_fit() noexcept;
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+
+ private:
+  friend class Deferral;
+  friend class Freeze;
+  struct Announcements;
+
+  void leave() {
+    if (depth_ == 1 && !buffer_.empty()) return flush_and_rethrow();
+    --depth_;
+  }
+  void leave_quietly() noexcept;
+  void flush_and_rethrow();
+  void flush(FirstError& errors) noexcept;
+  bool search(Entity entity, const ComponentColumn& column);
+  [[noreturn]] static void raise_frozen(std::string_view what);
+
+  std::uint32_t depth_ = 0;
+  bool frozen_ = false;
+  World* world_;
+  Memory memory_;
+  std::unique_ptr<Announcements> announcements_;
+  CommandBuffer buffer_;
+};
+
+/// Defers structural changes until `close`, which rethrows the first exception that they throw. If
+/// the scope ends by an exception instead, they are still applied, and that exception goes on.
+class [[nodiscard]] Deferral {
+ public:
+  explicit Deferral(CommandQueue& queue) noexcept : queue_(queue.frozen() ? nullptr : &queue) {
+    if (queue_ != nullptr) ++queue_->depth_;
+  }
+  Deferral(const Deferral&) = delete;
+  Deferral& operator=(const Deferral&) = delete;
+  ~Deferral() {
+    if (queue_ != nullptr) queue_->leave_quietly();
+  }
+
+  void close() {
+    if (queue_ != nullptr) std::exchange(queue_, nullptr)->leave();
+  }
+
+ private:
+  CommandQueue* queue_;
+};
+
+/// Makes every write throw, so that threads can share the ledger. It goes inside a `Deferral`.
+class [[nodiscard]] Freeze {
+ public:
+  explicit Freeze(CommandQueue& queue) noexcept : queue_(queue.frozen() ? nullptr : &queue) {
+    if (queue_ != nullptr) queue_->frozen_ = true;
+  }
+  Freeze(const Freeze&) = delete;
+  Freeze& operator=(const Freeze&) = delete;
+  ~Freeze() {
+    if (queue_ != nullptr) queue_->frozen_ = false;
+  }
+
+ private:
+  CommandQueue* queue_;
+};
+
+}  // namespace tarn::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/state/column.hpp>
+#include <tarn/state/hidden_rows.hpp>
+#include <tarn/state/value_ops.hpp>
+#include <tarn/storage/pool_table.hpp>
+
+namespace tarn::detail {
+
+struct World;
+
+/// A column that holds at most one value per entity. Nothing here runs hooks or checks handles.
+class ComponentColumn : public Column {
+ public:
+  ~ComponentColumn() override;
+
+  [[nodiscard]] const ValueOps& ops() const noexcept { return *ops_; }
+  /// Null unless the type is pooled.
+  [[nodiscard]] PoolTable* pools() const noexcept { return pools_; }
+
+  [[nodiscard]] virtual void* value_at(std::size_t row) const = 0;
+  /// The entity must have one.
+  [[nodiscard]] void* value_of(Entity entity) const {
+    return value_at(indices().row_of(entity.index()));
+  }
+
+  /// The value of a pool; null unless the type is pooled.
+  [[nodiscard]] virtual void* pool_value(PoolId id) const = 0;
+
+  /// Moves `value` in, or without one stores a default value.
+  virtual void store(Entity entity, void* value) = 0;
+  /// Gives each of `entities`, which have none, the value in `row`: a copy, or if pooled a share.
+  virtual void spread(std::span<const Entity> entities, std::size_t row) = 0;
+  /// The type must be pooled.
+  virtual void share(Entity entity, PoolId id) = 0;
+
+  // For the member hooks; null if the type has none.
+  void (*on_create)(void* value, Entity entity) = nullptr;
+  void (*on_destroy)(void* value) = nullptr;
+  /// What the Ledger itself does once an entity has gained this component.
+  void (*after_add)(World& world, Entity entity) = nullptr;
+
+  /// The types that an add of this one adds first.
+  std::vector<ComponentColumn*> requirements;
+  HiddenRows hidden;
+  /// False if values can be replaced but not edited in place.
+  bool writable = true;
+  /// The number of the last queued command that names this type.
+  std::uint64_t last_queued = 0;
+
+ protected:
+  ComponentColumn(const ValueOps& ops, Memory memory) noexcept;
+
+  void set_pools(PoolTable& pools) noexcept { pools_ = &pools; }
+
+ private:
+  const ValueOps* ops_;
+  PoolTable* pools_ = nullptr;
+};
+
+inline ComponentColumn* Column::as_component() noexcept {
+  return kind_ == Kind::component ? static_cast<ComponentColumn*>(this) : nullptr;
+}
+
+inline const ComponentColumn* Column::as_component() const noexcept {
+  return kind_ == Kind::component ? static_cast<const ComponentColumn*>(this) : nullptr;
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/memory.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+
+namespace tarn::detail {
+
+/// The entities whose component of one type is disabled, and the timers of those that have one.
+/// They are kept together so that whatever enables or removes a component also ends its timer.
+class HiddenRows {
+ public:
+  explicit HiddenRows(Memory memory) noexcept : rows_(memory), timed_(memory), seconds_(memory) {}
+
+  [[nodiscard]] const SparseIntSet& rows() const noexcept { return rows_; }
+  [[nodiscard]] const SparseIntSet& timed() const noexcept { return timed_; }
+  [[nodiscard]] std::optional<double> seconds_left(std::uint32_t index) const noexcept;
+
+  /// For `seconds`, or without them until further notice. Replaces any timer.
+  void hide(std::uint32_t index, std::optional<double> seconds);
+  void show(std::uint32_t index) noexcept;
+  /// Runs the timers of all but the `paused` entities, and shows those whose time is up.
+  void advance(double seconds, const SparseIntSet* paused) noexcept;
+
+  void clear() noexcept;
+  void shrink_to_fit();
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+
+ private:
+  void cancel(std::uint32_t index) noexcept;
+
+  SparseIntSet rows_;
+  SparseIntSet timed_;
+  Vector<double> seconds_;  // by row of timed_
+};
+
+}  // namespace tarn::detail

@@ -1,0 +1,63 @@
+// One end of a relation's links: for each entity, the links that end there, in the order made.
+//
+// Links are rows, and the last row fills a gap, as everywhere. Each row is a node in a circular,
+// doubly linked list per owner, so a link leaves in O(1) and the others keep their order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <tarn/core/memory.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+
+namespace tarn::detail {
+
+inline constexpr std::uint32_t no_link = 0xFFFF'FFFF;
+
+class LinkChains {
+ public:
+  struct Chain {
+    std::uint32_t first = no_link;
+    std::uint32_t size = 0;
+  };
+
+  explicit LinkChains(Memory memory) noexcept : owners_(memory), chains_(memory), nodes_(memory) {}
+
+  /// The entities that have a link.
+  [[nodiscard]] const SparseIntSet& owners() const noexcept { return owners_; }
+  [[nodiscard]] std::size_t size() const noexcept { return nodes_.size(); }
+
+  [[nodiscard]] Chain chain(std::uint32_t owner) const noexcept {
+    const std::size_t row = owners_.row_of(owner);
+    return row == SparseIntSet::npos ? Chain{} : chains_[row];
+  }
+  [[nodiscard]] std::uint32_t owner(std::uint32_t link) const noexcept {
+    return nodes_[link].owner;
+  }
+  /// After the last comes the first.
+  [[nodiscard]] std::uint32_t next(std::uint32_t link) const noexcept { return nodes_[link].next; }
+
+  /// Adds a row at the end of the owner's list.
+  void append(std::uint32_t owner);
+  void erase(std::uint32_t link) noexcept;
+
+  void clear() noexcept;
+  void shrink_to_fit();
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] bool is_consistent() const noexcept;
+
+ private:
+  struct Node {
+    std::uint32_t owner;
+    std::uint32_t previous;
+    std::uint32_t next;
+  };
+
+  void unlink(std::uint32_t link) noexcept;
+
+  SparseIntSet owners_;
+  Vector<Chain> chains_;  // by row of owners_
+  Vector<Node> nodes_;
+};
+
+}  // namespace tarn::detail

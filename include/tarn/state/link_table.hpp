@@ -1,0 +1,99 @@
+// The links of one relation, as rows, with look-ups both ways.
+//
+// Targets always have `LinkChains`. In an exclusive relation a source has one link, so a sparse set
+// whose rows are the links is all that side needs: 20 bytes a link. Otherwise sources have chains
+// too, and a hash map finds the link of a pair.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include <tarn/core/memory.hpp>
+#include <tarn/state/link_chains.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+
+namespace tarn::detail {
+
+/// Which end of its links an entity is.
+enum class End : std::uint8_t { source, target };
+
+class LinkTable {
+ public:
+  explicit LinkTable(Memory memory) noexcept;
+  LinkTable(const LinkTable&) = delete;
+  /// If it throws, only `clear` may follow.
+  LinkTable& operator=(const LinkTable& other);
+  ~LinkTable();
+
+  /// The table must be empty.
+  void set_exclusive(bool exclusive) noexcept { exclusive_ = exclusive; }
+
+  [[nodiscard]] std::size_t size() const noexcept { return incoming_.size(); }
+  /// The entities that have a target.
+  [[nodiscard]] const SparseIntSet& sources() const noexcept {
+    return exclusive_ ? sole_links_ : outgoing_.owners();
+  }
+  [[nodiscard]] const SparseIntSet& targets() const noexcept { return incoming_.owners(); }
+  /// Grows with every change.
+  [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
+
+  [[nodiscard]] std::uint32_t source(std::uint32_t link) const noexcept {
+    return exclusive_ ? sole_links_.data()[link] : outgoing_.owner(link);
+  }
+  [[nodiscard]] std::uint32_t target(std::uint32_t link) const noexcept {
+    return incoming_.owner(link);
+  }
+  /// The entity at the far end of a link, seen from `end`.
+  [[nodiscard]] std::uint32_t opposite(End end, std::uint32_t link) const noexcept {
+    return end == End::source ? target(link) : source(link);
+  }
+
+  /// The links of which the entity is that `end`.
+  [[nodiscard]] LinkChains::Chain chain(End end, std::uint32_t index) const noexcept {
+    if (end == End::target) return incoming_.chain(index);
+    if (!exclusive_) return outgoing_.chain(index);
+    const auto link = static_cast<std::uint32_t>(sole_links_.row_of(index));
+    return {.first = link, .size = link == no_link ? 0U : 1U};
+  }
+  [[nodiscard]] std::uint32_t next(End end, std::uint32_t link) const noexcept {
+    if (end == End::target) return incoming_.next(link);
+    return exclusive_ ? link : outgoing_.next(link);
+  }
+  /// Calls `fn` with each link of that `chain`, in order. The table must not change meanwhile.
+  template <class Fn>
+  void for_each(End end, std::uint32_t index, const Fn& fn) const {
+    auto [link, left] = chain(end, index);
+    for (; left != 0; --left, link = next(end, link)) fn(link);
+  }
+
+  /// `no_link` if there is none.
+  [[nodiscard]] std::uint32_t find(std::uint32_t from, std::uint32_t to) const noexcept;
+  /// Whether links lead from `start` to `goal`, or they are the same. It searches from both in
+  /// turn, so it costs the smaller of what `start` reaches and what reaches `goal`.
+  [[nodiscard]] bool reaches(std::uint32_t start, std::uint32_t goal) const;
+
+  /// The pair must have no link, and in an exclusive relation `from` none at all.
+  void append(std::uint32_t from, std::uint32_t to);
+  /// The last row fills the gap.
+  void erase(std::uint32_t link) noexcept;
+
+  void clear() noexcept;
+  void shrink_to_fit();
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  void validate(std::string_view name) const;
+
+ private:
+  struct Pairs;
+
+  bool exclusive_ = false;
+  LinkChains incoming_;
+  SparseIntSet sole_links_;
+  LinkChains outgoing_;
+  std::unique_ptr<Pairs> pairs_;
+  std::uint64_t version_ = 0;
+  Memory memory_;
+};
+
+}  // namespace tarn::detail

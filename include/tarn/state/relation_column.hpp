@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <tarn/core/value_traits.hpp>
+#include <tarn/state/builtins.hpp>
+#include <tarn/state/column.hpp>
+#include <tarn/state/link_table.hpp>
+#include <tarn/state/typed_column.hpp>
+#include <tarn/state/value_ops.hpp>
+#include <tarn/state/world.hpp>
+#include <tarn/storage/value_array.hpp>
+
+namespace tarn::detail {
+
+/// A column of links, each with a value. Nothing here runs hooks or checks handles.
+class RelationColumn : public Column {
+ public:
+  ~RelationColumn() override;
+
+  [[nodiscard]] const ValueOps& ops() const noexcept { return *ops_; }
+  [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
+  [[nodiscard]] virtual void* value_at(std::uint32_t link) const = 0;
+  virtual void assign(std::uint32_t link, void* value) = 0;
+
+  /// Adds the last link, moving `value` in, or without one storing a default value.
+  void append(std::uint32_t from, std::uint32_t to, void* value);
+  void erase_link(std::uint32_t link);
+  /// Call this while it is empty, when its policy has changed.
+  void adopt_policy() noexcept;
+
+  /// Erases the links from the entity and those to it.
+  void erase(Entity entity) final;
+  void validate() const final;
+
+  /// What the Ledger itself does once a link has been added.
+  void (*after_add)(World& world, Entity from, Entity to) = nullptr;
+
+ protected:
+  RelationColumn(const ValueOps& ops, Memory memory) noexcept;
+
+  virtual void append_value(void* value) = 0;
+  virtual void erase_value(std::uint32_t link) = 0;
+
+  LinkTable links_;
+
+ private:
+  const ValueOps* ops_;
+};
+
+inline RelationColumn* Column::as_relation() noexcept {
+  return kind_ == Kind::relation ? static_cast<RelationColumn*>(this) : nullptr;
+}
+
+inline const RelationColumn* Column::as_relation() const noexcept {
+  return kind_ == Kind::relation ? static_cast<const RelationColumn*>(this) : nullptr;
+}
+
+template <class R>
+class TypedRelation final : public RelationColumn {
+  static_assert(ComponentValue<R> && Movable<R>, "tarn: a relation is a plain, movable type");
+
+ public:
+  explicit TypedRelation(Memory memory) noexcept
+      : RelationColumn(value_ops<R>, memory), values(memory) {}
+
+  [[nodiscard]] void* value_at(std::uint32_t link) const override { return untyped(values[link]); }
+  void assign(std::uint32_t link, void* value) override {
+    move_over(values[link], *static_cast<R*>(value));
+  }
+
+  void clear() override {
+    links_.clear();
+    values.clear();
+  }
+  void shrink_to_fit() override {
+    links_.shrink_to_fit();
+    values.shrink_to_fit();
+  }
+  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+    return links_.memory_usage() + values.memory_usage();
+  }
+
+  [[nodiscard]] bool can_save() const noexcept override {
+    return Copyable<R> || links_.size() == 0;
+  }
+  void save([[maybe_unused]] std::unique_ptr<Backup>& backup,
+            [[maybe_unused]] Memory memory) const override {
+    if constexpr (Copyable<R>) {
+      Saved& saved = BackupOf<Saved>::in(backup, memory);
+      saved.links = links_;
+      saved.values.copy_from(values);
+    }
+  }
+  void load(const Backup* backup) override {
+    if (backup == nullptr) return clear();
+    if constexpr (Copyable<R>) {
+      const Saved& saved = BackupOf<Saved>::in(*backup);
+      links_ = saved.links;
+      values.copy_from(saved.values);
+    }
+  }
+
+  ValueArray<R> values;  ///< by link
+
+ private:
+  struct Saved {
+    explicit Saved(Memory memory) noexcept : links(memory), values(memory) {}
+    [[nodiscard]] std::size_t memory_usage() const noexcept {
+      return links.memory_usage() + values.memory_usage();
+    }
+
+    LinkTable links;
+    ValueArray<R> values;
+  };
+
+  void append_value(void* value) override {
+    if (value != nullptr) {
+      values.append(std::move(*static_cast<R*>(value)));
+    } else if constexpr (std::is_default_constructible_v<R>) {
+      values.append();
+    }
+  }
+  void erase_value(std::uint32_t link) override { values.erase(link); }
+};
+
+/// Stands for the relation `R` where a type is looked up, so that `R` can be a component too.
+template <class R>
+struct Link {};
+
+template <class R>
+inline constexpr const TypeKey& relation_key = type_key<Link<std::remove_const_t<R>>>;
+
+/// Null if `R` is not registered.
+template <class R>
+[[nodiscard]] RelationColumn* find_relation(const World& world) noexcept {
+  return static_cast<RelationColumn*>(world.types.find(relation_key<R>));
+}
+
+[[nodiscard]] inline bool is_builtin_relation(const Column& column) noexcept {
+  const TypeKey* key = column.recipe.key;
+  return key != nullptr &&
+         (same_type(*key, relation_key<ChildOf>) || same_type(*key, relation_key<InstanceOf>));
+}
+
+/// The row that an entity reads through its chain of bases, or `npos`. It has none of its own.
+[[nodiscard]] std::size_t inherited_row(const World& world, const ComponentColumn& column,
+                                        std::uint32_t index) noexcept;
+
+/// The row that an entity reads, its own or an inherited one, or `npos`.
+[[nodiscard]] inline std::size_t visible_row(const World& world, const ComponentColumn& column,
+                                             std::uint32_t index) noexcept {
+  const std::size_t row = column.indices().row_of(index);
+  if (row != SparseIntSet::npos || column.policy().inheritance != Inherit::shared) return row;
+  return inherited_row(world, column, index);
+}
+
+}  // namespace tarn::detail

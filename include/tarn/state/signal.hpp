@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/first_error.hpp>
+#include <tarn/state/connection.hpp>
+
+namespace tarn::detail {
+
+class Column;
+class Signal;
+
+/// What a listener is told. Each kind of hook uses the members that it has.
+struct Event {
+  Entity entity{};
+  void* value = nullptr;
+  void* incoming = nullptr;
+  Entity target{};
+};
+
+class Listener {
+ public:
+  Listener() = default;
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  virtual ~Listener() = default;
+
+  virtual void call(const Event& event) = 0;
+
+  Signal* signal = nullptr;  ///< null once disconnected
+};
+
+/// Listeners, called in the order in which they connected. They may connect and disconnect while
+/// they are being called: a new one hears the next event, and one that has left hears no more.
+class Signal {
+ public:
+  /// `owner` is told when listeners come and go.
+  explicit Signal(Column* owner = nullptr) noexcept : owner_(owner) {}
+  Signal(const Signal&) = delete;
+  Signal& operator=(const Signal&) = delete;
+  ~Signal();
+
+  [[nodiscard]] bool empty() const noexcept { return connected_ == 0; }
+
+  template <class Fn>
+  Connection connect(Fn fn) {
+    struct Adapter final : Listener {
+      explicit Adapter(Fn&& body) : fn(std::move(body)) {}
+      void call(const Event& event) override { fn(event); }
+      Fn fn;
+    };
+    return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))));
+  }
+  void disconnect(Listener& listener) noexcept;
+  /// For the end of the ledger: the owner is not told.
+  void disconnect_all() noexcept;
+
+  /// Calls them all, although some throw. Returns whether any returned.
+  bool emit(const Event& event, FirstError& errors) noexcept {
+    if (empty()) return false;
+    bool heard = false;
+    ++emitting_;
+    for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
+      Listener& listener = *listeners_[at];
+      if (listener.signal != nullptr) heard |= errors.attempt([&] { listener.call(event); });
+    }
+    if (--emitting_ == 0 && connected_ != listeners_.size()) [[unlikely]]
+      sweep();
+    return heard;
+  }
+
+ private:
+  Connection add(std::unique_ptr<Listener> listener);
+  void sweep() noexcept;
+
+  std::size_t connected_ = 0;
+  std::uint32_t emitting_ = 0;
+  std::vector<std::shared_ptr<Listener>> listeners_;
+  Column* owner_;
+};
+
+}  // namespace tarn::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <tarn/core/type_key.hpp>
+#include <tarn/state/column.hpp>
+#include <tarn/state/entity_table.hpp>
+#include <tarn/state/options.hpp>
+#include <tarn/state/type_map.hpp>
+#include <tarn/state/type_masks.hpp>
+
+namespace tarn::detail {
+
+/// A ledger's columns, by id, by C++ type and by name.
+class TypeRegistry {
+ public:
+  TypeRegistry(EntityTable& entities, Memory memory);
+  TypeRegistry(const TypeRegistry&) = delete;
+  TypeRegistry& operator=(const TypeRegistry&) = delete;
+  ~TypeRegistry();
+
+  /// These give null for a type that is not registered.
+  [[nodiscard]] Column* find(const TypeKey& key) const noexcept {
+    return static_cast<Column*>(by_key_.find(key));
+  }
+  [[nodiscard]] Column* find(std::string_view name) const noexcept;
+  /// The column that `recipe` would make.
+  [[nodiscard]] Column* find(const Recipe& recipe) const noexcept {
+    return recipe.key != nullptr ? find(*recipe.key) : find(recipe.name);
+  }
+  /// Throws for an id that this ledger did not issue.
+  [[nodiscard]] Column& at(ComponentId id) const;
+
+  /// In the order of their ids.
+  [[nodiscard]] std::span<const std::unique_ptr<Column>> all() const noexcept { return columns_; }
+  [[nodiscard]] const EntityTable& entities() const noexcept { return *entities_; }
+
+  /// Calls `fn` with each column that an entity with this mask may be in.
+  template <class Fn>
+  void for_each_in(TypeMask mask, const Fn& fn) const {
+    for (; mask != 0; mask &= mask - 1) {
+      auto id = static_cast<std::size_t>(std::countr_zero(mask));
+      do {
+        fn(*columns_[id]);
+        id += mask_bits;
+      } while (id < columns_.size());
+    }
+  }
+
+  Column& add(std::unique_ptr<Column> column, Recipe recipe);
+
+  /// The mask bits of the columns that watch removal.
+  [[nodiscard]] TypeMask watching_removal() const noexcept { return watching_removal_; }
+  /// Grows whenever a column is added or refreshed: a query must then look at its terms again.
+  [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
+  void refreshed(const Column& column) noexcept;
+
+  [[nodiscard]] std::size_t memory_usage() const noexcept;
+
+ private:
+  TypeMap by_key_;
+  std::vector<std::unique_ptr<Column>> columns_;
+  TypeMask watching_removal_ = 0;
+  std::uint64_t epoch_ = 0;
+  EntityTable* entities_;
+};
+
+}  // namespace tarn::detail

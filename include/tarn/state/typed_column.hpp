@@ -1,0 +1,213 @@
+// Where a C++ type meets the Ledger: the one class that each component type instantiates.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <tarn/core/error.hpp>
+#include <tarn/core/type_key.hpp>
+#include <tarn/core/value_traits.hpp>
+#include <tarn/state/component_column.hpp>
+#include <tarn/state/world.hpp>
+#include <tarn/storage/component.hpp>
+#include <tarn/storage/pooled_component.hpp>
+#include <tarn/storage/stable_component.hpp>
+#include <tarn/storage/storage.hpp>
+
+namespace tarn::detail {
+
+template <class S>
+inline constexpr bool is_builtin_storage = is_pooled_storage<S>;
+template <class T>
+inline constexpr bool is_builtin_storage<Component<T>> = true;
+template <class T>
+inline constexpr bool is_builtin_storage<StableComponent<T>> = true;
+
+/// Whether the Ledger hands out a mutable reference to a `T`, which may be const.
+template <class T>
+concept Writable = !std::is_const_v<T> && WritableStorage<storage_for_t<T>>;
+
+/// `T`, made const unless it is `Writable`.
+template <class T>
+using Accessed = std::conditional_t<Writable<T>, T, const T>;
+
+template <class Contents>
+struct BackupOf final : Backup {
+  explicit BackupOf(Memory memory) noexcept : contents(memory) {}
+
+  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+    return contents.memory_usage();
+  }
+
+  static Contents& in(std::unique_ptr<Backup>& backup, Memory memory) {
+    if (!backup) backup.reset(new BackupOf(memory));
+    return static_cast<BackupOf&>(*backup).contents;
+  }
+  static const Contents& in(const Backup& backup) noexcept {
+    return static_cast<const BackupOf&>(backup).contents;
+  }
+
+  Contents contents;
+};
+
+template <class T>
+class TypedColumn final : public ComponentColumn {
+  static_assert(ComponentValue<T>,
+                "tarn: a component is a plain object type, not an array, a reference or an Entity; "
+                "wrap it in a struct");
+
+ public:
+  using Store = storage_for_t<T>;
+
+  static_assert(Storage<Store> && std::same_as<ValueOf<Store>, T>,
+                "tarn: this type's storage does not satisfy tarn::Storage for it; a type that "
+                "cannot be moved needs `using tarn_storage = tarn::StableComponent<T>;`");
+
+  template <class... Args>
+  explicit TypedColumn(Memory memory, Args&&... args)
+      : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
+    set_indices(storage.indices());
+    writable = WritableStorage<Store>;
+    if constexpr (Pooled<T>) set_pools(PoolAccess::store(storage).table);
+    if constexpr (HasOnCreate<T>) {
+      on_create = [](void* value, Entity entity) { static_cast<T*>(value)->on_create(entity); };
+    }
+    if constexpr (HasOnDestroy<T>) {
+      on_destroy = [](void* value) { static_cast<T*>(value)->on_destroy(); };
+    }
+  }
+
+  [[nodiscard]] void* value_at(std::size_t row) const override {
+    return untyped(storage.value_at(row));
+  }
+
+  [[nodiscard]] void* pool_value([[maybe_unused]] PoolId id) const override {
+    if constexpr (Pooled<T>) return untyped(storage.pool_value(id));
+    return nullptr;
+  }
+
+  /// Builds a value from `args`: in place, if the storage can.
+  template <class... Args>
+  void emplace(Entity entity, Args&&... args) {
+    if constexpr (HasEmplace<Store, Args...>) {
+      storage.emplace(entity, std::forward<Args>(args)...);
+    } else {
+      storage.set(entity, T(std::forward<Args>(args)...));
+    }
+  }
+
+  void store([[maybe_unused]] Entity entity, [[maybe_unused]] void* value) override {
+    if constexpr (Movable<T>) {
+      if (value != nullptr) return void(storage.set(entity, std::move(*static_cast<T*>(value))));
+    }
+    if constexpr (std::is_default_constructible_v<T>) emplace(entity);
+  }
+
+  /// Gives each of `entities`, which have none, a copy of `value`; if pooled, one pool.
+  void fill(std::span<const Entity> entities, T value) {
+    if constexpr (Pooled<T>) {
+      storage.set(entities, std::move(value));
+    } else if constexpr (std::same_as<Store, Component<T>> && Copyable<T>) {
+      storage.fill(entities, value);
+    } else {
+      for (const Entity entity : entities) storage.set(entity, T(std::as_const(value)));
+    }
+  }
+
+  void spread([[maybe_unused]] std::span<const Entity> entities,
+              [[maybe_unused]] std::size_t row) override {
+    if constexpr (Pooled<T>) {
+      storage.share(entities, storage.pool(row));
+    } else if constexpr (Inheritable<T> && Movable<T>) {
+      fill(entities, T(std::as_const(storage).value_at(row)));
+    }
+  }
+
+  void share([[maybe_unused]] Entity entity, [[maybe_unused]] PoolId id) override {
+    if constexpr (Pooled<T>) storage.share(entity, id);
+  }
+
+  void erase(Entity entity) override { storage.remove(entity); }
+  void clear() override { storage.clear(); }
+  void shrink_to_fit() override { storage.shrink_to_fit(); }
+  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+    return storage.memory_usage();
+  }
+  void validate() const override { storage.validate(); }
+
+  [[nodiscard]] bool can_save() const noexcept override {
+    return savable || (pools() != nullptr ? pools()->count() == 0 : indices().empty());
+  }
+
+  void save([[maybe_unused]] std::unique_ptr<Backup>& backup,
+            [[maybe_unused]] Memory memory) const override {
+    if constexpr (savable && is_builtin_storage<Store>) {
+      BackupOf<Store>::in(backup, memory) = storage;
+    } else if constexpr (savable) {
+      copy_rows(BackupOf<Component<T>>::in(backup, memory), storage);
+    }
+  }
+
+  void load(const Backup* backup) override {
+    if (backup == nullptr) {
+      if constexpr (Pooled<T>) PoolAccess::store(storage).reset();
+      storage.clear();
+    } else if constexpr (savable && is_builtin_storage<Store>) {
+      storage = BackupOf<Store>::in(*backup);
+    } else if constexpr (savable) {
+      copy_rows(storage, BackupOf<Component<T>>::in(*backup));
+    }
+  }
+
+  Store storage;
+
+ private:
+  static constexpr bool savable = Copyable<T> && Movable<T>;
+
+  void copy_rows(auto& target, const auto& source) const {
+    target.clear();
+    for (std::size_t row = 0; row < source.size(); ++row) {
+      target.set(registry().entities().at(source.indices()[row]), T(source.value_at(row)));
+    }
+  }
+};
+
+[[noreturn]] void raise_needs_arguments(std::string_view type);
+
+template <class T>
+std::unique_ptr<Column> make_column(const Recipe& /*recipe*/, Memory memory) {
+  using Store = storage_for_t<T>;
+  if constexpr (is_builtin_storage<Store>) {
+    return std::unique_ptr<Column>(new TypedColumn<T>(memory, memory));
+  } else if constexpr (std::is_default_constructible_v<Store>) {
+    return std::unique_ptr<Column>(new TypedColumn<T>(memory));
+  } else {
+    raise_needs_arguments(type_name<T>);
+  }
+}
+
+/// Registers a C++ type with default options.
+Column& add_column(World& world, const TypeKey& key, decltype(Recipe::make) make);
+
+/// Null if `T` is not registered.
+template <class T>
+[[nodiscard]] auto* find_column(const World& world) noexcept {
+  using Value = std::remove_const_t<T>;
+  return static_cast<TypedColumn<Value>*>(world.types.find(type_key<Value>));
+}
+
+/// Registers `T` on first use.
+template <class T>
+[[nodiscard]] TypedColumn<T>& column_for(World& world) {
+  Column* column = world.types.find(type_key<T>);
+  if (column == nullptr) [[unlikely]]
+    column = &add_column(world, type_key<T>, make_column<T>);
+  return static_cast<TypedColumn<T>&>(*column);
+}
+
+}  // namespace tarn::detail

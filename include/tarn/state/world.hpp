@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include <tarn/core/memory.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/fwd.hpp>
+#include <tarn/state/builtins.hpp>
+#include <tarn/state/command_queue.hpp>
+#include <tarn/state/component_column.hpp>
+#include <tarn/state/entity_table.hpp>
+#include <tarn/state/frame_requests.hpp>
+#include <tarn/state/resources.hpp>
+#include <tarn/state/signal.hpp>
+#include <tarn/state/type_registry.hpp>
+
+namespace tarn::detail {
+
+/// The parts of a Ledger. It stays where it is when the Ledger moves, which is what keeps queries
+/// and other handles good. Members end in reverse order: resources outlive components.
+struct World {
+  explicit World(Memory source);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  /// The entities with a built-in tag, or null if there has never been one.
+  template <class BuiltinTag>
+  [[nodiscard]] const SparseIntSet* tagged() const noexcept {
+    const Column* column = types.find(type_key<BuiltinTag>);
+    return column != nullptr ? &column->indices() : nullptr;
+  }
+  template <class BuiltinTag>
+  [[nodiscard]] bool has_tag(Entity entity) const noexcept {
+    const SparseIntSet* holders = tagged<BuiltinTag>();
+    return holders != nullptr && holders->contains(entity.index());
+  }
+
+  /// The column of `recipe`, which must not be registered yet.
+  Column& add_column(Recipe recipe);
+
+  /// Held by `end_frame` and `restore`. Their listeners run with nothing deferred, so this is what
+  /// stops them from starting either again.
+  [[nodiscard]] auto between_frames(std::string_view call) {
+    queue.check_idle(call);
+    if (std::exchange(between_frames_, true)) {
+      raise(ErrorCode::busy, {call, " cannot run inside an on_reset or on_restore listener"});
+    }
+    return Undo([this] { between_frames_ = false; });
+  }
+
+  Memory memory;
+  Ledger* owner = nullptr;
+  EntityTable entities;
+  CommandQueue queue;
+  Resources resources;
+  TypeRegistry types;
+  FrameRequests requests;
+  Signal on_reset;
+  Signal on_restore;
+
+ private:
+  bool between_frames_ = false;
+};
+
+}  // namespace tarn::detail

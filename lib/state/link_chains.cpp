@@ -1,0 +1,83 @@
+#include <tarn/state/link_chains.hpp>
+
+namespace tarn::detail {
+
+void LinkChains::append(std::uint32_t owner) {
+  const auto link = static_cast<std::uint32_t>(nodes_.size());
+  make_room(nodes_, nodes_.size() + 1);
+  const std::size_t row = owners_.row_of(owner);
+  if (row == SparseIntSet::npos) {
+    make_room(chains_, chains_.size() + 1);
+    owners_.insert(owner);
+    chains_.push_back({.first = link, .size = 1});
+    nodes_.push_back({.owner = owner, .previous = link, .next = link});
+    return;
+  }
+  const std::uint32_t first = chains_[row].first;
+  const std::uint32_t last = nodes_[first].previous;
+  nodes_.push_back({.owner = owner, .previous = last, .next = first});
+  nodes_[last].next = link;
+  nodes_[first].previous = link;
+  ++chains_[row].size;
+}
+
+void LinkChains::erase(std::uint32_t link) noexcept {
+  unlink(link);
+  const auto last = static_cast<std::uint32_t>(nodes_.size() - 1);
+  if (link != last) {
+    const Node moved = nodes_[last];
+    nodes_[moved.previous].next = link;
+    nodes_[moved.next].previous = link;
+    nodes_[link] = nodes_[last];
+    std::uint32_t& first = chains_[owners_.row_of(moved.owner)].first;
+    if (first == last) first = link;
+  }
+  nodes_.pop_back();
+}
+
+void LinkChains::unlink(std::uint32_t link) noexcept {
+  const Node node = nodes_[link];
+  Chain& chain = chains_[owners_.row_of(node.owner)];
+  if (--chain.size == 0) {
+    chain = chains_.back();
+    chains_.pop_back();
+    owners_.erase(node.owner);
+    return;
+  }
+  nodes_[node.previous].next = node.next;
+  nodes_[node.next].previous = node.previous;
+  if (chain.first == link) chain.first = node.next;
+}
+
+void LinkChains::clear() noexcept {
+  owners_.clear();
+  chains_.clear();
+  nodes_.clear();
+}
+
+void LinkChains::shrink_to_fit() {
+  owners_.shrink_to_fit();
+  chains_.shrink_to_fit();
+  nodes_.shrink_to_fit();
+}
+
+std::size_t LinkChains::memory_usage() const noexcept {
+  return owners_.memory_usage() + heap_bytes(chains_) + heap_bytes(nodes_);
+}
+
+bool LinkChains::is_consistent() const noexcept {
+  if (chains_.size() != owners_.size()) return false;
+  std::size_t listed = 0;
+  for (std::size_t row = 0; row < chains_.size(); ++row) {
+    auto [link, left] = chains_[row];
+    listed += left;
+    for (; left != 0; --left, link = next(link)) {
+      if (link >= size() || owner(link) != owners_.data()[row]) return false;
+      if (next(link) >= size() || nodes_[next(link)].previous != link) return false;
+    }
+    if (link != chains_[row].first || chains_[row].size == 0) return false;
+  }
+  return listed == size();
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,169 @@
+#include <vector>
+
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include <tarn/core/error.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/state/link_table.hpp>
+
+namespace tarn::detail {
+namespace {
+
+std::uint64_t pair_key(std::uint32_t from, std::uint32_t to) noexcept {
+  return (std::uint64_t{from} << 32U) | to;
+}
+
+/// A depth-first search that follows one link per step, so that two can take turns.
+class Search {
+ public:
+  /// With `may_rejoin`, two paths may lead to one entity.
+  Search(const LinkTable& table, End end, std::uint32_t start, bool may_rejoin)
+      : table_(&table), end_(end), may_rejoin_(may_rejoin) {
+    enter(start);
+  }
+
+  [[nodiscard]] bool exhausted() const noexcept { return open_.empty(); }
+
+  /// Returns the entity reached.
+  std::uint32_t step() {
+    LinkChains::Chain& rest = open_.back();
+    const std::uint32_t reached = table_->opposite(end_, rest.first);
+    rest.first = table_->next(end_, rest.first);
+    if (--rest.size == 0) open_.pop_back();
+    if (!may_rejoin_ || seen_.insert(reached).second) enter(reached);
+    return reached;
+  }
+
+ private:
+  void enter(std::uint32_t index) {
+    const LinkChains::Chain chain = table_->chain(end_, index);
+    if (chain.size != 0) open_.push_back(chain);
+  }
+
+  const LinkTable* table_;
+  End end_;
+  bool may_rejoin_;
+  boost::container::small_vector<LinkChains::Chain, 16> open_;
+  boost::unordered_flat_set<std::uint32_t> seen_;
+};
+
+}  // namespace
+
+struct LinkTable::Pairs {
+  using Entry = std::pair<const std::uint64_t, std::uint32_t>;
+
+  explicit Pairs(Memory memory) : links(Allocator<Entry>(memory)) {}
+
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t, boost::hash<std::uint64_t>,
+                            std::equal_to<>, Allocator<Entry>>
+      links;
+};
+
+LinkTable::LinkTable(Memory memory) noexcept
+    : incoming_(memory), sole_links_(memory), outgoing_(memory), memory_(memory) {}
+
+LinkTable& LinkTable::operator=(const LinkTable& other) {
+  if (this == &other) return *this;
+  ++version_;
+  exclusive_ = other.exclusive_;
+  incoming_ = other.incoming_;
+  sole_links_ = other.sole_links_;
+  outgoing_ = other.outgoing_;
+  if (pairs_) pairs_->links.clear();
+  if (!other.pairs_) return *this;
+  if (!pairs_) pairs_ = std::make_unique<Pairs>(memory_);
+  pairs_->links.insert(other.pairs_->links.begin(), other.pairs_->links.end());
+  return *this;
+}
+
+LinkTable::~LinkTable() = default;
+
+std::uint32_t LinkTable::find(std::uint32_t from, std::uint32_t to) const noexcept {
+  if (exclusive_) {
+    const auto link = static_cast<std::uint32_t>(sole_links_.row_of(from));
+    return link != no_link && target(link) == to ? link : no_link;
+  }
+  if (!pairs_) return no_link;
+  const auto found = pairs_->links.find(pair_key(from, to));
+  return found != pairs_->links.end() ? found->second : no_link;
+}
+
+bool LinkTable::reaches(std::uint32_t start, std::uint32_t goal) const {
+  if (start == goal) return true;
+  if (!targets().contains(goal) || !sources().contains(start)) return false;
+  Search forward(*this, End::source, start, !exclusive_);
+  Search backward(*this, End::target, goal, !exclusive_);
+  while (!forward.exhausted() && !backward.exhausted()) {
+    if (forward.step() == goal || backward.step() == start) return true;
+  }
+  return false;
+}
+
+void LinkTable::append(std::uint32_t from, std::uint32_t to) {
+  const auto link = static_cast<std::uint32_t>(size());
+  if (link == no_link) raise(ErrorCode::out_of_range, {"a relation holds 2^32 - 1 links at most"});
+  ++version_;
+  incoming_.append(to);
+  Undo undo([&] {
+    incoming_.erase(link);
+    if (outgoing_.size() > link) outgoing_.erase(link);
+  });
+  if (exclusive_) {
+    sole_links_.insert(from);
+  } else {
+    outgoing_.append(from);
+    if (!pairs_) pairs_ = std::make_unique<Pairs>(memory_);
+    pairs_->links.emplace(pair_key(from, to), link);
+  }
+  undo.dismiss();
+}
+
+void LinkTable::erase(std::uint32_t link) noexcept {
+  ++version_;
+  if (exclusive_) {
+    sole_links_.erase(source(link));
+  } else {
+    const auto last = static_cast<std::uint32_t>(size() - 1);
+    pairs_->links.find(pair_key(source(last), target(last)))->second = link;
+    pairs_->links.erase(pair_key(source(link), target(link)));
+    outgoing_.erase(link);
+  }
+  incoming_.erase(link);
+}
+
+void LinkTable::clear() noexcept {
+  ++version_;
+  incoming_.clear();
+  sole_links_.clear();
+  outgoing_.clear();
+  if (pairs_) pairs_->links.clear();
+}
+
+void LinkTable::shrink_to_fit() {
+  incoming_.shrink_to_fit();
+  sole_links_.shrink_to_fit();
+  outgoing_.shrink_to_fit();
+  if (pairs_) pairs_->links.rehash(0);
+}
+
+std::size_t LinkTable::memory_usage() const noexcept {
+  const std::size_t buckets = pairs_ ? pairs_->links.bucket_count() : 0;
+  return incoming_.memory_usage() + sole_links_.memory_usage() + outgoing_.memory_usage() +
+         (buckets * (sizeof(Pairs::Entry) + 1));
+}
+
+void LinkTable::validate(std::string_view name) const {
+  sources().validate();
+  targets().validate();
+  ensure(incoming_.is_consistent() && outgoing_.is_consistent(), name,
+         "each link is in the lists of its two ends");
+  ensure((exclusive_ ? sole_links_.size() : outgoing_.size()) == size(), name,
+         "each link has a source");
+  for (std::uint32_t link = 0; link < size(); ++link) {
+    ensure(find(source(link), target(link)) == link, name, "a pair finds its link");
+  }
+}
+
+}  // namespace tarn::detail
