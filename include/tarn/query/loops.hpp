@@ -1,0 +1,144 @@
+// The loops over a chunk: the only part of a join that knows the types.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/query/matches.hpp>
+#include <tarn/query/readers.hpp>
+#include <tarn/query/terms.hpp>
+
+namespace tarn::detail {
+
+[[noreturn]] void raise_changed_under_loop();
+
+template <class Lanes, bool deferred, class Indices = void>
+class Loop;
+
+template <class... Lanes, bool deferred>
+class Loop<TypeList<Lanes...>, deferred, void>
+    : public Loop<TypeList<Lanes...>, deferred, std::index_sequence_for<Lanes...>> {
+  using Loop<TypeList<Lanes...>, deferred, std::index_sequence_for<Lanes...>>::Loop;
+};
+
+/// Calls a body for the entities of a chunk. Unless changes are `deferred`, it checks before each
+/// call that no lane has changed shape; the compiler drops that check for most bodies.
+template <class... Lanes, bool deferred, std::size_t... I>
+class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
+  template <class T>
+  using Reader = std::conditional_t<deferred, FixedReader<T>, LiveReader<T>>;
+
+  struct Readers : LaneReader<I, Lanes, Reader>... {};
+
+ public:
+  using Row = std::tuple<Entity, typename Lanes::Argument...>;
+
+  /// Whether `Body` takes the query's arguments and then `Extra`, with or without the entity first.
+  template <class Body, class... Extra>
+  static constexpr bool takes_values = std::invocable<Body&, typename Lanes::Argument..., Extra...>;
+  template <class Body, class... Extra>
+  static consteval bool fits() {
+    if constexpr (takes_values<Body, Extra...>) {
+      return true;
+    } else {
+      return std::invocable<Body&, Entity, typename Lanes::Argument..., Extra...>;
+    }
+  }
+
+  Loop() = default;
+  explicit Loop(const World& world) noexcept
+      : entities_(&world.entities),
+        readers_{{Reader<typename Lanes::Value>(find_column<typename Lanes::Value>(world))}...},
+        shapes_(lane_shapes()) {}
+
+  /// Visits the entities from `first` to before `end`. `extra` goes after each one's arguments.
+  template <class Body, class... Extra>
+  [[gnu::always_inline]] void run(const Chunk& chunk, std::size_t first, std::size_t end,
+                                  Body& body, Extra&... extra) const {
+    [[maybe_unused]] const Readers readers = readers_;
+    [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
+    const std::uint32_t* ids = chunk.ids;
+    const std::uint64_t shapes = shapes_;
+    if (chunk.is_run()) {
+      [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
+      for (std::size_t at = first; at < end; ++at) {
+        check(shapes);
+        call(body, ids + at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
+      }
+    } else {
+      [[maybe_unused]] const std::size_t stride = chunk.stride;
+      for (std::size_t at = first; at < end; ++at) {
+        check(shapes);
+        call(body, ids + at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
+      }
+    }
+  }
+
+  [[nodiscard]] Row row(const Chunk& chunk, std::uint32_t at) const {
+    return Row(entities_->at(chunk.ids[at]), lane<I, Lanes>(readers_)(chunk.row(I, at))...);
+  }
+
+ private:
+  template <std::size_t index, class Lane>
+  [[gnu::always_inline]] static const auto& lane(const Readers& readers) noexcept {
+    return static_cast<const LaneReader<index, Lane, Reader>&>(readers);
+  }
+
+  template <class Body, class... Extra>
+  [[gnu::always_inline]] void call(Body& body, const std::uint32_t* id,
+                                   typename Lanes::Argument... arguments, Extra&... extra) const {
+    if constexpr (takes_values<Body, Extra&...>) {
+      body(arguments..., extra...);
+    } else {
+      body(entities_->at(*id), arguments..., extra...);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t lane_shapes() const noexcept {
+    if constexpr (deferred) {
+      return 0;
+    } else {
+      return (std::uint64_t{0} + ... + lane<I, Lanes>(readers_).reader.shape());
+    }
+  }
+
+  [[gnu::always_inline]] void check([[maybe_unused]] std::uint64_t shapes) const {
+    if constexpr (!deferred) {
+      if (lane_shapes() != shapes) [[unlikely]]
+        raise_changed_under_loop();
+    }
+  }
+
+  const EntityTable* entities_ = nullptr;
+  Readers readers_;
+  std::uint64_t shapes_ = 0;
+};
+
+/// True, or the one compile error that a body which does not fit its query gives.
+template <class Loop, class Body, class... Extra>
+consteval bool check_body() {
+  constexpr bool fits = Loop::template fits<Body, Extra...>();
+  static_assert(fits,
+                "tarn: the body does not fit the query; it takes an Entity if it likes, then T& "
+                "for each T, const T& for each const T, and a pointer for each Optional");
+  return fits;
+}
+
+/// True, or the one compile error that terms which ask for too much give.
+template <bool mutable_ledger, class... Lanes>
+consteval bool check_lanes(TypeList<Lanes...> /*lanes*/) {
+  constexpr bool allowed = mutable_ledger || (!Lanes::writes && ...);
+  static_assert(allowed, "tarn: a const Ledger's query takes const terms; write `const T`");
+  constexpr bool possible = ((!Lanes::writes || Writable<typename Lanes::Value>) && ...);
+  static_assert(!allowed || possible,
+                "tarn: a pooled or read-only component cannot be a writable term; write `const T`, "
+                "and change it with set, modify or set_shared");
+  return allowed && possible;
+}
+
+}  // namespace tarn::detail

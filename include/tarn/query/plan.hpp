@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <boost/container/small_vector.hpp>
+
+#include <tarn/query/matches.hpp>
+#include <tarn/query/query_cache.hpp>
+#include <tarn/query/terms.hpp>
+#include <tarn/state/world.hpp>
+
+namespace tarn::detail {
+
+template <class T>
+using Few = boost::container::small_vector<T, 8>;
+
+/// A query's terms, looked up in a ledger and sorted by how they are tested. It is made anew for
+/// each use, which costs a few nanoseconds a term and means that a query holds nothing stale.
+class Plan {
+ public:
+  /// Where the rows of one term are.
+  struct Source {
+    const SparseIntSet* rows;                   ///< an empty set if the type is not registered
+    const SparseIntSet* hidden = nullptr;       ///< null if none is
+    const ComponentColumn* inherits = nullptr;  ///< null if no entity reads it through a base
+
+    [[nodiscard]] bool is_plain() const noexcept {
+      return hidden == nullptr && inherits == nullptr;
+    }
+  };
+
+  /// A component that a match must have, or whose row the body gets, or both.
+  struct Probe {
+    static constexpr std::uint32_t no_lane = 0xFFFF'FFFF;
+
+    Source source;
+    std::uint32_t lane;
+    bool required;
+  };
+
+  /// Sets that between them hold every match.
+  struct Cover {
+    Few<const SparseIntSet*> sets;
+    std::size_t size = 0;
+    bool everything = false;
+  };
+
+  Plan(const World& world, std::span<const Term> terms);
+
+  [[nodiscard]] std::uint32_t lanes() const noexcept { return lanes_; }
+  [[nodiscard]] std::span<const Probe> probes() const noexcept {
+    return {probes_.data(), probes_.size()};
+  }
+  /// The smallest that the terms allow.
+  [[nodiscard]] Cover cover() const { return cover(0); }
+
+  /// The row that the entity reads, or `no_row`.
+  [[nodiscard]] std::uint32_t row_of(const Source& source, std::uint32_t id) const noexcept;
+  /// Whether there is any condition besides the probes, and whether an entity meets them.
+  [[nodiscard]] bool has_filters() const noexcept {
+    return !excluded_.empty() || !conditions_.empty();
+  }
+  [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
+
+  /// Changes whenever the matches may have.
+  [[nodiscard]] Stamp stamp() const noexcept {
+    Stamp now{.epoch = world_->types.epoch()};
+    for (const SparseIntSet* set : consulted_) now.shapes += set->shape();
+    return now;
+  }
+
+ private:
+  Source resolve(const Term& term);
+  void skip_unless_named(const TypeKey& tag);
+  void require(std::size_t term);
+  void exclude(std::size_t term);
+  [[nodiscard]] bool holds(std::size_t term, std::uint32_t id) const noexcept;
+  [[nodiscard]] Cover cover(std::size_t term) const;
+
+  const World* world_;
+  std::span<const Term> terms_;
+  const SparseIntSet* instances_ = nullptr;
+  std::uint32_t lanes_ = 0;
+  Few<Source> sources_;  // by term
+  Few<Probe> probes_;
+  Few<const SparseIntSet*> excluded_;
+  Few<std::pair<std::size_t, bool>> conditions_;  // a term, and what it must come to
+  Few<const SparseIntSet*> consulted_;
+};
+
+}  // namespace tarn::detail

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/query/join.hpp>
+#include <tarn/query/loops.hpp>
+#include <tarn/query/pool_matches.hpp>
+#include <tarn/query/query_iterator.hpp>
+#include <tarn/query/selection.hpp>
+#include <tarn/query/terms.hpp>
+#include <tarn/state/world.hpp>
+
+namespace tarn {
+
+/// The entities that meet some terms. It always gives current results, and is good for as long as
+/// its ledger. Keep it between frames: it then remembers its join until a storage changes shape.
+///
+/// `Owner` is `Ledger` or `const Ledger`; write `Query` or `ConstQuery`.
+template <class Owner, class... Terms>
+class BasicQuery {
+  static constexpr bool defers = !std::is_const_v<Owner>;
+
+  using World = std::conditional_t<defers, detail::World, const detail::World>;
+  using Lanes = detail::LanesOf<Terms...>;
+  using Loop = detail::Loop<Lanes, defers>;
+
+  static constexpr bool valid = detail::check_lanes<defers>(Lanes{});
+
+ public:
+  explicit BasicQuery(World& world) noexcept : world_(&world), selection_(world, defers) {
+    static_cast<void>(std::bool_constant<valid>{});  // wrong terms fail although it never runs
+  }
+
+  /// Calls `body` with the arguments of each match, after its `Entity` if the body takes one.
+  /// Structural changes wait until the outermost loop ends; in a const Ledger's query they do not,
+  /// and one to a storage that the query walks makes it throw.
+  template <class Body>
+  void each([[maybe_unused]] Body&& body) const {
+    if constexpr (valid) {
+      if constexpr (detail::check_body<Loop, Body>()) {
+        Guard guard(*world_);
+        detail::Join join(selection_, detail::flat_terms<Terms...>);
+        join.use_cache(selection_);
+        const Loop loop(*world_);
+        while (const detail::Chunk chunk = join.next()) {
+          loop.run(chunk, 0, chunk.size, body);
+          if constexpr (!defers) join.check_walked();
+        }
+        guard.close();
+      }
+    }
+  }
+
+  /// Calls `body(value, members)` for each pool of `T` that has a match, in the order of their ids.
+  /// It is fastest after `sort_by_pool`.
+  template <class T, class Body>
+  void each_pool([[maybe_unused]] Body&& body) const {
+    using Value = std::remove_const_t<T>;
+    if constexpr (valid && check_pooled<Value>()) {
+      auto* column = detail::find_column<Value>(*world_);
+      if (column == nullptr) return;
+      Guard guard(*world_);
+      const auto& store = detail::PoolAccess::store(column->storage);
+      detail::Join join(selection_, detail::flat_terms<Terms..., const Value>);
+      const auto matches = join.by_pool(selection_, store.table);
+      const Loop loop(*world_);
+      [[maybe_unused]] const std::uint64_t moves = store.table.moves();
+      for (const detail::Matches::Group& group : matches->groups) {
+        body(store[group.pool], PoolMatches(loop, *matches, group, store.table.id_of(group.pool)));
+        if constexpr (!defers) {
+          join.check_walked();
+          if (store.table.moves() != moves) detail::raise_changed_under_loop();
+        }
+      }
+      guard.close();
+    }
+  }
+
+  /// This query, for the members of one pool. Running it throws once that pool has gone.
+  template <class T>
+  [[nodiscard]] BasicQuery in_pool(PoolId id) const {
+    using Value = std::remove_const_t<T>;
+    static_cast<void>(check_pooled<Value>());
+    return narrowed({.kind = Kind::pool, .key = &detail::type_key<Value>, .pool = id});
+  }
+
+  /// This query, for the entities that have a link of relation `R` to `target`, in link order.
+  template <class R>
+  [[nodiscard]] BasicQuery related_to(Entity target) const {
+    return narrowed({.kind = Kind::sources, .key = &detail::relation_key<R>, .target = target});
+  }
+
+  /// This query, for the entities whose indices are in `set` when it runs, such as a tracker's.
+  [[nodiscard]] BasicQuery among(std::shared_ptr<const SparseIntSet> set) const {
+    return narrowed({.kind = Kind::set, .set = std::move(set)});
+  }
+
+  [[nodiscard]] std::size_t count() const {
+    detail::Join join(selection_, detail::flat_terms<Terms...>);
+    join.use_cache(selection_);
+    return join.count();
+  }
+  [[nodiscard]] bool empty() const {
+    return !detail::Join(selection_, detail::flat_terms<Terms...>).next();
+  }
+  [[nodiscard]] std::vector<Entity> entities() const {
+    return detail::Join(selection_, detail::flat_terms<Terms...>).entities();
+  }
+
+  /// A range of `(entity, arguments...)`. It queues nothing: if a storage that it walks changes
+  /// shape, its next step throws.
+  [[nodiscard]] auto begin() const {
+    return detail::QueryIterator<Lanes>(selection_, detail::flat_terms<Terms...>);
+  }
+  [[nodiscard]] auto end() const noexcept { return detail::QueryIterator<Lanes>(); }
+
+ private:
+  using Kind = detail::Subset::Kind;
+
+  struct Deferring : detail::Deferral {
+    explicit Deferring(detail::World& world) noexcept : Deferral(world.queue) {}
+  };
+  struct Reading {
+    explicit Reading(const detail::World& /*world*/) noexcept {}
+    void close() const noexcept {}
+  };
+  using Guard = std::conditional_t<defers, Deferring, Reading>;
+
+  template <class T>
+  static consteval bool check_pooled() {
+    static_assert(Pooled<T>, "tarn: each_pool and in_pool take a pooled component");
+    return Pooled<T>;
+  }
+
+  [[nodiscard]] BasicQuery narrowed(detail::Subset subset) const {
+    BasicQuery query = *this;
+    query.selection_.narrow(std::move(subset));
+    return query;
+  }
+
+  World* world_;
+  detail::Selection selection_;
+};
+
+template <class... Terms>
+using Query = BasicQuery<Ledger, Terms...>;
+
+template <class... Terms>
+using ConstQuery = BasicQuery<const Ledger, Terms...>;
+
+}  // namespace tarn

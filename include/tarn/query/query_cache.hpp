@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <tarn/query/matches.hpp>
+
+namespace tarn::detail {
+
+/// The state of all that a join reads. Each part only grows, so equal stamps mean no change.
+struct Stamp {
+  std::uint64_t epoch = 0;
+  std::uint64_t shapes = 0;
+  const void* grouped_by = nullptr;
+
+  friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+/// What a kept query remembers. It keeps matches only once it has seen the same stamp twice, so a
+/// query that is used once, or whose storages change every frame, pays nothing for them.
+///
+/// Threads may share it: one that finds it in use goes without.
+class QueryCache {
+ public:
+  struct Lookup {
+    std::shared_ptr<const Matches> matches;
+    bool worth_keeping = false;
+  };
+
+  QueryCache() noexcept;
+  /// A copy starts empty.
+  QueryCache(const QueryCache& other) noexcept;
+  QueryCache& operator=(const QueryCache& other) noexcept;
+  ~QueryCache();
+
+  [[nodiscard]] Lookup look_up(const Stamp& stamp) const noexcept;
+  void keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept;
+
+ private:
+  class Turn;
+
+  mutable bool in_use_ = false;
+  mutable bool stamped_ = false;
+  mutable Stamp stamp_;
+  mutable std::shared_ptr<const Matches> matches_;
+};
+
+}  // namespace tarn::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/type_key.hpp>
+#include <tarn/query/query_cache.hpp>
+#include <tarn/state/world.hpp>
+#include <tarn/storage/pool_id.hpp>
+#include <tarn/storage/sparse_int_set.hpp>
+
+namespace tarn::detail {
+
+/// Narrows a query to entities that are chosen at run time. The query then costs their number.
+struct Subset {
+  enum class Kind : std::uint8_t { pool, sources, set };
+
+  Kind kind;
+  const TypeKey* key = nullptr;               ///< of the pooled type or the relation
+  PoolId pool{};                              ///< its members
+  Entity target{};                            ///< its sources
+  std::shared_ptr<const SparseIntSet> set{};  ///< these entity indices, where they are alive
+};
+
+/// All of a query but its terms.
+struct Selection {
+  /// With `may_write`, the query is a mutable ledger's, and may build an index that it needs.
+  Selection(const World& source, bool may_write) noexcept;
+  Selection(const Selection& other);
+  Selection& operator=(const Selection& other);
+  ~Selection();
+
+  void narrow(Subset subset);
+  /// The entity indices that are in every subset. There must be at least one subset.
+  [[nodiscard]] std::vector<std::uint32_t> subset_members() const;
+
+  const World* world;
+  bool writes;
+  std::vector<Subset> subsets;
+  QueryCache cache;
+  QueryCache pool_cache;
+};
+
+}  // namespace tarn::detail

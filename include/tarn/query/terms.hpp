@@ -1,0 +1,147 @@
+// The terms of a query, and the flat form in which the join reads them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <tarn/core/type_key.hpp>
+#include <tarn/core/value_traits.hpp>
+#include <tarn/state/builtins.hpp>
+#include <tarn/state/options.hpp>
+#include <tarn/state/relation_column.hpp>
+
+namespace tarn {
+
+/// Passes a `T*`, which is null where the entity has none.
+template <class T>
+struct Optional {};
+
+// Filters pass no argument. Each takes components and other filters.
+
+/// All of these hold.
+template <class... Filters>
+struct With {};
+
+/// None of these holds.
+template <class... Filters>
+struct Without {};
+
+/// At least one of these holds.
+template <class... Filters>
+struct AnyOf {};
+
+/// The entity has a link of relation `R` to any target.
+template <class R>
+struct Related {};
+
+using Active = Without<Disabled>;
+
+namespace detail {
+
+/// One node of a query. A group is followed by its members, and those by theirs.
+struct Term {
+  enum class Kind : std::uint8_t { fetch, optional, has, all, any, none };
+
+  Kind kind = Kind::all;
+  bool writable = false;   ///< so an inherited value does not count
+  std::uint32_t span = 1;  ///< the number of nodes that it takes, itself included
+  const TypeKey* key = nullptr;
+  ComponentId id{};  ///< where there is no key
+
+  [[nodiscard]] constexpr bool is_group() const noexcept { return kind >= Kind::all; }
+  /// Whether the body gets an argument for it.
+  [[nodiscard]] constexpr bool is_lane() const noexcept { return kind <= Kind::optional; }
+};
+
+/// A term that passes an argument.
+template <class T, bool is_optional>
+struct Lane {
+  using Value = std::remove_const_t<T>;
+  using Argument = std::conditional_t<is_optional, T*, T&>;
+  static constexpr bool optional = is_optional;
+  static constexpr bool writes = !std::is_const_v<T>;
+};
+
+/// What a term means: its `Lanes`, its `span`, and how to `write` its nodes.
+template <class T>
+struct TermTraits {
+  using Lanes = TypeList<Lane<T, false>>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = true;
+
+  static constexpr void write(Term*& out, bool nested) {
+    *out++ = {.kind = nested ? Term::Kind::has : Term::Kind::fetch,
+              .writable = !nested && !std::is_const_v<T>,
+              .key = &type_key<std::remove_const_t<T>>};
+  }
+};
+
+template <class T>
+struct TermTraits<Optional<T>> {
+  using Lanes = TypeList<Lane<T, true>>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = false;
+
+  static constexpr void write(Term*& out, bool /*nested*/) {
+    TermTraits<T>::write(out, false);
+    out[-1].kind = Term::Kind::optional;
+  }
+};
+
+template <class R>
+struct TermTraits<Related<R>> {
+  using Lanes = TypeList<>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = true;
+
+  static constexpr void write(Term*& out, bool /*nested*/) {
+    *out++ = {.kind = Term::Kind::has, .key = &relation_key<R>};
+  }
+};
+
+template <Term::Kind kind, class... Filters>
+struct GroupTraits {
+  static_assert((TermTraits<Filters>::is_filter && ...),
+                "tarn: Optional passes an argument, so it cannot go inside With, Without or AnyOf");
+
+  using Lanes = TypeList<>;
+  static constexpr std::uint32_t span = (1 + ... + TermTraits<Filters>::span);
+  static constexpr bool is_filter = true;
+
+  static constexpr void write(Term*& out, bool /*nested*/) {
+    *out++ = {.kind = kind, .span = span};
+    (TermTraits<Filters>::write(out, true), ...);
+  }
+};
+
+template <class... Filters>
+struct TermTraits<With<Filters...>> : GroupTraits<Term::Kind::all, Filters...> {};
+template <class... Filters>
+struct TermTraits<Without<Filters...>> : GroupTraits<Term::Kind::none, Filters...> {};
+template <class... Filters>
+struct TermTraits<AnyOf<Filters...>> : GroupTraits<Term::Kind::any, Filters...> {};
+
+template <class... Terms>
+consteval auto flatten_terms() {
+  constexpr std::uint32_t span = (1 + ... + TermTraits<Terms>::span);
+  std::array<Term, span> nodes{};
+  Term* out = nodes.data();
+  *out++ = {.kind = Term::Kind::all, .span = span};
+  (TermTraits<Terms>::write(out, false), ...);
+  return nodes;
+}
+
+/// The terms, under one `all`.
+template <class... Terms>
+inline constexpr auto flat_terms = flatten_terms<Terms...>();
+
+template <class... A, class... B>
+TypeList<A..., B...> operator+(TypeList<A...>, TypeList<B...>);
+
+template <class... Terms>
+using LanesOf = decltype((TypeList<>{} + ... + typename TermTraits<Terms>::Lanes{}));
+
+}  // namespace detail
+}  // namespace tarn

@@ -1,0 +1,258 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include <tarn/core/error.hpp>
+#include <tarn/query/join.hpp>
+#include <tarn/query/loops.hpp>
+#include <tarn/query/query_iterator.hpp>
+
+namespace tarn::detail {
+namespace {
+
+/// A shorter run is no faster than look-ups.
+constexpr std::uint32_t good_run = 16;
+/// So many shorter ones in a row, and the next block is looked up.
+constexpr std::uint32_t patience = 4;
+
+/// How many ids, up to `limit`, are the same at the start of both.
+std::uint32_t common_prefix(const std::uint32_t* a, const std::uint32_t* b,
+                            std::uint32_t limit) noexcept {
+  if (a == b) return limit;
+  constexpr std::uint32_t step = 16;
+  std::uint32_t same = 0;
+  for (; same + step <= limit; same += step) {
+    std::uint32_t difference = 0;
+    for (std::size_t at = 0; at < step; ++at) difference |= (a + same)[at] ^ (b + same)[at];
+    if (difference != 0) break;
+  }
+  while (same < limit && a[same] == b[same]) ++same;
+  return same;
+}
+
+}  // namespace
+
+void raise_changed_under_loop() {
+  raise(ErrorCode::invalidated,
+        {"a storage changed shape under a loop that does not defer changes; use the each of a "
+         "mutable ledger, or put the loop inside defer"});
+}
+
+std::shared_ptr<Join> share_join(const Selection& selection, std::span<const Term> terms) {
+  return std::make_shared<Join>(selection, terms);
+}
+
+Join::Join(const Selection& selection, std::span<const Term> terms)
+    : world_(selection.world), terms_(terms), plan_(*world_, terms), stamp_(plan_.stamp()) {
+  if (!selection.subsets.empty()) {
+    candidates_ = selection.subset_members();
+    listed_ = true;
+    cover_.everything = std::ranges::none_of(plan_.probes(), &Plan::Probe::required);
+  } else {
+    cover_ = plan_.cover();
+    if (!cover_.everything && cover_.sets.size() == 1) driver_ = cover_.sets.front();
+    listed_ = driver_ != nullptr;
+  }
+
+  if (cover_.everything) entities_ = &world_->entities;
+  walked_ = cover_.sets;
+  for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
+  walked_shapes_ = walked_shapes();
+  buffer_.resize((std::size_t{plan_.lanes()} + 1) * block_size, boost::container::default_init);
+}
+
+Join::~Join() = default;
+
+void Join::use_cache(const Selection& selection) {
+  if (!selection.subsets.empty()) return;
+  auto [found, worth_keeping] = selection.cache.look_up(full_stamp());
+  if (!found && worth_keeping) {
+    found = matches();
+    selection.cache.keep(full_stamp(), found);
+  }
+  kept_ = std::move(found);
+  at_ = 0;
+}
+
+std::size_t Join::count() {
+  if (kept_) return kept_->size();
+  std::size_t total = 0;
+  while (const Chunk chunk = next()) total += chunk.size;
+  return total;
+}
+
+std::vector<Entity> Join::entities() {
+  std::vector<Entity> found;
+  while (const Chunk chunk = next()) {
+    make_room(found, found.size() + chunk.size);
+    for (const std::uint32_t id : std::span(chunk.ids, chunk.size)) {
+      found.push_back(world_->entities.at(id));
+    }
+  }
+  return found;
+}
+
+std::shared_ptr<const Matches> Join::matches() {
+  if (kept_) return kept_;
+  auto all = std::make_shared<Matches>(plan_.lanes(), driver_);
+  while (const Chunk chunk = find_next()) all->append(chunk);
+  return all;
+}
+
+void Join::check_walked() const {
+  if (walked_shapes() != walked_shapes_) raise_changed_under_loop();
+}
+
+void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
+  check_walked();
+  if (chunk.is_run()) {
+    at_ -= chunk.size - at - 1;
+  } else {
+    while (ids()[at_ - 1] != chunk.ids[at]) --at_;
+  }
+  plan_ = Plan(*world_, terms_);
+  stamp_ = plan_.stamp();
+  // An optional type that was not registered has no reader, and cannot get one now.
+  for (const Plan::Probe& probe : plan_.probes()) {
+    if (std::ranges::find(walked_, probe.source.rows) == walked_.end()) raise_changed_under_loop();
+  }
+  stepwise_ = true;  // a body that did this once will do it again
+}
+
+void Join::list_candidates() {
+  listed_ = true;
+  if (cover_.everything) {
+    for (std::uint32_t id = 0; id < entities_->extent(); ++id) {
+      if (entities_->occupied(id)) candidates_.push_back(id);
+    }
+    return;
+  }
+  for (auto set = cover_.sets.begin(); set != cover_.sets.end(); ++set) {
+    std::ranges::copy_if(**set, std::back_inserter(candidates_), [&](std::uint32_t id) {
+      return std::none_of(cover_.sets.begin(), set,
+                          [id](auto* seen) { return seen->contains(id); });
+    });
+  }
+}
+
+std::uint64_t Join::walked_shapes() const noexcept {
+  std::uint64_t sum = entities_ != nullptr ? entities_->shape() : 0;
+  for (const SparseIntSet* set : walked_) sum += set->shape();
+  return sum;
+}
+
+Stamp Join::full_stamp() const noexcept {
+  Stamp stamp = stamp_;
+  if (entities_ != nullptr) stamp.shapes += entities_->shape();
+  return stamp;
+}
+
+Chunk Join::find_next() {
+  if (!listed_) list_candidates();
+  while (at_ < ids().size()) {
+    if (short_runs_ >= patience && !stepwise_) {
+      short_runs_ = patience - 1;
+      if (const Chunk block = probe_block()) return block;
+    } else if (probe_one()) {
+      const std::uint32_t size = stepwise_ ? 1 : run_length();
+      short_runs_ = size < good_run ? short_runs_ + 1 : 0;
+      at_ += size;
+      return {.ids = &ids()[at_ - size], .rows = buffer_.data(), .size = size};
+    } else {
+      ++at_;
+      ++short_runs_;
+    }
+  }
+  return {};
+}
+
+/// Whether the entity at `at_` matches. If so its rows are at the start of the buffer.
+bool Join::probe_one() {
+  const std::uint32_t id = ids()[at_];
+  for (const Plan::Probe& probe : plan_.probes()) {
+    const std::uint32_t row = plan_.row_of(probe.source, id);
+    if (row == no_row && probe.required) return false;
+    if (probe.lane != Plan::Probe::no_lane) buffer_[probe.lane] = row;
+  }
+  return plan_.passes_filters(id);
+}
+
+/// The length of the run that starts with the match at `at_`.
+std::uint32_t Join::run_length() const noexcept {
+  // In growing steps, so that one probe never reads far past where another cuts the run.
+  const auto left = static_cast<std::uint32_t>(ids().size() - at_);
+  std::uint32_t length = 1;
+  while (length < left) {
+    const std::uint32_t goal = length + std::min(left - length, std::max(length, block_size));
+    length = extend(length, goal);
+    if (length < goal) break;
+  }
+  return length;
+}
+
+/// How long the run is, given that it is `from` long, and looking no further than `to`.
+std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept {
+  const std::uint32_t* run = &ids()[at_];
+  for (const Plan::Probe& probe : plan_.probes()) {
+    const SparseIntSet& rows = *probe.source.rows;
+    const std::uint32_t first = plan_.row_of(probe.source, run[0]);
+    std::uint32_t length = from;
+    if (first != no_row && probe.source.is_plain()) {
+      const auto room = static_cast<std::uint32_t>(rows.size() - first);
+      length += common_prefix(run + from, rows.data() + first + from, std::min(to, room) - from);
+    } else {
+      const auto continues = [&](std::uint32_t row) {
+        return first == no_row ? row == no_row : row != no_row && row == first + length;
+      };
+      while (length < to && continues(plan_.row_of(probe.source, run[length]))) ++length;
+    }
+    to = length;
+  }
+  if (!plan_.has_filters()) return to;
+  while (from < to && plan_.passes_filters(run[from])) ++from;
+  return from;
+}
+
+/// Resolves the next block of ids by look-ups. The buffer holds the ids, then each lane's rows.
+Chunk Join::probe_block() {
+  const auto block = ids().subspan(at_, std::min<std::size_t>(block_size, ids().size() - at_));
+  std::array<std::uint32_t, block_size> unused;  // NOLINT(*-member-init): written before it is read
+  std::array<std::uint32_t, block_size> keep;    // NOLINT(*-member-init)
+  keep.fill(1);
+
+  for (const Plan::Probe& probe : plan_.probes()) {
+    const bool has_lane = probe.lane != Plan::Probe::no_lane;
+    std::uint32_t* rows = has_lane ? &buffer_[(probe.lane + 1UL) * block_size] : unused.data();
+    if (!probe.source.is_plain()) {
+      std::ranges::transform(block, rows, [&](auto id) { return plan_.row_of(probe.source, id); });
+    } else if (probe.source.rows == driver_) {
+      std::iota(rows, rows + block.size(), static_cast<std::uint32_t>(at_));
+      continue;
+    } else {
+      probe.source.rows->rows_of(block, rows);
+    }
+    if (!probe.required) continue;
+    for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
+  }
+  if (plan_.has_filters()) {
+    for (std::size_t at = 0; at < block.size(); ++at) {
+      keep[at] &= plan_.passes_filters(block[at]) ? 1U : 0U;
+    }
+  }
+
+  at_ += block.size();
+  std::ranges::copy(block, buffer_.data());
+  const auto size = std::accumulate(keep.begin(), keep.begin() + block.size(), std::uint32_t{0});
+  for (std::size_t lane = 0; size != block.size() && lane <= plan_.lanes(); ++lane) {
+    std::uint32_t* words = &buffer_[lane * block_size];
+    for (std::size_t at = 0, kept = 0; at < block.size(); kept += keep[at++]) {
+      words[kept] = words[at];
+    }
+  }
+  return {.ids = buffer_.data(),
+          .rows = buffer_.data() + block_size,
+          .size = size,
+          .stride = block_size};
+}
+
+}  // namespace tarn::detail

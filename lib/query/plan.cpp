@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include <tarn/query/plan.hpp>
+#include <tarn/state/relation_column.hpp>
+
+namespace tarn::detail {
+namespace {
+
+const SparseIntSet& no_entities() noexcept {
+  static const SparseIntSet none;
+  return none;
+}
+
+/// Calls `fn` with the place of each member of the group at `group`.
+template <class Fn>
+void for_each_member(std::span<const Term> terms, std::size_t group, const Fn& fn) {
+  for (std::size_t at = group + 1; at < group + terms[group].span; at += terms[at].span) fn(at);
+}
+
+const Column* column_of(const World& world, const Term& term) {
+  return term.key != nullptr ? world.types.find(*term.key) : &world.types.at(term.id);
+}
+
+}  // namespace
+
+Plan::Plan(const World& world, std::span<const Term> terms) : world_(&world), terms_(terms) {
+  for (const Term& term : terms) {
+    sources_.push_back(term.is_group() ? Source{&no_entities()} : resolve(term));
+  }
+  skip_unless_named(type_key<Disabled>);
+  skip_unless_named(type_key<Prefab>);
+  require(0);
+}
+
+std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcept {
+  if (source.hidden != nullptr && source.hidden->contains(id)) return no_row;
+  std::size_t row = source.rows->row_of(id);
+  if (row == SparseIntSet::npos && source.inherits != nullptr) {
+    row = inherited_row(*world_, *source.inherits, id);
+  }
+  return static_cast<std::uint32_t>(row);
+}
+
+bool Plan::passes_filters(std::uint32_t id) const noexcept {
+  return std::ranges::none_of(excluded_, [id](const auto* set) { return set->contains(id); }) &&
+         std::ranges::all_of(conditions_, [&](const auto& condition) {
+           return holds(condition.first, id) == condition.second;
+         });
+}
+
+Plan::Source Plan::resolve(const Term& term) {
+  const Column* column = column_of(*world_, term);
+  if (column == nullptr) return {&no_entities()};
+  Source source{&column->indices()};
+  consulted_.push_back(source.rows);
+
+  const ComponentColumn* component = column->as_component();
+  if (component == nullptr) return source;
+  if (!component->hidden.rows().empty()) {
+    source.hidden = consulted_.emplace_back(&component->hidden.rows());
+  }
+  if (term.writable || column->policy().inheritance != Inherit::shared) return source;
+  if (const Column* bases = find_relation<InstanceOf>(*world_)) {
+    instances_ = consulted_.emplace_back(&bases->indices());
+    if (!instances_->empty()) source.inherits = component;
+  }
+  return source;
+}
+
+void Plan::skip_unless_named(const TypeKey& tag) {
+  const Column* column = world_->types.find(tag);
+  if (column == nullptr) return;
+  const SparseIntSet* holders = &column->indices();
+  if (std::ranges::find(sources_, holders, &Source::rows) != sources_.end()) return;
+  consulted_.push_back(holders);
+  if (!holders->empty()) excluded_.push_back(holders);
+}
+
+void Plan::require(std::size_t term) {
+  const Term::Kind kind = terms_[term].kind;
+  if (kind == Term::Kind::all) {
+    for_each_member(terms_, term, [this](std::size_t member) { require(member); });
+  } else if (kind == Term::Kind::none) {
+    for_each_member(terms_, term, [this](std::size_t member) { exclude(member); });
+  } else if (kind == Term::Kind::any) {
+    conditions_.emplace_back(term, true);
+  } else {
+    Probe probe{.source = sources_[term],
+                .lane = terms_[term].is_lane() ? lanes_++ : Probe::no_lane,
+                .required = kind != Term::Kind::optional};
+    // As an exclusion it leaves the source plain, and so open to runs.
+    if (probe.required && probe.source.hidden != nullptr) {
+      excluded_.push_back(std::exchange(probe.source.hidden, nullptr));
+    }
+    probes_.push_back(probe);
+  }
+}
+
+void Plan::exclude(std::size_t term) {
+  const Source& source = sources_[term];
+  if (terms_[term].is_group() || !source.is_plain()) {
+    conditions_.emplace_back(term, false);
+  } else if (!source.rows->empty()) {
+    excluded_.push_back(source.rows);
+  }
+}
+
+bool Plan::holds(std::size_t term, std::uint32_t id) const noexcept {
+  const Term& node = terms_[term];
+  if (!node.is_group()) return row_of(sources_[term], id) != no_row;
+  // One member decides: in `all` one that fails, in the others one that holds.
+  const bool decisive = node.kind != Term::Kind::all;
+  for (std::size_t at = term + 1; at < term + node.span; at += terms_[at].span) {
+    if (holds(at, id) == decisive) return node.kind == Term::Kind::any;
+  }
+  return node.kind != Term::Kind::any;
+}
+
+Plan::Cover Plan::cover(std::size_t term) const {
+  const Term::Kind kind = terms_[term].kind;
+  Cover result;
+  const auto include = [&result](const SparseIntSet* set) {
+    result.sets.push_back(set);
+    result.size += set->size();
+  };
+
+  if (kind == Term::Kind::fetch || kind == Term::Kind::has) {
+    include(sources_[term].rows);
+    if (sources_[term].inherits != nullptr) include(instances_);
+  } else if (kind == Term::Kind::any) {
+    for_each_member(terms_, term, [&](std::size_t member) {
+      const Cover part = cover(member);
+      result.everything |= part.everything;
+      std::ranges::for_each(part.sets, include);
+    });
+  } else {
+    result.everything = true;
+    if (kind != Term::Kind::all) return result;
+    for_each_member(terms_, term, [&](std::size_t member) {
+      Cover part = cover(member);
+      if (!part.everything && (result.everything || part.size < result.size)) {
+        result = std::move(part);
+      }
+    });
+  }
+  return result;
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,54 @@
+#include <atomic>
+#include <utility>
+
+#include <tarn/query/query_cache.hpp>
+
+namespace tarn::detail {
+
+/// Sole use of a cache, if no other thread has it. It never waits.
+class QueryCache::Turn {
+ public:
+  explicit Turn(const QueryCache& cache) noexcept
+      : in_use_(cache.in_use_), granted_(!in_use_.exchange(true, std::memory_order_acquire)) {}
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    if (granted_) in_use_.store(false, std::memory_order_release);
+  }
+
+  explicit operator bool() const noexcept { return granted_; }
+
+ private:
+  std::atomic_ref<bool> in_use_;
+  bool granted_;
+};
+
+QueryCache::QueryCache() noexcept = default;
+
+QueryCache::QueryCache(const QueryCache& /*other*/) noexcept {}
+
+QueryCache& QueryCache::operator=(const QueryCache& other) noexcept {
+  if (this == &other) return *this;
+  stamped_ = false;
+  matches_.reset();
+  return *this;
+}
+
+QueryCache::~QueryCache() = default;
+
+QueryCache::Lookup QueryCache::look_up(const Stamp& stamp) const noexcept {
+  const Turn turn(*this);
+  if (!turn) return {};
+  if (stamped_ && stamp_ == stamp) return {.matches = matches_, .worth_keeping = true};
+  stamped_ = true;
+  stamp_ = stamp;
+  matches_.reset();
+  return {};
+}
+
+void QueryCache::keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept {
+  const Turn turn(*this);
+  if (turn && stamp_ == stamp) matches_ = std::move(matches);
+}
+
+}  // namespace tarn::detail
