@@ -1,0 +1,57 @@
+// Taking components and entities away, with their hooks and cascades.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/first_error.hpp>
+#include <tarn/core/function_ref.hpp>
+#include <tarn/state/component_column.hpp>
+#include <tarn/state/world.hpp>
+
+namespace tarn::detail {
+
+/// Applies or queues one batch for a live entity. Null columns are skipped. Returns whether the
+/// entity has any of them now.
+bool remove(World& world, Entity entity, std::span<ComponentColumn* const> columns);
+
+/// Runs the remove hooks, then `take`, which takes the value out of the storage.
+void remove_through(World& world, Entity entity, ComponentColumn& column, FunctionRef<void()> take);
+
+/// Removes a component or relation from all that have it, with hooks.
+void remove_from_all(World& world, Column& column);
+
+/// The same without hooks. Pinned pools stay.
+void empty_out(Column& column, FirstError& errors) noexcept;
+
+/// Destroys a live entity that is in no column that watches removal.
+inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
+  world.types.for_each_in(mask, [entity](Column& column) { column.erase(entity); });
+  world.entities.release(entity.index());
+}
+
+/// Applies or queues. Entities that are not alive are skipped. Returns how many of them were.
+std::size_t destroy_all(World& world, std::span<const Entity> entities);
+
+inline bool destroy(World& world, Entity entity) {
+  if (!world.entities.alive(entity)) return false;
+  const TypeMask mask = world.entities.masks().of(entity.index());
+  if (world.queue.deferring() || (mask & world.types.watching_removal()) != 0) [[unlikely]] {
+    const Entity only = entity;
+    destroy_all(world, {&only, 1});
+  } else {
+    destroy_plain(world, entity, mask);
+  }
+  return true;
+}
+
+/// Destroys an entity, if it is alive, and all that dies with it but the `spared`. The caller
+/// holds a `Deferral`.
+void destroy_now(World& world, Entity entity, FirstError& errors,
+                 const SparseIntSet* spared = nullptr) noexcept;
+
+/// Destroys every entity, and drops whatever their hooks ask for.
+void clear(World& world, FirstError& errors) noexcept;
+
+}  // namespace tarn::detail

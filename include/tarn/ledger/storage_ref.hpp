@@ -1,0 +1,184 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/fwd.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
+#include <tarn/ledger/removal.hpp>
+#include <tarn/ledger/storage_view.hpp>
+#include <tarn/ledger/typed_writes.hpp>
+
+namespace tarn {
+
+/// The storage of `T` in a Ledger: the storage's own verbs, with generations checked, hooks run and
+/// changes deferred as for the Ledger's. Keep it to skip the look-up of the type; it is good for as
+/// long as the ledger. Calls that reorder or empty the storage throw while changes are deferred.
+template <class T>
+class StorageRef : public StorageRef<const T> {
+  using Value = detail::Accessed<T>;
+  using Entities = std::span<const Entity>;
+
+ public:
+  explicit StorageRef(detail::World& world)
+      : StorageRef<const T>((static_cast<void>(detail::column_for<T>(world)), world)) {}
+
+  [[nodiscard]] ComponentId id() const noexcept { return column().id(); }
+
+  [[nodiscard]] Value& get(Entity entity) const { return storage().get(this->living(entity)); }
+  [[nodiscard]] Value* try_get(Entity entity) const {
+    return world().entities.alive(entity) ? storage().try_get(entity) : nullptr;
+  }
+  Value& operator[](Entity entity) const { return storage()[this->trusted(entity)]; }
+  Value& operator[](std::size_t row) const { return storage()[row]; }
+  [[nodiscard]] Value& value_at(std::size_t row) const {
+    return storage().value_at(this->existing(row));
+  }
+  [[nodiscard]] auto begin() const noexcept { return storage().begin(); }
+  [[nodiscard]] auto end() const noexcept { return storage().end(); }
+  [[nodiscard]] auto data() const noexcept
+    requires requires(storage_for_t<T>& storage) { storage.data(); }
+  {
+    return storage().data();
+  }
+
+  void set(Entity entity, T value) const {
+    detail::set(world(), detail::Batch<T>{{&column()}}, this->living(entity), value);
+  }
+  template <class... Args>
+  void emplace(Entity entity, Args&&... args) const {
+    detail::emplace(world(), column(), this->living(entity), std::forward<Args>(args)...);
+  }
+  /// If it is queued, `fn` is kept until then: mind what it captures by reference.
+  template <std::invocable<T&> Fn>
+  void modify(Entity entity, Fn fn) const {
+    detail::modify(world(), column(), this->living(entity), fn);
+  }
+  bool remove(Entity entity) const { return detail::remove_typed(world(), entity, &column()); }
+
+  /// Removes a value and returns it. That cannot wait, so it throws while changes are deferred.
+  T pop(Entity entity) const {
+    std::optional<T> value;
+    detail::remove_through(world(), this->living(entity), column(),
+                           [&] { value.emplace(storage().pop(entity)); });
+    return std::move(*value);
+  }
+  std::pair<Entity, T> pop() const {
+    const Entity last = this->entity_at(this->size() - 1);
+    return {last, pop(last)};
+  }
+
+  void clear() const { detail::remove_from_all(world(), column()); }
+  void swap_rows(std::size_t a, std::size_t b) const {
+    idle("swap_rows").swap_rows(this->existing(a), this->existing(b));
+  }
+  void swap_order(Entity a, Entity b) const {
+    idle("swap_order").swap_order(this->living(a), this->living(b));
+  }
+  void permute(const Permutation& order) const { idle("permute").permute(order); }
+  template <std::predicate<const T&, const T&> Less = std::less<>>
+  void sort(Less less = {}) const {
+    auto& sorted = idle("sort");
+    detail::Deferral deferral(world().queue);
+    sorted.sort(std::move(less));
+    deferral.close();
+  }
+  void reserve(std::size_t rows) const { idle("reserve").reserve(rows); }
+  void shrink_to_fit() const { idle("shrink_to_fit").shrink_to_fit(); }
+
+  // The writes of a `PooledComponent`.
+
+  void intern(Entity entity, const T& value) const
+    requires Pooled<T>
+  {
+    detail::intern(world(), column(), entity, value);
+  }
+  void intern(Entity entity, T&& value) const
+    requires Pooled<T>
+  {
+    detail::intern(world(), column(), entity, std::move(value));
+  }
+  void intern(Entities entities, T value) const
+    requires Pooled<T>
+  {
+    detail::intern_all(world(), column(), entities, std::move(value));
+  }
+
+  void share(Entity entity, detail::PoolName from) const
+    requires Pooled<T>
+  {
+    detail::share(world(), column(), entity, from);
+  }
+  void share(Entities entities, detail::PoolName from) const
+    requires Pooled<T>
+  {
+    detail::share_all(world(), column(), entities, from);
+  }
+
+  template <std::invocable<T&> Fn>
+    requires Pooled<T>
+  void modify(Entities entities, Fn fn) const {
+    detail::modify_all(world(), column(), entities, std::move(fn));
+  }
+
+  /// `pool` is a `PoolId` or a member. Hooks run for each member.
+  void set_shared(detail::PoolName pool, T value) const
+    requires Pooled<T>
+  {
+    detail::set_shared(world(), column(), pool, std::move(value));
+  }
+  template <std::invocable<T&> Fn>
+    requires Pooled<T>
+  void modify_shared(detail::PoolName pool, Fn fn) const {
+    detail::modify_shared(world(), column(), pool, std::move(fn));
+  }
+
+  void pin(PoolId id) const
+    requires Pooled<T>
+  {
+    detail::for_pool(world(), column(), id,
+                     [&pools = storage()](detail::World&, PoolId pool) { pools.pin(pool); });
+  }
+  void unpin(PoolId id) const
+    requires Pooled<T>
+  {
+    detail::for_pool(world(), column(), id,
+                     [&pools = storage()](detail::World&, PoolId pool) { pools.unpin(pool); });
+  }
+
+  /// Runs no hooks.
+  std::size_t make_unique() const
+    requires Pooled<T>
+  {
+    return idle("make_unique").make_unique();
+  }
+
+  [[nodiscard]] PoolEntities<detail::CurrentGeneration> entity_pool(PoolId id) const
+    requires Pooled<T>
+  {
+    detail::PoolTable& table = *column().pools();
+    if (!table.members().built()) world().queue.check_writable("the first entity_pool");
+    static_cast<void>(storage().entity_pool(id));
+    return {table, id, {&world().entities}};
+  }
+
+ private:
+  /// The constructor was given it as mutable.
+  [[nodiscard]] detail::World& world() const noexcept {
+    return const_cast<detail::World&>(*this->world_);  // NOLINT(*-const-cast)
+  }
+  [[nodiscard]] detail::TypedColumn<T>& column() const noexcept { return *this->column_; }
+  [[nodiscard]] storage_for_t<T>& storage() const noexcept { return column().storage; }
+
+  [[nodiscard]] storage_for_t<T>& idle(std::string_view call) const {
+    world().queue.check_idle(call);
+    return storage();
+  }
+};
+
+}  // namespace tarn

@@ -1,0 +1,37 @@
+#include <tarn/ledger/enabling.hpp>
+#include <tarn/ledger/writes.hpp>
+#include <tarn/state/relation_column.hpp>
+
+namespace tarn::detail {
+namespace {
+
+void apply(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
+  if (wanted.if_present && !column.contains(entity)) return;
+  check_owns(world, column, entity);
+  const bool none_hidden = column.hidden.rows().empty();
+  if (wanted.enabled) {
+    column.hidden.show(entity.index());
+  } else {
+    column.hidden.hide(entity.index(), wanted.seconds);
+  }
+  if (column.hidden.rows().empty() != none_hidden) column.refresh();
+}
+
+}  // namespace
+
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
+  if (!world.queue.deferring()) return apply(world, column, entity, wanted);
+  if (!wanted.if_present) check_may_own(world, column, entity);
+  world.queue.push(entity, column.name(), [&column, entity, wanted](World& later) {
+    apply(later, column, entity, wanted);
+  });
+}
+
+bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {
+  if (column == nullptr || !world.entities.alive(entity)) return false;
+  const ComponentColumn& component = *column->as_component();
+  return visible_row(world, component, entity.index()) != SparseIntSet::npos &&
+         !component.hidden.rows().contains(entity.index());
+}
+
+}  // namespace tarn::detail

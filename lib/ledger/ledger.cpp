@@ -1,0 +1,68 @@
+#include <utility>
+
+#include <tarn/ledger/ledger.hpp>
+
+namespace tarn {
+
+Ledger::Ledger() : Ledger(nullptr) {}
+
+Ledger::Ledger(std::pmr::memory_resource* resource)
+    : world_(std::make_unique<detail::World>(Memory(resource))) {
+  world_->owner = this;
+}
+
+Ledger::Ledger(Ledger&& other)  // NOLINT(*-noexcept-move-*)
+    : world_(std::exchange(other.world_, std::make_unique<detail::World>(other.world_->memory))) {
+  world_->owner = this;
+  other.world_->owner = &other;
+}
+
+Ledger& Ledger::operator=(Ledger&& other) {  // NOLINT(*-noexcept-move-*)
+  if (this == &other) return *this;
+  world_->queue.check_idle("assigning to a ledger");
+  Ledger incoming(std::move(other));
+  // The hooks of what ends here may refer to this ledger, so they run while it still holds that.
+  detail::FirstError swallowed;
+  detail::clear(*world_, swallowed);
+  world_.swap(incoming.world_);
+  world_->owner = this;
+  incoming.world_->owner = &incoming;
+  return *this;
+}
+
+Ledger::~Ledger() {
+  detail::FirstError swallowed;
+  if (world_->types.watching_removal() != 0) detail::clear(*world_, swallowed);
+}
+
+void Ledger::disable_entity(Entity entity) { add<Disabled>(entity); }
+
+void Ledger::enable_entity(Entity entity) {
+  world_->entities.check_alive(entity);
+  remove<Disabled>(entity);
+}
+
+void Ledger::clear() {
+  world_->queue.check_idle("clear");
+  detail::FirstError errors;
+  detail::clear(*world_, errors);
+  errors.rethrow();
+}
+
+void Ledger::shrink_to_fit() {
+  world_->queue.check_idle("shrink_to_fit");
+  for (const auto& column : world_->types.all()) {
+    column->shrink_to_fit();
+    if (auto* component = column->as_component()) component->hidden.shrink_to_fit();
+  }
+  world_->entities.shrink_to_fit();
+  world_->requests.shrink_to_fit();
+  world_->queue.shrink_to_fit();
+}
+
+std::size_t Ledger::memory_usage() const noexcept {
+  return world_->entities.memory_usage() + world_->types.memory_usage() +
+         world_->requests.memory_usage() + world_->queue.memory_usage();
+}
+
+}  // namespace tarn

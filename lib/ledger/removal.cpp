@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <vector>
+
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include <tarn/ledger/removal.hpp>
+#include <tarn/ledger/writes.hpp>
+#include <tarn/state/relation_column.hpp>
+
+#include "cascade.hpp"
+
+namespace tarn::detail {
+namespace {
+
+/// Runs `on_remove` for the entity's links at one end.
+void announce_links(const World& world, RelationColumn& relation, End end, Entity entity,
+                    FirstError& errors) {
+  const LinkTable& links = relation.links();
+  links.for_each(end, entity.index(), [&](std::uint32_t link) {
+    if (end == End::target && links.source(link) == entity.index()) return;  // told as a source
+    relation.on_remove.emit({.entity = world.entities.at(links.source(link)),
+                             .value = relation.value_at(link),
+                             .target = world.entities.at(links.target(link))},
+                            errors);
+  });
+}
+
+void announce_value(ComponentColumn& column, Entity entity, FirstError& errors) {
+  if (column.on_remove.empty() || !column.contains(entity)) return;
+  column.on_remove.emit({.entity = entity, .value = column.value_of(entity)}, errors);
+}
+
+void finalise(ComponentColumn& column, Entity entity, FirstError& errors) {
+  if (column.on_destroy == nullptr || !column.contains(entity)) return;
+  errors.attempt([&] { column.on_destroy(column.value_of(entity)); });
+}
+
+void unhide(ComponentColumn& column, Entity entity) noexcept {
+  if (!column.hidden.rows().contains(entity.index())) return;
+  column.hidden.show(entity.index());
+  if (column.hidden.rows().empty()) column.refresh();
+}
+
+void erase(Column& column, Entity entity) {
+  column.erase(entity);
+  if (ComponentColumn* component = column.as_component()) unhide(*component, entity);
+}
+
+/// Runs the hooks of an entity that is about to die. When all die, links are told by their source.
+void announce_death(World& world, Entity entity, bool all_die, FirstError& errors) noexcept {
+  const TypeMask mask = world.entities.masks().of(entity.index()) & world.types.watching_removal();
+  world.types.for_each_in(mask, [&](Column& column) {
+    if (column.on_remove.empty()) return;
+    errors.attempt([&] {
+      RelationColumn* relation = column.as_relation();
+      if (relation == nullptr) return announce_value(*column.as_component(), entity, errors);
+      announce_links(world, *relation, End::source, entity, errors);
+      if (!all_die) announce_links(world, *relation, End::target, entity, errors);
+    });
+  });
+  world.types.for_each_in(mask, [&](Column& column) {
+    if (ComponentColumn* component = column.as_component()) finalise(*component, entity, errors);
+  });
+}
+
+/// If a storage throws, the entity stays alive with what is left.
+void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
+  announce_death(world, entity, false, errors);
+  errors.attempt([&] {
+    world.types.for_each_in(world.entities.masks().of(entity.index()),
+                            [entity](Column& column) { erase(column, entity); });
+    world.entities.release(entity.index());
+  });
+}
+
+/// The columns are not null.
+template <class Columns>
+void remove_now(Entity entity, const Columns& columns) {
+  FirstError errors;
+  for (ComponentColumn* column : columns) announce_value(*column, entity, errors);
+  for (ComponentColumn* column : columns) finalise(*column, entity, errors);
+  for (ComponentColumn* column : columns) errors.attempt([&] { erase(*column, entity); });
+  errors.rethrow();
+}
+
+template <class Columns>
+bool remove_from(World& world, Entity entity, Columns columns) {
+  const bool had =
+      std::ranges::any_of(columns, [=](auto* column) { return column->contains(entity); });
+  if (world.queue.deferring()) {
+    for (ComponentColumn* column : columns) world.queue.announce(entity, *column);
+    world.queue.push(entity, "remove", [entity, columns](World&) { remove_now(entity, columns); });
+  } else if (had) {
+    Deferral deferral(world.queue);
+    remove_now(entity, columns);
+    deferral.close();
+  }
+  return had;
+}
+
+void destroy_each(World& world, std::span<const Entity> entities) {
+  FirstError errors;
+  for (const Entity entity : entities) destroy_now(world, entity, errors);
+  errors.rethrow();
+}
+
+std::size_t count_alive(const World& world, std::span<const Entity> entities) {
+  if (entities.size() == 1) return world.entities.alive(entities[0]) ? 1 : 0;
+  boost::unordered_flat_set<std::uint32_t> alive(entities.size());
+  for (const Entity entity : entities) {
+    if (world.entities.alive(entity)) alive.insert(entity.index());
+  }
+  return alive.size();
+}
+
+}  // namespace
+
+bool remove(World& world, Entity entity, std::span<ComponentColumn* const> columns) {
+  if (columns.size() == 1 && columns[0] != nullptr) {
+    return remove_from(world, entity, std::array{columns[0]});
+  }
+  boost::container::small_vector<ComponentColumn*, 4> known;
+  for (ComponentColumn* column : columns) {
+    if (column != nullptr && std::ranges::count(known, column) == 0) known.push_back(column);
+  }
+  return remove_from(world, entity, std::move(known));
+}
+
+void remove_through(World& world, Entity entity, ComponentColumn& column,
+                    FunctionRef<void()> take) {
+  world.queue.check_idle("pop");
+  check_owns(world, column, entity);
+  Deferral deferral(world.queue);
+  FirstError errors;
+  announce_value(column, entity, errors);
+  finalise(column, entity, errors);
+  if (errors.attempt(take)) unhide(column, entity);
+  errors.rethrow();
+  deferral.close();
+}
+
+void remove_from_all(World& world, Column& column) {
+  world.queue.check_idle("clear");
+  Deferral deferral(world.queue);
+  FirstError errors;
+  ComponentColumn* component = column.as_component();
+  for (std::size_t row = 0; column.watches_removal() && row < column.indices().size(); ++row) {
+    const Entity entity = world.entities.at(column.indices()[row]);
+    if (component == nullptr) {
+      announce_links(world, *column.as_relation(), End::source, entity, errors);
+    } else {
+      announce_value(*component, entity, errors);
+      finalise(*component, entity, errors);
+    }
+  }
+  empty_out(column, errors);
+  errors.rethrow();
+  deferral.close();
+}
+
+void empty_out(Column& column, FirstError& errors) noexcept {
+  errors.attempt([&] { column.clear(); });
+  if (ComponentColumn* component = column.as_component()) component->hidden.clear();
+  column.refresh();
+}
+
+std::size_t destroy_all(World& world, std::span<const Entity> entities) {
+  if (world.queue.deferring()) {
+    const std::size_t alive = count_alive(world, entities);
+    const boost::container::small_vector<Entity, 1> kept(entities.begin(), entities.end());
+    world.queue.push(Entity{}, "destroy",
+                     [kept](World& later) { destroy_each(later, {kept.data(), kept.size()}); });
+    return alive;
+  }
+
+  // The span is copied, since it may be part of a component that this destroys.
+  const std::size_t before = world.entities.size();
+  const bool plain = world.types.watching_removal() == 0;
+  const std::size_t alive = plain ? 0 : count_alive(world, entities);
+  Deferral deferral(world.queue);
+  if (entities.size() == 1) {
+    destroy_each(world, std::array{entities[0]});
+  } else {
+    destroy_each(world, std::vector(entities.begin(), entities.end()));
+  }
+  deferral.close();
+  return plain ? before - world.entities.size() : alive;
+}
+
+void destroy_now(World& world, Entity entity, FirstError& errors,
+                 const SparseIntSet* spared) noexcept {
+  if (!world.entities.alive(entity)) return;
+  errors.attempt([&] {
+    const TypeMask mask = world.entities.masks().of(entity.index());
+    if ((mask & world.types.watching_removal()) == 0) return destroy_plain(world, entity, mask);
+    if (!has_dependents(world, entity.index())) return destroy_one(world, entity, errors);
+    for (const std::uint32_t index : plan_cascade(world, entity.index(), spared)) {
+      destroy_one(world, world.entities.at(index), errors);
+    }
+  });
+}
+
+void clear(World& world, FirstError& errors) noexcept {
+  const Deferral deferral(world.queue);
+  if (world.types.watching_removal() != 0) {
+    for (std::uint32_t index = 0, end = world.entities.extent(); index < end; ++index) {
+      if (!world.entities.occupied(index)) continue;
+      announce_death(world, world.entities.at(index), true, errors);
+    }
+  }
+  for (const auto& column : world.types.all()) empty_out(*column, errors);
+  world.queue.discard();
+  world.entities.release_all();
+  world.requests.forget_doomed();
+}
+
+}  // namespace tarn::detail
