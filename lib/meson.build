@@ -67,3 +67,5 @@ tarn_dep = declare_dependency(
   dependencies: boost_dep,
 )
 meson.override_dependency('tarn', tarn_dep)
+
+subdir('testing')

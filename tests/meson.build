@@ -30,3 +30,4 @@ subdir('tools')
 # One program per folder, in the order of include/tarn.
 subdir('core')
 subdir('storage')
+subdir('testing')

@@ -1,0 +1,16 @@
+#include <tarn/testing/conformance.hpp>
+
+#include "support/values.hpp"
+
+namespace tarn::test::built_in {
+
+TARN_CONFORMANCE_SUITE(DenseConforms, Component);
+TARN_CONFORMANCE_SUITE(StableConforms, StableComponent);
+TARN_CONFORMANCE_SUITE(PooledConforms, PooledComponent);
+
+TARN_CONFORMANCE_SUITE_FOR(InterningConforms,
+                           PooledComponent<Throwing<InInternedPools>, Dedup::on_write>);
+TARN_CONFORMANCE_SUITE_FOR(DenseBoolConforms, Component<bool>);
+TARN_CONFORMANCE_SUITE_FOR(PooledBoolConforms, PooledComponent<bool>);
+
+}  // namespace tarn::test::built_in

@@ -1,0 +1,6 @@
+testing_tests = executable(
+  'testing-tests',
+  files('accepting_test.cpp', 'built_in_test.cpp', 'rejecting_test.cpp'),
+  dependencies: [test_dep, conformance_dep],
+)
+test('testing', testing_tests, protocol: 'gtest', timeout: 300)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <tarn/testing/rules.hpp>
+
+namespace tarn::test {
+
+/// Tries the rule named "Concern.Rule".
+inline conformance::Verdict verdict_on(const conformance::Candidate& candidate,
+                                       std::string_view name) {
+  for (const conformance::Concern& concern : conformance::concerns()) {
+    for (const conformance::Rule& rule : concern.rules) {
+      if (name == std::string(concern.name) + '.' + std::string(rule.name)) {
+        return conformance::check(candidate, rule);
+      }
+    }
+  }
+  throw std::invalid_argument("there is no rule " + std::string(name));
+}
+
+}  // namespace tarn::test
