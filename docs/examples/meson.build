@@ -2,10 +2,13 @@
 
 # NAME.cpp has its own main.
 examples = [
+  'pooled_components',
+  'storages',
 ]
 
 # NAME.cpp runs the conformance suite, and gets GoogleTest's main.
 conformance_examples = [
+  'custom_storages',
 ]
 
 foreach name : examples + conformance_examples
