@@ -1,4 +1,5 @@
 // Making entities whose components have hooks, or must wait.
+#include <ranges>
 #include <vector>
 
 #include <tarn/core/undo.hpp>
@@ -77,9 +78,9 @@ std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<
 void abandon(World& world, std::span<const Entity> entities) noexcept {
   FirstError later_errors;
   // Backwards, so that each is in the last row and no value has to move.
-  for (auto entity = entities.rbegin(); entity != entities.rend(); ++entity) {
+  for (const Entity entity : entities | std::views::reverse) {
     later_errors.attempt(
-        [&] { destroy_plain(world, *entity, world.entities.masks().of(entity->index())); });
+        [&] { destroy_plain(world, entity, world.entities.masks().of(entity.index())); });
   }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
@@ -168,9 +169,12 @@ void empty_out(Column& column, FirstError& errors) noexcept {
 std::size_t destroy_all(World& world, std::span<const Entity> entities) {
   if (world.queue.deferring()) {
     const std::size_t alive = count_alive(world, entities);
-    const boost::container::small_vector<Entity, 1> kept(entities.begin(), entities.end());
-    world.queue.push(Entity{}, "destroy",
-                     [kept](World& later) { destroy_each(later, {kept.data(), kept.size()}); });
+    world.queue.check_writable("destroy");
+    CommandBuffer& buffer = world.queue.buffer();
+    auto* first = static_cast<Entity*>(buffer.allocate(entities.size_bytes() + 1, alignof(Entity)));
+    const std::span kept(first, entities.size());
+    std::ranges::uninitialized_copy(entities, kept);
+    buffer.push(Entity{}, [kept](World& later) { destroy_each(later, kept); });
     return alive;
   }
 

@@ -37,9 +37,9 @@ class WriteBatch {
     if (!done) [[unlikely]] {
       for (Step& step : steps_) take_back(step);
     }
-    for (Step& step : steps_) create(step);
-    for (Step& step : steps_) announce_set(step);
-    for (Step& step : steps_) follow_up(step);
+    for (const Step& step : steps_) create(step);
+    for (const Step& step : steps_) announce_set(step);
+    for (const Step& step : steps_) follow_up(step);
     errors_.rethrow();
   }
 

@@ -97,8 +97,8 @@ class BasicQuery {
   }
 
   /// This query, for the entities whose indices are in `set` when it runs, such as a tracker's.
-  [[nodiscard]] BasicQuery among(std::shared_ptr<const SparseIntSet> set) const {
-    return narrowed({.kind = Kind::set, .set = std::move(set)});
+  [[nodiscard]] BasicQuery among(const std::shared_ptr<const SparseIntSet>& set) const {
+    return narrowed({.kind = Kind::set, .set = set});
   }
 
   [[nodiscard]] std::size_t count() const {

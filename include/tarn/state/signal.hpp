@@ -65,6 +65,7 @@ class Signal {
     if (empty()) return false;
     bool heard = false;
     ++emitting_;
+    // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
     for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
       Listener& listener = *listeners_[at];
       if (listener.signal != nullptr) heard |= errors.attempt([&] { listener.call(event); });
