@@ -15,6 +15,10 @@ tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 benchmarks_option = get_option('benchmarks').disable_auto_if(meson.is_subproject())
 tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
 
+if tools_option.allowed()
+  subdir('tools/unicode')
+endif
+
 if tests_option.allowed()
   subdir('tests')
   if gtest_main_dep.found()

@@ -55,9 +55,9 @@ tarn_lib = library(
     'ledger/writes.cpp',
   ),
   include_directories: tarn_include,
-  cpp_args: tarn_args,
+  # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.
+  cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread'),
   dependencies: boost_dep,
-  override_options: ['unity=off'],
 )
 
 tarn_dep = declare_dependency(

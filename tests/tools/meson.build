@@ -7,3 +7,15 @@ test(
   suite: 'project',
   timeout: 300,
 )
+
+if tools_option.allowed()
+  test(
+    'unicode_demo',
+    python,
+    args: [files('unicode_demo_test.py'), unicode_demo],
+    env: python_env,
+    protocol: 'tap',
+    suite: 'tools',
+    timeout: 300,
+  )
+endif

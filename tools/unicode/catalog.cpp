@@ -1,0 +1,67 @@
+#include "catalog.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace unicode {
+namespace {
+
+/// For comparison: the same data with a copy for each entity.
+Footprint plain_footprint(tarn::Ledger& catalog) {
+  tarn::Component<Properties> copies;
+  for (const auto [entity, properties] : catalog.query<const Properties>()) {
+    copies.set(entity, properties);
+  }
+  copies.shrink_to_fit();
+  return {.values = copies.size(), .bytes = copies.memory_usage()};
+}
+
+Footprint pooled_footprint(tarn::Ledger& catalog) {
+  catalog.shrink_to_fit();
+  const auto pooled = catalog.storage<Properties>();
+  return {.values = pooled.pool_count(), .bytes = pooled.memory_usage()};
+}
+
+}  // namespace
+
+tarn::Ledger make_catalog(std::span<const Character> characters) {
+  tarn::Ledger catalog;
+  for (const auto& [code_point, name, properties] : characters) {
+    catalog.create(CodePoint{code_point}, Name{name}, properties);
+  }
+  return catalog;
+}
+
+Savings merge_pools(tarn::Ledger& catalog) {
+  Savings savings{};
+  savings.plain = plain_footprint(catalog);
+  savings.unmerged = pooled_footprint(catalog);
+  savings.pools_gone = catalog.storage<Properties>().make_unique();
+  savings.merged = pooled_footprint(catalog);
+  return savings;
+}
+
+std::vector<Pool> largest_pools(tarn::Ledger& catalog, std::size_t count) {
+  std::vector<Pool> pools;
+  for (const auto& [id, properties, size] : catalog.storage<Properties>().pools()) {
+    pools.push_back({properties, size});
+  }
+  std::ranges::sort(pools, std::greater{}, &Pool::size);
+  pools.resize(std::min(count, pools.size()));
+  return pools;
+}
+
+std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter) {
+  // The filter runs once for each pool, not once for each entity.
+  std::vector<tarn::Entity> found;
+  catalog.query<const Properties>().each_pool<Properties>(
+      [&](const Properties& shared, auto members) {
+        if (!filter.accepts(shared)) return;
+        members.each([&](tarn::Entity entity, const Properties&) { found.push_back(entity); });
+      });
+
+  std::ranges::sort(found, {}, [&](tarn::Entity e) { return catalog.get<CodePoint>(e).value; });
+  return found;
+}
+
+}  // namespace unicode

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "options.hpp"
+#include "ucd/database.hpp"
+
+namespace unicode {
+
+/// What `--script` and `--category` ask for, spelled as the database spells it.
+class Filter {
+ public:
+  /// Throws `UsageError` for a name that is no script of `characters`, or no general category.
+  Filter(const Options& options, std::span<const Character> characters);
+
+  [[nodiscard]] bool empty() const { return !script_ && !category_; }
+  [[nodiscard]] bool accepts(const Properties& properties) const;
+  /// "script Greek and category Ll".
+  [[nodiscard]] std::string description() const;
+
+ private:
+  std::optional<std::string> script_;
+  std::optional<std::string> category_;
+};
+
+}  // namespace unicode

@@ -1,0 +1,45 @@
+#include "options.hpp"
+
+#include <set>
+
+#include "errors.hpp"
+#include "text.hpp"
+
+namespace unicode {
+
+Options parse_options(std::span<const char* const> arguments) {
+  Options options;
+  std::set<std::string> seen;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string argument = *next++;
+    const std::string name = argument.substr(0, argument.find('='));
+    const auto take_value = [&] {
+      std::string value;
+      if (name != argument) {
+        value = argument.substr(name.size() + 1);
+      } else if (next != arguments.end()) {
+        value = *next++;
+      }
+      if (value.empty() || value.starts_with("--")) throw UsageError(name + " needs a value");
+      if (!seen.insert(name).second) throw UsageError(name + " is given twice");
+      return value;
+    };
+
+    if (name == "--script") {
+      options.script = take_value();
+    } else if (name == "--category") {
+      options.category = take_value();
+    } else if (name == "--dir") {
+      options.dir = take_value();
+    } else if (argument == "--all") {
+      options.list_all = true;
+    } else if (argument == "--help" || argument == "-h") {
+      options.help = true;
+    } else {
+      throw UsageError("unknown option " + quote(argument) + "; --help lists them");
+    }
+  }
+  return options;
+}
+
+}  // namespace unicode
