@@ -21,9 +21,11 @@ test_dep = declare_dependency(
 
 python = find_program('python3')
 python_env = environment({'PYTHONDONTWRITEBYTECODE': '1'})
-python_env.set('PYTHONPATH', meson.current_source_dir() / 'support', meson.project_source_root() / 'tools/lib')
+python_env.append('PYTHONPATH', meson.current_source_dir() / 'support')
+python_env.append('PYTHONPATH', meson.project_source_root() / 'tools/lib')
 
 subdir('compile_fail')
+subdir('consumer')
 subdir('docs')
 subdir('tools')
 
