@@ -25,3 +25,7 @@ if tests_option.allowed()
     subdir('docs/examples')
   endif
 endif
+
+if benchmarks_option.allowed()
+  subdir('bench')
+endif

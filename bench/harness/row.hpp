@@ -1,0 +1,69 @@
+// A row compares the side "tarn" of a workload with the best of its peers. rows.cpp lists them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "harness/measure.hpp"
+
+namespace tarn::bench {
+
+inline constexpr std::string_view own_side = "tarn";
+inline constexpr std::string_view floor_side = "floor";
+
+/// As a row's `goal`: to take no more than `floor_tolerance` times the floor's time.
+inline constexpr double the_floor = std::numeric_limits<double>::infinity();
+inline constexpr double floor_tolerance = 1.1;
+
+/// For a time, `must` and `goal` are the least speed as a multiple of the best peer's. For memory,
+/// they are the most bytes per entity.
+struct Row {
+  std::string_view id;
+  std::string_view title;
+  /// By default, the one with the name of `id`.
+  std::string_view workload = id;
+  std::vector<std::string_view> peers = {"EnTT"};
+  std::optional<double> must = std::nullopt;
+  /// Also a Must: the most time as a multiple of the floor's.
+  std::optional<double> must_floor = std::nullopt;
+  std::optional<double> goal = std::nullopt;
+};
+
+[[nodiscard]] std::span<const Row> speed_rows();
+[[nodiscard]] std::span<const Row> memory_rows();
+/// Times that do not depend on a number of entities.
+[[nodiscard]] std::span<const Row> compile_rows();
+
+/// From worst to best. A row has the worst of its verdicts at each size.
+enum class Verdict : std::uint8_t { missed, no_peer, no_target, must, goal };
+
+/// What a row measured at one size.
+struct Reading {
+  std::size_t size;
+  Figures figures;
+
+  [[nodiscard]] std::optional<double> of(std::string_view side) const;
+  /// The name of the peer with the least figure, or nothing.
+  [[nodiscard]] std::string_view best_peer(const Row& row) const;
+  /// tarn's speed as a multiple of the best peer's.
+  [[nodiscard]] std::optional<double> speedup(const Row& row) const;
+  /// tarn's time as a multiple of the floor's.
+  [[nodiscard]] std::optional<double> over_floor() const;
+};
+
+struct Outcome {
+  const Row* row;
+  std::vector<Reading> readings;
+  Verdict verdict;
+};
+
+[[nodiscard]] Verdict judge_time(const Row& row, const Reading& reading);
+[[nodiscard]] Verdict judge_bytes(const Row& row, const Reading& reading);
+[[nodiscard]] std::string_view to_string(Verdict verdict);
+
+}  // namespace tarn::bench

@@ -1,0 +1,95 @@
+// Every row, with its targets. To add one, list it here and define its sides in sides/.
+#include "harness/row.hpp"
+#include "harness/sweep.hpp"
+
+namespace tarn::bench {
+
+// clang-format off
+std::span<const Row> speed_rows() {
+  static const std::vector<Row> rows{
+      {.id = "create", .title = "create with 2 components, one by one",
+       .must = 1.1, .goal = 1.5},
+      {.id = "create_bulk", .title = "the same in bulk",
+       .must = 3, .goal = 5},
+      {.id = "destroy", .title = "destroy in random order, 2 types",
+       .must = 1.3, .goal = 2},
+      {.id = "destroy_64", .title = "the same, each entity also in one of 62 more types",
+       .must = 3, .goal = 6},
+      {.id = "destroy_bulk", .title = "destroy in random order, 2 types, in bulk"},
+      {.id = "add_remove", .title = "add, then remove, a component",
+       .must = 1.3, .goal = 2},
+      {.id = "get", .title = "checked get in random order",
+       .must = 0.9, .goal = 1.3},
+
+      {.id = "listen_add", .title = "add with one listener, against a signal",
+       .must = 1},
+      {.id = "listen_set", .title = "replace with one listener, against a signal",
+       .must = 1},
+      {.id = "listen_remove", .title = "remove with one listener, against a signal",
+       .must = 1},
+
+      {.id = "iterate", .title = "iterate 1 component, against a view",
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.2, .goal = the_floor},
+      {.id = "join2", .title = "join 2, same order, kept query, against a view",
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal = the_floor},
+      {.id = "join2_group", .title = "the same against an owning group",
+       .workload = "join2", .peers = {"group"}, .must = 1.5, .goal = the_floor},
+      {.id = "join3", .title = "join 3, same order, kept query, against a view",
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal = the_floor},
+      {.id = "join3_group", .title = "the same against an owning group",
+       .workload = "join3", .peers = {"group"}, .must = 1.5, .goal = the_floor},
+      {.id = "join_gaps", .title = "join 2, 1% lack one, kept query, against a view",
+       .peers = {"view"}, .must = 2.5, .goal = the_floor},
+      {.id = "join_shuffled", .title = "join 2, half have the second, shuffled, against a view",
+       .peers = {"view"}, .must = 1.5, .goal = 3},
+      {.id = "join_unsorted", .title = "the same against an owning group",
+       .workload = "join_shuffled", .peers = {"group"}},
+      {.id = "join_sorted", .title = "the same after `sort_together`, against an owning group",
+       .peers = {"group"}, .must = 1.25, .goal = the_floor},
+
+      {.id = "intern", .title = "intern, against the best of three ways to share in EnTT",
+       .peers = {"Flyweight", "shared_ptr", "index"}, .must = 1.2, .goal = 2},
+      {.id = "reintern", .title = "re-intern in random order, by spans, against the same",
+       .peers = {"Flyweight", "shared_ptr", "index"}, .must = 2, .goal = 5},
+      {.id = "pool_iterate", .title = "iterate Position with Material, against a view",
+       .peers = {"copies", "index"}, .must = 1.6, .goal = 3},
+      {.id = "pool_visit", .title = "pool by pool after `sort_by_pool`, against a sorted group",
+       .peers = {"group"}, .must = 2, .goal = the_floor},
+      {.id = "pool_sort", .title = "`sort_by_pool`, against sorting that group",
+       .peers = {"group"}, .must = 8, .goal = 15},
+      {.id = "pool_sort_radix", .title = "the same, with a radix sort plugged into the group",
+       .workload = "pool_sort", .peers = {"radix"}},
+  };
+  return rows;
+}
+
+std::span<const Row> memory_rows() {
+  static const std::vector<Row> rows{
+      {.id = "bytes_entity", .title = "bare entity",
+       .must = 8.2, .goal = 5.5},
+      {.id = "bytes_moving", .title = "with Position and Velocity",
+       .must = 48.7, .goal = 46},
+      {.id = "bytes_material", .title = "Material, on top of the entity",
+       .peers = {"copies", "Flyweight", "shared_ptr", "index"}, .must = 10.5, .goal = 10.1},
+  };
+  return rows;
+}
+
+std::span<const Row> compile_rows() {
+  static const std::vector<Row> rows{
+      {.id = "compile", .title = "compile a 20-line program, -O2",
+       .must = 1.3, .goal = 2},
+  };
+  return rows;
+}
+// clang-format on
+
+std::span<const Sweep> sweeps() {
+  static const std::vector<Sweep> all{
+      {.id = "sweep_4", .title = "4-byte values"},
+      {.id = "sweep_64", .title = "64-byte values"},
+  };
+  return all;
+}
+
+}  // namespace tarn::bench

@@ -1,0 +1,38 @@
+#include "sides/tarn/world.hpp"
+
+namespace tarn::bench::with_tarn {
+namespace {
+
+struct AddRemove : Populated<Position> {
+  std::uint64_t removed = 0;
+
+  using Populated::Populated;
+  void run() {
+    std::size_t i = 0;
+    for (const Entity entity : entities) velocities.set(entity, nth<Velocity>(i++));
+    std::uint64_t count = 0;
+    for (const Entity entity : entities) count += velocities.remove(entity) ? 1 : 0;
+    removed += count;
+  }
+  [[nodiscard]] std::uint64_t result() { return removed + World::result(); }
+};
+
+struct Get : Shuffled<Position> {
+  std::uint64_t total = 0;
+
+  using Shuffled::Shuffled;
+  void run() {
+    std::uint64_t sum = 0;
+    for (const Entity entity : entities) sum += bits(positions.get(entity).x);
+    total += sum;
+  }
+  [[nodiscard]] std::uint64_t result() const { return total; }
+};
+
+const Sides access_sides{
+    repeated<AddRemove>("add_remove", "tarn"),
+    repeated<Get>("get", "tarn"),
+};
+
+}  // namespace
+}  // namespace tarn::bench::with_tarn

@@ -1,0 +1,71 @@
+#include "sides/tarn/world.hpp"
+
+namespace tarn::bench::with_tarn {
+namespace {
+
+template <std::size_t bytes, bool is_pooled>
+struct Value {
+  static constexpr bool pooled = is_pooled;
+  using tarn_storage = std::conditional_t<pooled, PooledComponent<Value>, Component<Value>>;
+
+  std::array<std::uint32_t, bytes / sizeof(std::uint32_t)> words;
+};
+
+template <class T>
+struct Write : Populated<> {
+  StorageRef<T> values = ledger.storage<T>();
+
+  explicit Write(const Input& given) : Populated(given) { ledger.shrink_to_fit(); }
+  void run() {
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+      T value{};
+      value.words.fill(input.choice[i]);
+      if constexpr (T::pooled) {
+        values.intern(entities[i], value);
+      } else {
+        values.set(entities[i], value);
+      }
+    }
+  }
+  [[nodiscard]] std::uint64_t result() {
+    std::uint64_t sum = 0;
+    ledger.query<const T>().each([&sum](const T& value) { sum += value.words.front(); });
+    return sum;
+  }
+};
+
+template <class T>
+struct Read : Write<T> {
+  std::uint64_t total = 0;
+
+  explicit Read(const Input& given) : Write<T>(given) { Write<T>::run(); }
+  void run() { total += Write<T>::result(); }
+  [[nodiscard]] std::uint64_t result() const { return total; }
+};
+
+template <class T>
+struct Bytes : Write<T> {
+  using Write<T>::Write;
+  void run() {
+    Write<T>::run();
+    this->ledger.shrink_to_fit();
+  }
+};
+
+const Sides sweep_sides{
+    once<Write<Value<4, false>>>("sweep_4_write", "plain"),
+    once<Write<Value<4, true>>>("sweep_4_write", "pooled"),
+    repeated<Read<Value<4, false>>>("sweep_4_read", "plain"),
+    repeated<Read<Value<4, true>>>("sweep_4_read", "pooled"),
+    once<Bytes<Value<4, false>>>("sweep_4_bytes", "plain"),
+    once<Bytes<Value<4, true>>>("sweep_4_bytes", "pooled"),
+    once<Write<Value<64, false>>>("sweep_64_write", "plain"),
+    once<Write<Value<64, true>>>("sweep_64_write", "pooled"),
+    repeated<Read<Value<64, false>>>("sweep_64_read", "plain"),
+    repeated<Read<Value<64, true>>>("sweep_64_read", "pooled"),
+    once<Bytes<Value<64, false>>>("sweep_64_bytes", "plain"),
+    once<Bytes<Value<64, true>>>("sweep_64_bytes", "pooled"),
+};
+
+}  // namespace
+}  // namespace tarn::bench::with_tarn
