@@ -30,5 +30,7 @@ template <class T, Dedup dedup = Dedup::on_request>
 class PooledComponent;
 template <class T>
 class StorageRef;
+template <class R>
+class RelationRef;
 
 }  // namespace tarn

@@ -1,30 +1,41 @@
 // Making entities whose components have hooks, or must wait.
+#include "creation.hpp"
+
+#include <algorithm>
 #include <ranges>
 #include <vector>
 
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/typed_writes.hpp>
-#include <tarn/ledger/writes.hpp>
 
 #include "kept_writes.hpp"
 
 namespace tarn::detail {
-namespace {
 
-/// Destroys entities whose creation failed, telling the listeners that have heard of them.
 void retract(World& world, std::span<const Entity> entities) noexcept {
   FirstError later_errors;
   for (const Entity entity : entities) destroy_now(world, entity, later_errors);
 }
 
-/// Gives each live entity a copy of each value. The first gets a pooled value, and the rest share.
 void write_copies(World& world, std::span<const Entity> entities,
                   std::span<const Write> originals) {
+  if (entities.empty() || originals.empty()) return;
+  if (entities.size() == 1) return write_now(world, entities.front(), originals);
+
+  if (std::ranges::none_of(originals, &Column::watches_writes, &Write::column)) {
+    write_now(world, entities.front(), originals);
+    for (const Write& write : originals) {
+      mark_all(world, *write.column, entities);
+      write.column->spread(entities.subspan(1),
+                           write.column->indices().row_of(entities[0].index()));
+    }
+    return;
+  }
+
   std::vector<Write> writes(originals.begin(), originals.end());
   std::vector<ValueBox> copies(writes.size());
   for (const Entity entity : entities) {
-    if (!world.entities.alive(entity)) continue;
     for (std::size_t at = 0; at < writes.size(); ++at) {
       if (writes[at].column->pools() != nullptr) continue;
       copies[at] = ValueBox(writes[at].column->ops(), originals[at].value);
@@ -36,8 +47,6 @@ void write_copies(World& world, std::span<const Entity> entities,
     }
   }
 }
-
-}  // namespace
 
 Entity create_with(World& world, std::span<Write> writes) {
   world.queue.check_writable("create");

@@ -4,10 +4,11 @@
 
 namespace tarn {
 
-Ledger::Ledger() : Ledger(nullptr) {}
+Ledger::Ledger() : Ledger(Memory{}) {}
 
-Ledger::Ledger(std::pmr::memory_resource* resource)
-    : world_(std::make_unique<detail::World>(Memory(resource))) {
+Ledger::Ledger(std::pmr::memory_resource* resource) : Ledger(Memory(resource)) {}
+
+Ledger::Ledger(Memory memory) : world_(std::make_unique<detail::World>(memory)) {
   world_->owner = this;
 }
 
@@ -33,6 +34,10 @@ Ledger& Ledger::operator=(Ledger&& other) {  // NOLINT(*-noexcept-move-*)
 Ledger::~Ledger() {
   detail::FirstError swallowed;
   if (world_->types.watching_removal() != 0) detail::clear(*world_, swallowed);
+}
+
+Entity Ledger::base_of(Entity entity) const noexcept {
+  return relation<InstanceOf>().target(entity);
 }
 
 void Ledger::disable_entity(Entity entity) { add<Disabled>(entity); }

@@ -106,6 +106,15 @@ void drop(World& world, Column& column) {
   errors.rethrow();
 }
 
+void drop(World& world, const TypeKey& component, const TypeKey& relation) {
+  world.queue.check_idle("drop");
+  FirstError errors;
+  for (const TypeKey* key : {&component, &relation}) {
+    if (Column* column = world.types.find(*key)) errors.attempt([&] { drop(world, *column); });
+  }
+  errors.rethrow();
+}
+
 void check_unregistered(const World& world, const TypeKey& key) {
   world.queue.check_writable(key.name);
   if (world.types.find(key) == nullptr) return;

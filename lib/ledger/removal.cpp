@@ -20,10 +20,7 @@ void announce_links(const World& world, RelationColumn& relation, End end, Entit
   const LinkTable& links = relation.links();
   links.for_each(end, entity.index(), [&](std::uint32_t link) {
     if (end == End::target && links.source(link) == entity.index()) return;  // told as a source
-    relation.on_remove.emit({.entity = world.entities.at(links.source(link)),
-                             .value = relation.value_at(link),
-                             .target = world.entities.at(links.target(link))},
-                            errors);
+    relation.on_remove.emit(relation.event(world.entities, link), errors);
   });
 }
 

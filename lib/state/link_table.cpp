@@ -120,6 +120,13 @@ void LinkTable::append(std::uint32_t from, std::uint32_t to) {
   undo.dismiss();
 }
 
+void LinkTable::retarget(std::uint32_t link, std::uint32_t to) {
+  incoming_.append(to);
+  incoming_.erase(link);
+  sole_links_.swap_rows(link, link);  // a new shape, so that kept queries look at bases again
+  ++version_;
+}
+
 void LinkTable::erase(std::uint32_t link) noexcept {
   ++version_;
   if (exclusive_) {

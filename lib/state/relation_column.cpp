@@ -9,15 +9,32 @@ RelationColumn::RelationColumn(const ValueOps& ops, Memory memory) noexcept
 
 RelationColumn::~RelationColumn() = default;
 
-void RelationColumn::append(std::uint32_t from, std::uint32_t to, void* value) {
+Event RelationColumn::event(const EntityTable& entities, std::uint32_t link) const {
+  return {.entity = entities.at(links_.source(link)),
+          .value = value_at(link),
+          .target = entities.at(links_.target(link))};
+}
+
+std::uint32_t RelationColumn::append(std::uint32_t from, std::uint32_t to, void* value) {
+  const auto link = static_cast<std::uint32_t>(links_.size());
   links_.append(from, to);
-  Undo undo([this] { links_.erase(static_cast<std::uint32_t>(links_.size() - 1)); });
+  Undo undo([&] { links_.erase(link); });
+  if (has_data) append_value(value);
+  undo.dismiss();
+  return link;
+}
+
+void RelationColumn::retarget(std::uint32_t link, std::uint32_t to, void* value) {
+  const auto spare = static_cast<std::uint32_t>(links_.size());
   append_value(value);
+  Undo undo([&] { erase_value(spare); });
+  links_.retarget(link, to);
+  erase_value(link);
   undo.dismiss();
 }
 
 void RelationColumn::erase_link(std::uint32_t link) {
-  erase_value(link);
+  if (has_data) erase_value(link);
   links_.erase(link);
 }
 

@@ -4,14 +4,19 @@
 
 namespace tarn::detail {
 
-ValueBox::ValueBox(const ValueOps& ops, const void* original) : ops_(&ops) {
+ValueBox::ValueBox(const ValueOps& ops, const void* original)
+    : ValueBox(ops, [&](void* at) {
+        return original != nullptr ? ops.copy(ops, at, original) : ops.construct(ops, at);
+      }) {}
+
+ValueBox ValueBox::moved_from(const ValueOps& ops, void* original) {
+  return {ops, [&](void* at) { ops.move(ops, at, original); }};
+}
+
+ValueBox::ValueBox(const ValueOps& ops, FunctionRef<void(void*)> construct) : ops_(&ops) {
   void* block = Memory{}.allocate(ops.size, ops.alignment);
   Undo undo([&] { Memory{}.deallocate(block, ops.size, ops.alignment); });
-  if (original != nullptr) {
-    ops.copy(ops, block, original);
-  } else {
-    ops.construct(ops, block);
-  }
+  construct(block);
   undo.dismiss();
   value_ = block;
 }

@@ -13,10 +13,13 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/ledger/checkpoint.hpp>
 #include <tarn/ledger/enabling.hpp>
+#include <tarn/ledger/inheritance.hpp>
 #include <tarn/ledger/listeners.hpp>
 #include <tarn/ledger/reads.hpp>
 #include <tarn/ledger/registration.hpp>
+#include <tarn/ledger/relation_ref.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/storage_ref.hpp>
 #include <tarn/ledger/typed_writes.hpp>
@@ -170,6 +173,34 @@ class Ledger {
     return (detail::is_enabled(*world_, world_->types.find(key<Ts>()), entity) && ...);
   }
 
+  // Relations and inheritance.
+
+  template <class R>
+  [[nodiscard]] RelationRef<R> relation() {
+    return RelationRef<R>(*world_);
+  }
+  template <class R>
+  [[nodiscard]] RelationRef<const R> relation() const noexcept {
+    return RelationRef<const R>(*world_);
+  }
+
+  /// Links the entity to its one base, tags that as a `Prefab`, and copies what the entity lacks.
+  void set_base(Entity entity, Entity base) { detail::set_base(*world_, entity, base); }
+  /// Null if it has none.
+  [[nodiscard]] Entity base_of(Entity entity) const noexcept;
+
+  /// A new entity with that base, copies of its children and links, and `overrides` of its values.
+  template <class... Ts>
+  Entity instantiate(Entity base, Ts... overrides) {
+    static_assert(!(std::integral<Ts> || ...), "tarn: for a count, call instantiate_many");
+    return detail::instantiate(*world_, base, 1, overrides...).front();
+  }
+  template <class... Ts>
+  std::vector<Entity> instantiate_many(Entity base, std::size_t count, Ts... overrides) {
+    detail::check_copies<Ts...>();
+    return detail::instantiate(*world_, base, count, overrides...);
+  }
+
   // Queries.
 
   template <class... Terms>
@@ -225,6 +256,11 @@ class Ledger {
   Connection on_reset(Fn fn) {
     return detail::listen_to_ledger(*world_, world_->on_reset, std::move(fn));
   }
+  /// The same, after each `restore`.
+  template <class Fn>
+  Connection on_restore(Fn fn) {
+    return detail::listen_to_ledger(*world_, world_->on_restore, std::move(fn));
+  }
 
   // Types.
 
@@ -233,6 +269,18 @@ class Ledger {
   ComponentId register_component(ComponentOptions options = {}) {
     auto recipe = detail::recipe_for(key<T>(), detail::make_column<T>, std::move(options));
     return detail::register_type(*world_, std::move(recipe), detail::type_name<T>).id();
+  }
+  template <class R>
+  ComponentId register_relation(const RelationOptions& options = {}) {
+    return detail::register_relation(*world_, detail::relation_key<R>, detail::type_name<R>,
+                                     detail::make_relation<R>, &options)
+        .id();
+  }
+  /// Deletes a component or relation type with its options and requirements. By its `on_delete`,
+  /// holders lose it or are destroyed. Its listeners stay, and it may be used or registered again.
+  template <class T>
+  void drop() {
+    detail::drop(*world_, key<T>(), detail::relation_key<T>);
   }
   /// Builds the storage of `T` from `args`, before the type's first use. `clone` copies the `args`.
   template <class T, class... Args>
@@ -256,6 +304,16 @@ class Ledger {
   /// Checks every invariant, in O(size), and throws `ErrorCode::corrupt` naming one that is broken.
   void validate() const;
 
+  /// These copy all but listeners and transient resources, and throw, naming the type, if they meet
+  /// a value that `is_copyable` refuses.
+  [[nodiscard]] Ledger clone() const;
+  [[nodiscard]] Checkpoint checkpoint() const;
+  /// Overwrites a checkpoint, reusing its memory.
+  void checkpoint(Checkpoint& into) const;
+  /// Runs only the `on_restore` listeners. Ids are rewound: drop the handles made since. If copying
+  /// a value throws, the ledger is left without entities, and the checkpoint stays whole.
+  void restore(const Checkpoint& checkpoint);
+
   /// Prints each type with its count, pools and bytes.
   friend std::ostream& operator<<(std::ostream& out, const Ledger& ledger);
 
@@ -275,6 +333,8 @@ class Ledger {
     check_alive<T>(entity);
     return detail::column_for<T>(*world_);
   }
+
+  explicit Ledger(Memory memory);
 
   void disable_entity(Entity entity);
   void enable_entity(Entity entity);

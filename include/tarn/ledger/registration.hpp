@@ -25,6 +25,8 @@ void require(World& world, ComponentColumn& dependent, ComponentColumn& required
 
 /// Deletes a type from the ledger, by its `on_delete`.
 void drop(World& world, Column& column);
+/// Both roles of one C++ type, where it has them.
+void drop(World& world, const TypeKey& component, const TypeKey& relation);
 
 /// Throws if the type has been used.
 void check_unregistered(const World& world, const TypeKey& key);

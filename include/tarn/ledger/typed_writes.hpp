@@ -95,13 +95,18 @@ Entity create(World& world, Ts&... values) {
 /// Notes that the entities may now be in the column.
 void mark_all(World& world, const Column& column, std::span<const Entity> entities) noexcept;
 
+template <class... Ts>
+constexpr void check_copies() {
+  static_assert(((Inheritable<Ts> || Pooled<Ts>) && ...),
+                "tarn: a call for many entities copies its values; see tarn::is_copyable");
+}
+
 /// `create_many`, with hooks, now or through the queue.
 std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<Write> writes);
 
 template <class... Ts>
 std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) {
-  static_assert(((Inheritable<Ts> || Pooled<Ts>) && ...),
-                "tarn: create_many copies its values; see tarn::is_copyable");
+  check_copies<Ts...>();
   const Batch<Ts...> batch = batch_for<Ts...>(world);
   if (!batch.is_plain(world)) {
     std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};

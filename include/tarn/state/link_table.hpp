@@ -76,6 +76,8 @@ class LinkTable {
 
   /// The pair must have no link, and in an exclusive relation `from` none at all.
   void append(std::uint32_t from, std::uint32_t to);
+  /// For an exclusive relation. The link keeps its row, and becomes the last of its new target.
+  void retarget(std::uint32_t link, std::uint32_t to);
   /// The last row fills the gap.
   void erase(std::uint32_t link) noexcept;
 

@@ -27,8 +27,13 @@ class RelationColumn : public Column {
   [[nodiscard]] virtual void* value_at(std::uint32_t link) const = 0;
   virtual void assign(std::uint32_t link, void* value) = 0;
 
-  /// Adds the last link, moving `value` in, or without one storing a default value.
-  void append(std::uint32_t from, std::uint32_t to, void* value);
+  /// What a listener is told of a link.
+  [[nodiscard]] Event event(const EntityTable& entities, std::uint32_t link) const;
+
+  /// Adds the last link and returns it, moving `value` in, or without one storing a default value.
+  std::uint32_t append(std::uint32_t from, std::uint32_t to, void* value);
+  /// The same in place of a link of an exclusive relation, from the same source.
+  void retarget(std::uint32_t link, std::uint32_t to, void* value);
   void erase_link(std::uint32_t link);
   /// Call this while it is empty, when its policy has changed.
   void adopt_policy() noexcept;
@@ -39,6 +44,8 @@ class RelationColumn : public Column {
 
   /// What the Ledger itself does once a link has been added.
   void (*after_add)(World& world, Entity from, Entity to) = nullptr;
+  /// False if all values are alike.
+  bool has_data = true;
 
  protected:
   RelationColumn(const ValueOps& ops, Memory memory) noexcept;
@@ -66,7 +73,9 @@ class TypedRelation final : public RelationColumn {
 
  public:
   explicit TypedRelation(Memory memory) noexcept
-      : RelationColumn(value_ops<R>, memory), values(memory) {}
+      : RelationColumn(value_ops<R>, memory), values(memory) {
+    has_data = !Tag<R>;
+  }
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return untyped(values[link]); }
   void assign(std::uint32_t link, void* value) override {

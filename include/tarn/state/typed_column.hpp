@@ -191,6 +191,9 @@ std::unique_ptr<Column> make_column(const Recipe& /*recipe*/, Memory memory) {
   }
 }
 
+template <>
+std::unique_ptr<Column> make_column<Prefab>(const Recipe& recipe, Memory memory);
+
 /// Registers a C++ type with default options.
 Column& add_column(World& world, const TypeKey& key, decltype(Recipe::make) make);
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/function_ref.hpp>
 #include <tarn/core/value_traits.hpp>
 
 namespace tarn::detail {
@@ -56,6 +57,7 @@ class ValueBox {
   ValueBox() noexcept = default;
   /// A copy of `original`, or without one a default value. `ops` must have that operation.
   explicit ValueBox(const ValueOps& ops, const void* original = nullptr);
+  [[nodiscard]] static ValueBox moved_from(const ValueOps& ops, void* original);
   ValueBox(ValueBox&& other) noexcept
       : ops_(other.ops_), value_(std::exchange(other.value_, nullptr)) {}
   ValueBox& operator=(ValueBox&& other) noexcept {
@@ -68,6 +70,8 @@ class ValueBox {
   [[nodiscard]] void* get() const noexcept { return value_; }
 
  private:
+  ValueBox(const ValueOps& ops, FunctionRef<void(void*)> construct);
+
   const ValueOps* ops_ = nullptr;
   void* value_ = nullptr;
 };

@@ -33,14 +33,17 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   }
   StableComponent(StableComponent&&) noexcept = default;
 
-  /// Reuses this storage's memory. If a copy throws, it is left with the rows before that one.
+  /// An entity that is in both keeps the address of its value. If a copy throws, some rows are old.
   StableComponent& operator=(const StableComponent& other)
     requires detail::Copyable<T>
   {
     if (this == &other) return *this;
-    clear();
+    for (std::size_t row = this->size(); row-- != 0;) {
+      if (!other.indices_.contains(indices_[row])) remove(Entity(indices_[row]));
+    }
     for (std::size_t row = 0; row < other.size(); ++row) {
-      emplace(Entity(other.indices_[row]), other.value_at(row));
+      copy_in(Entity(other.indices_[row]), other.value_at(row));
+      swap_rows(row, indices_.row_of(other.indices_[row]));
     }
     return *this;
   }
@@ -130,6 +133,13 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   }
 
  private:
+  void copy_in(Entity entity, const T& value) {
+    if constexpr (std::is_copy_assignable_v<T>) {
+      if (T* stored = this->try_get(entity)) return void(*stored = value);
+    }
+    emplace(entity, value);
+  }
+
   template <class... Args>
   T& append(Entity entity, Args&&... args) {
     detail::make_room(values_, values_.size() + 1);

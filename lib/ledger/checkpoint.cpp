@@ -1,0 +1,227 @@
+// Copies of a whole ledger. Every array is copied over the one that the last copy left, so a ring
+// of checkpoints stops allocating once each has seen the ledger at its largest.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <tarn/core/undo.hpp>
+#include <tarn/ledger/checkpoint.hpp>
+#include <tarn/ledger/ledger.hpp>
+
+namespace tarn {
+namespace detail {
+
+struct Snapshot {
+  struct Type {
+    Recipe recipe;
+    std::unique_ptr<Backup> contents{};  // null if its values cannot be copied, and so are none
+    HiddenRows hidden{Memory{}};
+  };
+
+  EntityTable entities{Memory{}};
+  std::vector<Type> types;
+  FrameRequests requests{Memory{}};
+  std::vector<std::unique_ptr<ResourceSlot>> resources;
+  bool complete = false;
+};
+
+namespace {
+
+bool is_saved(ResourceSlot& slot) noexcept { return !slot.transient && slot.value() != nullptr; }
+
+void check_copyable(const World& world) {
+  for (const auto& column : world.types.all()) {
+    if (column->can_save()) continue;
+    raise(ErrorCode::not_copyable,
+          {"cannot copy the ledger: ", column->name(),
+           " has no copy constructor, or has an on_destroy member; see tarn::is_copyable"});
+  }
+  for (const auto& slot : ResourceAccess::slots(world.resources)) {
+    if (!is_saved(*slot) || slot->copyable) continue;
+    raise(ErrorCode::not_copyable, {"cannot copy the ledger: the resource ", slot->key->name,
+                                    " cannot be copied; see tarn::is_transient"});
+  }
+}
+
+void save_types(const World& world, std::vector<Snapshot::Type>& types) {
+  const auto columns = world.types.all();
+  types.resize(columns.size());
+  for (std::size_t id = 0; id < columns.size(); ++id) {
+    const Column& column = *columns[id];
+    Snapshot::Type& type = types[id];
+    const bool same_kind =
+        type.recipe.key == column.recipe.key && type.recipe.arguments == column.recipe.arguments;
+    if (!same_kind) type.contents.reset();
+    type.recipe = column.recipe;
+    column.save(type.contents, Memory{});
+    if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden;
+  }
+}
+
+void save_resources(const World& world, std::vector<std::unique_ptr<ResourceSlot>>& saved) {
+  const auto slots = ResourceAccess::slots(world.resources);
+  saved.resize(slots.size());
+  for (std::size_t at = 0; at < slots.size(); ++at) {
+    if (!saved[at] || saved[at]->key != slots[at]->key) saved[at] = slots[at]->make_empty();
+    if (is_saved(*slots[at])) {
+      saved[at]->copy_from(*slots[at]);
+    } else {
+      saved[at]->reset();
+    }
+  }
+}
+
+/// The saved type of the same id, if it is the same, as it is unless the ledger is another.
+template <class Saved, class Matches>
+const Saved* counterpart(const std::vector<Saved>& saved, std::size_t at, const Matches& matches) {
+  if (at < saved.size() && matches(saved[at])) return &saved[at];
+  const auto found = std::ranges::find_if(saved, matches);
+  return found != saved.end() ? &*found : nullptr;
+}
+
+void load_type(Column& column, const Snapshot::Type* type) {
+  column.load(type != nullptr ? type->contents.get() : nullptr);
+  if (type != nullptr) column.recipe.policy = type->recipe.policy;
+  if (RelationColumn* relation = column.as_relation()) {
+    relation->adopt_policy();
+  } else if (type != nullptr) {
+    column.as_component()->hidden = type->hidden;
+  } else {
+    column.as_component()->hidden.clear();
+  }
+  column.refresh();
+}
+
+/// For a ledger that has given the types other ids.
+void mark_holders(World& world) noexcept {
+  TypeMasks& masks = world.entities.masks();
+  masks.reset_all();
+  for (const auto& column : world.types.all()) {
+    for (const std::uint32_t index : column->indices()) masks.mark(index, column->id());
+    if (const RelationColumn* relation = column->as_relation()) {
+      for (const std::uint32_t index : relation->links().targets()) masks.mark(index, column->id());
+    }
+  }
+}
+
+void load_resources(World& world, const std::vector<std::unique_ptr<ResourceSlot>>& saved) {
+  for (const auto& slot : saved) ResourceAccess::slot_like(world.resources, *slot);
+  const auto slots = ResourceAccess::slots(world.resources);
+  for (std::size_t at = 0; at < slots.size(); ++at) {
+    ResourceSlot& slot = *slots[at];
+    const auto* source = counterpart(
+        saved, at, [&](const auto& other) { return same_type(*other->key, *slot.key); });
+    if (source != nullptr && is_saved(**source)) {
+      slot.copy_from(**source);
+    } else if (!slot.transient) {
+      slot.reset();
+    }
+  }
+}
+
+/// If a copy throws, the ledger is left without entities.
+void load(World& world, const Snapshot& snapshot) {
+  bool same_ids = true;
+  for (std::size_t id = 0; id < snapshot.types.size(); ++id) {
+    const Recipe& recipe = snapshot.types[id].recipe;
+    const Column* column = world.types.find(recipe);
+    if (column == nullptr) column = &world.add_column(recipe);
+    same_ids &= static_cast<std::size_t>(column->id()) == id;
+  }
+  world.entities.copy_from(snapshot.entities);
+
+  Undo undo([&world] {
+    FirstError later_errors;
+    for (const auto& column : world.types.all()) {
+      later_errors.attempt([&] { load_type(*column, nullptr); });
+    }
+    world.entities.release_all();
+    world.requests = FrameRequests(world.memory);
+  });
+  for (const auto& column : world.types.all()) {
+    const auto is_this = [&](const auto& type) {
+      return world.types.find(type.recipe) == &*column;
+    };
+    load_type(*column,
+              counterpart(snapshot.types, static_cast<std::size_t>(column->id()), is_this));
+  }
+  if (!same_ids) mark_holders(world);
+  world.requests = snapshot.requests;
+  load_resources(world, snapshot.resources);
+  undo.dismiss();
+}
+
+/// Both have the same types under the same ids.
+void copy_rules(World& target, const World& source) {
+  for (const auto& column : source.types.all()) {
+    Column& copy = target.types.at(column->id());
+    copy.open_to_options = column->open_to_options;
+    if (column->as_component() == nullptr) continue;
+    for (const ComponentColumn* required : column->as_component()->requirements) {
+      copy.as_component()->requirements.push_back(target.types.at(required->id()).as_component());
+    }
+    copy.refresh();
+  }
+}
+
+}  // namespace
+}  // namespace detail
+
+Checkpoint::Checkpoint() noexcept = default;
+Checkpoint::Checkpoint(Checkpoint&& other) noexcept = default;
+Checkpoint& Checkpoint::operator=(Checkpoint&& other) noexcept = default;
+Checkpoint::~Checkpoint() = default;
+
+bool Checkpoint::empty() const noexcept { return !snapshot_ || !snapshot_->complete; }
+
+std::size_t Checkpoint::memory_usage() const noexcept {
+  if (!snapshot_) return 0;
+  std::size_t bytes = snapshot_->entities.memory_usage() + snapshot_->requests.memory_usage();
+  for (const auto& type : snapshot_->types) {
+    bytes += type.hidden.memory_usage() + (type.contents ? type.contents->memory_usage() : 0);
+  }
+  return bytes;
+}
+
+Checkpoint Ledger::checkpoint() const {
+  Checkpoint fresh;
+  checkpoint(fresh);
+  return fresh;
+}
+
+void Ledger::checkpoint(Checkpoint& into) const {
+  world_->queue.check_idle("checkpoint");
+  detail::check_copyable(*world_);
+  if (!into.snapshot_) into.snapshot_ = std::make_unique<detail::Snapshot>();
+  detail::Snapshot& snapshot = *into.snapshot_;
+  snapshot.complete = false;
+  snapshot.entities.masks().widen(world_->types.all().size());
+  snapshot.entities.copy_from(world_->entities);
+  detail::save_types(*world_, snapshot.types);
+  snapshot.requests = world_->requests;
+  detail::save_resources(*world_, snapshot.resources);
+  snapshot.complete = true;
+}
+
+void Ledger::restore(const Checkpoint& checkpoint) {
+  detail::World& world = *world_;
+  const auto busy = world.between_frames("restore");
+  if (checkpoint.empty()) {
+    detail::raise(ErrorCode::invalid_argument,
+                  {"cannot restore an empty checkpoint: it is new, moved from, or failed to copy"});
+  }
+  detail::load(world, *checkpoint.snapshot_);
+  detail::FirstError errors;
+  world.on_restore.emit({}, errors);
+  errors.rethrow();
+}
+
+Ledger Ledger::clone() const {
+  world_->queue.check_idle("clone");
+  Ledger copy(world_->memory);
+  copy.restore(checkpoint());
+  detail::copy_rules(*copy.world_, *world_);
+  return copy;
+}
+
+}  // namespace tarn
