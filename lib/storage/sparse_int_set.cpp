@@ -21,7 +21,7 @@ SparseIntSet::SparseIntSet(SparseIntSet&& other) noexcept { *this = std::move(ot
 
 SparseIntSet& SparseIntSet::operator=(const SparseIntSet& other) {
   if (this == &other) return *this;
-  packed_.reserve(other.size());
+  reserve(other.size());
   if (pages_.size() < other.pages_.size()) pages_.resize(other.pages_.size());
   for (std::size_t page = 0; page < other.pages_.size(); ++page) {
     if (other.pages_[page] != nullptr && pages_[page] == nullptr) allocate_page(page);
@@ -72,6 +72,7 @@ void SparseIntSet::insert_indices(std::span<const Entity> entities) {
 
   const std::size_t before = size();
   detail::make_room(packed_, before + entities.size());
+  ++edits_;
   detail::Undo undo([&] { truncate(before); });
   for (const Entity entity : entities) insert(entity.index());
   undo.dismiss();
@@ -129,10 +130,16 @@ void SparseIntSet::permute(const Permutation& order) {
   ++edits_;
 }
 
+void SparseIntSet::reserve(std::size_t rows) {
+  if (rows > packed_.capacity()) ++edits_;
+  packed_.reserve(rows);
+}
+
 void SparseIntSet::shrink_to_fit() {
   free_empty_pages();
   while (!pages_.empty() && pages_.back() == nullptr) pages_.pop_back();
   pages_.shrink_to_fit();
+  if (size() != packed_.capacity()) ++edits_;
   packed_.shrink_to_fit();
 }
 

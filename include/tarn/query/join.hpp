@@ -40,6 +40,9 @@ class Join {
     return at_ < kept_->chunk_count() ? kept_->chunk(at_++) : Chunk{};
   }
 
+  /// The set that the ids of a chunk may point into; null if it walks a list of its own.
+  [[nodiscard]] const SparseIntSet* driver() const noexcept { return driver_; }
+
   // Each of these uses up the join.
 
   [[nodiscard]] std::size_t count();

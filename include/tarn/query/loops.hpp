@@ -27,7 +27,7 @@ class Loop<TypeList<Lanes...>, deferred, void>
 };
 
 /// Calls a body for the entities of a chunk. Unless changes are `deferred`, it checks before each
-/// call that no lane has changed shape; the compiler drops that check for most bodies.
+/// call that the chunk is still good; the compiler drops that check for most bodies.
 template <class... Lanes, bool deferred, std::size_t... I>
 class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   template <class T>
@@ -51,10 +51,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   Loop() = default;
-  explicit Loop(const World& world) noexcept
+  /// `driver` is that of the join whose chunks it will `run`.
+  explicit Loop(const World& world, const SparseIntSet* driver = nullptr) noexcept
       : entities_(&world.entities),
+        driver_(driver),
         readers_{{Reader<typename Lanes::Value>(find_column<typename Lanes::Value>(world))}...},
-        shapes_(lane_shapes()) {}
+        shapes_(current_shapes()) {}
 
   /// Visits the entities from `first` to before `end`. `extra` goes after each one's arguments.
   template <class Body, class... Extra>
@@ -99,22 +101,24 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     }
   }
 
-  [[nodiscard]] std::uint64_t lane_shapes() const noexcept {
+  [[nodiscard]] std::uint64_t current_shapes() const noexcept {
     if constexpr (deferred) {
       return 0;
     } else {
-      return (std::uint64_t{0} + ... + lane<I, Lanes>(readers_).reader.shape());
+      const std::uint64_t ids = driver_ != nullptr ? driver_->shape() : entities_->deaths();
+      return (ids + ... + lane<I, Lanes>(readers_).reader.shape());
     }
   }
 
   [[gnu::always_inline]] void check([[maybe_unused]] std::uint64_t shapes) const {
     if constexpr (!deferred) {
-      if (lane_shapes() != shapes) [[unlikely]]
+      if (current_shapes() != shapes) [[unlikely]]
         raise_changed_under_loop();
     }
   }
 
   const EntityTable* entities_ = nullptr;
+  const SparseIntSet* driver_ = nullptr;
   Readers readers_;
   std::uint64_t shapes_ = 0;
 };

@@ -47,7 +47,7 @@ class BasicQuery {
         Guard guard(*world_);
         detail::Join join(selection_, detail::flat_terms<Terms...>);
         join.use_cache(selection_);
-        const Loop loop(*world_);
+        const Loop loop(*world_, join.driver());
         while (const detail::Chunk chunk = join.next()) {
           loop.run(chunk, 0, chunk.size, body);
           if constexpr (!defers) join.check_walked();
@@ -69,7 +69,7 @@ class BasicQuery {
       const auto& store = detail::PoolAccess::store(column->storage);
       detail::Join join(selection_, detail::flat_terms<Terms..., const Value>);
       const auto matches = join.by_pool(selection_, store.table);
-      const Loop loop(*world_);
+      const Loop loop(*world_, join.driver());
       [[maybe_unused]] const std::uint64_t moves = store.table.moves();
       for (const detail::Matches::Group& group : matches->groups) {
         body(store[group.pool], PoolMatches(loop, *matches, group, store.table.id_of(group.pool)));

@@ -52,6 +52,8 @@ class EntityTable {
   }
   /// Grows whenever an entity comes or goes.
   [[nodiscard]] std::uint64_t shape() const noexcept { return edits_ + size(); }
+  /// Grows whenever one goes.
+  [[nodiscard]] std::uint64_t deaths() const noexcept { return edits_; }
 
   /// Takes the lowest free slot.
   Entity create() {

@@ -114,10 +114,10 @@ class SparseIntSet {
   /// Row `i` gets the id that was in row `order[i]`. O(n).
   void permute(const Permutation& order);
 
-  /// A number that grows whenever a row comes, goes or moves.
+  /// A number that grows whenever a row comes, goes or moves, if only in memory.
   [[nodiscard]] std::uint64_t shape() const noexcept { return edits_ + size(); }
 
-  void reserve(std::size_t rows) { packed_.reserve(rows); }
+  void reserve(std::size_t rows);
   void shrink_to_fit();
   /// Heap bytes.
   [[nodiscard]] std::size_t memory_usage() const noexcept;
