@@ -112,9 +112,13 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
   }
   plan_ = Plan(*world_, terms_);
   stamp_ = plan_.stamp();
-  // An optional type that was not registered has no reader, and cannot get one now.
+  // A type that has been registered meanwhile has no reader, so it must stay empty.
   for (const Plan::Probe& probe : plan_.probes()) {
-    if (std::ranges::find(walked_, probe.source.rows) == walked_.end()) raise_changed_under_loop();
+    const SparseIntSet* rows = probe.source.rows;
+    if (std::ranges::find(walked_, rows) != walked_.end()) continue;
+    if (!rows->empty()) raise_changed_under_loop();
+    walked_.push_back(rows);
+    walked_shapes_ += rows->shape();
   }
   stepwise_ = true;  // a body that did this once will do it again
 }
@@ -136,7 +140,7 @@ void Join::list_candidates() {
 }
 
 std::uint64_t Join::walked_shapes() const noexcept {
-  std::uint64_t sum = entities_ != nullptr ? entities_->shape() : 0;
+  std::uint64_t sum = entities_ != nullptr ? entities_->deaths() : 0;
   for (const SparseIntSet* set : walked_) sum += set->shape();
   return sum;
 }
