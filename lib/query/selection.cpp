@@ -10,20 +10,24 @@ namespace {
 
 using Ids = std::vector<std::uint32_t>;
 
-PoolTable& pools_of(const World& world, const Subset& subset) {
+const ComponentColumn& pooled_column(const World& world, const Subset& subset) {
   const Column* column = world.types.find(*subset.key);
   if (column == nullptr) {
     raise(ErrorCode::stale_pool, {subset.key->name, " has no pool ", to_string(subset.pool)});
   }
-  return *column->as_component()->pools();
+  return *column->as_component();
+}
+
+/// Whether a query sees the entity read its value from this pool.
+bool reads_from(const World& world, const ComponentColumn& column, std::uint32_t pool,
+                std::uint32_t id) noexcept {
+  const std::size_t row = visible_row(world, column, id);
+  return row != SparseIntSet::npos && column.pools()->pool_of()[row] == pool &&
+         !column.hidden.rows().contains(id);
 }
 
 /// In row order, with or without the member index, so that building it changes no result.
-Ids pool_members(const Selection& selection, const Subset& subset) {
-  PoolTable& table = pools_of(*selection.world, subset);
-  const std::uint32_t pool = table.index_of(subset.pool);
-  if (selection.writes && !selection.world->queue.frozen()) table.build_members();
-
+Ids own_members(const PoolTable& table, std::uint32_t pool) {
   Ids rows;
   rows.reserve(table.size_of(pool));
   if (table.members().built()) {
@@ -37,6 +41,27 @@ Ids pool_members(const Selection& selection, const Subset& subset) {
   }
   for (std::uint32_t& row : rows) row = table.indices().data()[row];
   return rows;
+}
+
+/// Those that `each_pool` gives: the pool's enabled members, then those that inherit its value.
+Ids pool_members(const Selection& selection, const Subset& subset) {
+  const World& world = *selection.world;
+  const ComponentColumn& column = pooled_column(world, subset);
+  PoolTable& table = *column.pools();
+  const std::uint32_t pool = table.index_of(subset.pool);
+  if (selection.writes && !world.queue.frozen()) table.build_members();
+
+  Ids ids = own_members(table, pool);
+  if (const SparseIntSet& hidden = column.hidden.rows(); !hidden.empty()) {
+    std::erase_if(ids, [&hidden](std::uint32_t id) { return hidden.contains(id); });
+  }
+  const Column* bases = find_relation<InstanceOf>(world);
+  if (bases != nullptr && column.policy().inheritance == Inherit::shared) {
+    std::ranges::copy_if(bases->indices(), std::back_inserter(ids), [&](std::uint32_t id) {
+      return !column.indices().contains(id) && reads_from(world, column, pool, id);
+    });
+  }
+  return ids;
 }
 
 /// Null if the target can have no sources.
@@ -63,10 +88,9 @@ Ids members(const Selection& selection, const Subset& subset) {
 
 void keep_members(Ids& ids, const World& world, const Subset& subset) {
   if (subset.kind == Subset::Kind::pool) {
-    const PoolTable& table = pools_of(world, subset);
-    std::erase_if(ids, [&, pool = table.index_of(subset.pool)](std::uint32_t id) {
-      return !table.indices().contains(id) || table.pool_of()[table.indices().row_of(id)] != pool;
-    });
+    const ComponentColumn& column = pooled_column(world, subset);
+    const std::uint32_t pool = column.pools()->index_of(subset.pool);
+    std::erase_if(ids, [&](std::uint32_t id) { return !reads_from(world, column, pool, id); });
   } else if (subset.kind == Subset::Kind::set) {
     std::erase_if(ids, [&](std::uint32_t id) { return !subset.set->contains(id); });
   } else {
