@@ -1,10 +1,14 @@
 // The pooled verbs on a Ledger. All of them are queued while changes are deferred.
 #pragma once
 
+#include <functional>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include <tarn/ledger/typed_writes.hpp>
 #include <tarn/ledger/writes.hpp>
@@ -42,9 +46,19 @@ void now_or_later(World& world, const Column& column, Action action) {
   deferral.close();
 }
 
-/// The same for `action(world, entities)`, which in its turn gets those that are still alive.
-template <class Action>
-void for_entities(World& world, const Column& column, std::span<const Entity> entities,
+/// Whether the span may be part of a pool's value, which a write can move or destroy.
+template <class T>
+[[nodiscard]] bool may_hold(TypedColumn<T>& column, std::span<const Entity> entities) noexcept {
+  if (!std::is_trivially_destructible_v<T>) return true;
+  const auto& values = PoolAccess::store(column.storage).values;
+  constexpr std::less<const void*> before;  // NOLINT(modernize-use-transparent-functors)
+  return !before(entities.data(), values.data()) &&
+         before(entities.data(), values.data() + values.size());
+}
+
+/// As `now_or_later`, for `action(world, entities)`, which in its turn gets those still alive.
+template <class T, class Action>
+void for_entities(World& world, TypedColumn<T>& column, std::span<const Entity> entities,
                   Action action) {
   check_all_alive(world, column, entities);
   if (world.queue.deferring()) {
@@ -52,6 +66,11 @@ void for_entities(World& world, const Column& column, std::span<const Entity> en
         Entity{}, column.name(),
         [kept = std::vector(entities.begin(), entities.end()), action = std::move(action)](
             World& later) mutable { action(later, survivors(later, std::move(kept))); });
+  }
+  boost::container::small_vector<Entity, 1> copy;
+  if (column.watches_writes() || detail::may_hold(column, entities)) {
+    copy.assign(entities.begin(), entities.end());
+    entities = {copy.data(), copy.size()};
   }
   Deferral deferral(world.queue);
   action(world, entities);
