@@ -90,13 +90,13 @@ void CommandQueue::flush(FirstError& errors) noexcept {
 }
 
 bool CommandQueue::search(Entity entity, const ComponentColumn& column) {
-  if (!announcements_) return false;
+  if (!announcements_ || buffer_.empty()) return false;
   auto& [recent, last_command] = *announcements_;
   for (const auto& [key, command] : recent) last_command[key] = command;
   recent.clear();
   const auto found = last_command.find(std::pair(entity, column.id()));
-  return found != last_command.end() && found->second > buffer_.taken() &&
-         found->second <= buffer_.pushed();
+  // A command that failed to be pushed counts too: its announcement may have replaced a real one.
+  return found != last_command.end() && found->second > buffer_.taken();
 }
 
 void CommandQueue::raise_frozen(std::string_view what) {
