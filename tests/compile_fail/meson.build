@@ -1,5 +1,7 @@
 # NAME.cpp holds misuses that must each get one compile error. run_cases.py gives their form.
 compile_fail_files = [
+  'ledger',
+  'query',
   'storage',
 ]
 

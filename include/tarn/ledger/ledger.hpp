@@ -22,6 +22,7 @@
 #include <tarn/ledger/relation_ref.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/storage_ref.hpp>
+#include <tarn/ledger/type_checks.hpp>
 #include <tarn/ledger/typed_writes.hpp>
 #include <tarn/query/query.hpp>
 #include <tarn/query/sorting.hpp>
@@ -58,12 +59,16 @@ class Ledger {
 
   template <class... Ts>
   Entity create(Ts... values) {
-    return detail::create(*world_, values...);
+    if constexpr (detail::check_set<Ts...>()) return detail::create(*world_, values...);
+    return {};
   }
   /// Each gets a copy of the values; a pooled value gets one pool.
   template <class... Ts>
   std::vector<Entity> create_many(std::size_t count, Ts... values) {
-    return detail::create_many(*world_, count, values...);
+    if constexpr (detail::check_copies<Ts...>()) {
+      return detail::create_many(*world_, count, values...);
+    }
+    return {};
   }
 
   [[nodiscard]] bool alive(Entity entity) const noexcept { return world_->entities.alive(entity); }
@@ -89,17 +94,21 @@ class Ledger {
   template <class... Ts>
   void set(Entity entity, Ts... values) {
     (check_alive<Ts>(entity), ...);
-    detail::set(*world_, detail::batch_for<Ts...>(*world_), entity, values...);
+    if constexpr (detail::check_set<Ts...>()) {
+      detail::set(*world_, detail::batch_for<Ts...>(*world_), entity, values...);
+    }
   }
   template <class T, class... Args>
   void emplace(Entity entity, Args&&... args) {
-    detail::emplace(*world_, column_to_write<T>(entity), entity, std::forward<Args>(args)...);
+    if constexpr (detail::check_emplace<T, Args...>()) {
+      detail::emplace(*world_, column_to_write<T>(entity), entity, std::forward<Args>(args)...);
+    }
   }
   /// Adds `T{}` where the entity has no `T`.
   template <class... Ts>
   void add(Entity entity) {
     (check_alive<Ts>(entity), ...);
-    detail::add<Ts...>(*world_, entity);
+    if constexpr (detail::check_add<Ts...>()) detail::add<Ts...>(*world_, entity);
   }
   /// Returns whether the entity had any of them.
   template <class... Ts>
@@ -193,12 +202,17 @@ class Ledger {
   template <class... Ts>
   Entity instantiate(Entity base, Ts... overrides) {
     static_assert(!(std::integral<Ts> || ...), "tarn: for a count, call instantiate_many");
-    return detail::instantiate(*world_, base, 1, overrides...).front();
+    if constexpr (detail::check_set<Ts...>()) {
+      return detail::instantiate(*world_, base, 1, overrides...).front();
+    }
+    return {};
   }
   template <class... Ts>
   std::vector<Entity> instantiate_many(Entity base, std::size_t count, Ts... overrides) {
-    detail::check_copies<Ts...>();
-    return detail::instantiate(*world_, base, count, overrides...);
+    if constexpr (detail::check_copies<Ts...>()) {
+      return detail::instantiate(*world_, base, count, overrides...);
+    }
+    return {};
   }
 
   // Queries.
@@ -223,13 +237,14 @@ class Ledger {
   /// Puts the entities that have all these types first in each storage, in one order. O(rows).
   template <class First, class... Others>
   void sort_together() {
-    sort<First, Others...>("sort_together", false);
+    sort<std::remove_const_t<First>, std::remove_const_t<Others>...>("sort_together", false);
   }
   /// The same, pool by pool of `First`.
   template <class First, class... Others>
   void sort_by_pool() {
-    static_assert(Pooled<First>, "tarn: the first type of sort_by_pool is the pooled one");
-    sort<First, Others...>("sort_by_pool", true);
+    using Leader = std::remove_const_t<First>;
+    static_assert(Pooled<Leader>, "tarn: the first type of sort_by_pool is the pooled one");
+    sort<Leader, std::remove_const_t<Others>...>("sort_by_pool", true);
   }
 
   // Hooks. A listener takes `(Entity, T&)` or `(Entity)`, and may call the ledger freely.
@@ -342,14 +357,16 @@ class Ledger {
   template <class First, class... Others>
   void sort(std::string_view call, bool by_pool) {
     world_->queue.check_idle(call);
-    const auto batch = detail::batch_for<First, Others...>(*world_);
-    auto& leader = batch.template of<First>();
-    const std::array<const SparseIntSet*, sizeof...(Others)> others{
-        &batch.template of<Others>().indices()...};
-    const auto [order, shared] =
-        detail::align(leader.indices(), by_pool ? leader.pools() : nullptr, others);
-    leader.storage.permute(order);
-    (detail::follow(batch.template of<Others>().storage, leader.indices(), shared), ...);
+    if constexpr (detail::check_batch<First, Others...>()) {
+      const auto batch = detail::batch_for<First, Others...>(*world_);
+      auto& leader = batch.template of<First>();
+      const std::array<const SparseIntSet*, sizeof...(Others)> others{
+          &batch.template of<Others>().indices()...};
+      const auto [order, shared] =
+          detail::align(leader.indices(), by_pool ? leader.pools() : nullptr, others);
+      leader.storage.permute(order);
+      (detail::follow(batch.template of<Others>().storage, leader.indices(), shared), ...);
+    }
   }
 
   std::unique_ptr<detail::World> world_;

@@ -12,6 +12,7 @@
 #include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/storage_view.hpp>
+#include <tarn/ledger/type_checks.hpp>
 #include <tarn/ledger/typed_writes.hpp>
 
 namespace tarn {
@@ -48,11 +49,15 @@ class StorageRef : public StorageRef<const T> {
   }
 
   void set(Entity entity, T value) const {
-    detail::set(world(), detail::Batch<T>{{&column()}}, this->living(entity), value);
+    if constexpr (detail::check_set<T>()) {
+      detail::set(world(), detail::Batch<T>{{&column()}}, this->living(entity), value);
+    }
   }
   template <class... Args>
   void emplace(Entity entity, Args&&... args) const {
-    detail::emplace(world(), column(), this->living(entity), std::forward<Args>(args)...);
+    if constexpr (detail::check_emplace<T, Args...>()) {
+      detail::emplace(world(), column(), this->living(entity), std::forward<Args>(args)...);
+    }
   }
   /// If it is queued, `fn` is kept until then: mind what it captures by reference.
   template <std::invocable<T&> Fn>

@@ -38,7 +38,6 @@ struct Batch : ColumnOf<Ts>... {
 
 template <class... Ts>
 [[nodiscard]] auto batch_for([[maybe_unused]] World& world) {
-  static_assert(distinct<Ts...>, "tarn: one call names the same component type twice");
   return Batch<Ts...>{{&column_for<Ts>(world)}...};
 }
 
@@ -95,18 +94,11 @@ Entity create(World& world, Ts&... values) {
 /// Notes that the entities may now be in the column.
 void mark_all(World& world, const Column& column, std::span<const Entity> entities) noexcept;
 
-template <class... Ts>
-constexpr void check_copies() {
-  static_assert(((Inheritable<Ts> || Pooled<Ts>) && ...),
-                "tarn: a call for many entities copies its values; see tarn::is_copyable");
-}
-
 /// `create_many`, with hooks, now or through the queue.
 std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<Write> writes);
 
 template <class... Ts>
 std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) {
-  check_copies<Ts...>();
   const Batch<Ts...> batch = batch_for<Ts...>(world);
   if (!batch.is_plain(world)) {
     std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
@@ -163,8 +155,6 @@ void emplace(World& world, TypedColumn<T>& column, Entity entity, Args&&... args
 
 template <class... Ts>
 void add(World& world, Entity entity) {
-  static_assert((std::is_default_constructible_v<Ts> && ...),
-                "tarn: add needs a default constructor; use set or emplace");
   const Batch<Ts...> batch = batch_for<Ts...>(world);
   if (batch.is_plain(world)) [[likely]] {
     const auto add_one = [&](auto& column) {

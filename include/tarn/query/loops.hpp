@@ -142,7 +142,7 @@ consteval bool check_lanes(TypeList<Lanes...> /*lanes*/) {
   static_assert(!allowed || possible,
                 "tarn: a pooled or read-only component cannot be a writable term; write `const T`, "
                 "and change it with set, modify or set_shared");
-  return allowed && possible;
+  return allowed && possible && (!std::same_as<typename Lanes::Value, Misfit> && ...);
 }
 
 }  // namespace tarn::detail

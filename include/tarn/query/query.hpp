@@ -62,7 +62,7 @@ class BasicQuery {
   template <class T, class Body>
   void each_pool([[maybe_unused]] Body&& body) const {
     using Value = std::remove_const_t<T>;
-    if constexpr (valid && check_pooled<Value>()) {
+    if constexpr (check_pool_body<Value, Body>()) {
       auto* column = detail::find_column<Value>(*world_);
       if (column == nullptr) return;
       Guard guard(*world_);
@@ -136,6 +136,16 @@ class BasicQuery {
   static consteval bool check_pooled() {
     static_assert(Pooled<T>, "tarn: each_pool and in_pool take a pooled component");
     return Pooled<T>;
+  }
+
+  template <class T, class Body>
+  static consteval bool check_pool_body() {
+    if constexpr (valid && check_pooled<T>()) {
+      constexpr bool fits = std::invocable<Body&, const T&, PoolMatches<Loop>>;
+      static_assert(fits, "tarn: the body of each_pool<T> takes (const T& value, auto members)");
+      return fits;
+    }
+    return false;
   }
 
   [[nodiscard]] BasicQuery narrowed(detail::Subset subset) const {

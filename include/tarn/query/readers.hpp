@@ -69,7 +69,9 @@ struct LaneReader {
 
   /// `offset` rows after `first`, which for an optional lane may be `no_row`.
   Argument operator()(std::uint32_t first, std::size_t offset = 0) const {
-    if constexpr (Lane::optional) {
+    if constexpr (Lane::writes && !Writable<typename Lane::Value>) {
+      __builtin_unreachable();  // the query has had its compile error
+    } else if constexpr (Lane::optional) {
       return first == no_row ? nullptr : std::addressof(reader[first + offset]);
     } else {
       return reader[first + offset];

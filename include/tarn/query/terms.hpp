@@ -64,10 +64,39 @@ struct Lane {
   static constexpr bool writes = !std::is_const_v<T>;
 };
 
+template <class T>
+inline constexpr bool is_term_template = false;
+template <class T>
+inline constexpr bool is_term_template<Optional<T>> = true;
+template <class R>
+inline constexpr bool is_term_template<Related<R>> = true;
+template <class... Filters>
+inline constexpr bool is_term_template<With<Filters...>> = true;
+template <class... Filters>
+inline constexpr bool is_term_template<Without<Filters...>> = true;
+template <class... Filters>
+inline constexpr bool is_term_template<AnyOf<Filters...>> = true;
+
+template <class T>
+concept ComponentTerm =
+    ComponentValue<std::remove_const_t<T>> && !is_term_template<std::remove_const_t<T>>;
+
+/// Stands in for a term that has had its compile error, so that it causes no more.
+struct Misfit {};
+
+/// The lane of a term that must be a component.
+template <class T, bool optional>
+consteval auto lane_of() {
+  static_assert(ComponentTerm<T>,
+                "tarn: a query takes `T`, `const T`, `Optional<T>`, `Optional<const T>` and "
+                "filters; no reference, and no Entity, which a body can take first in any case");
+  return TypeList<Lane<std::conditional_t<ComponentTerm<T>, T, const Misfit>, optional>>{};
+}
+
 /// What a term means: its `Lanes`, its `span`, and how to `write` its nodes.
 template <class T>
 struct TermTraits {
-  using Lanes = TypeList<Lane<T, false>>;
+  using Lanes = decltype(lane_of<T, false>());
   static constexpr std::uint32_t span = 1;
   static constexpr bool is_filter = true;
 
@@ -80,13 +109,14 @@ struct TermTraits {
 
 template <class T>
 struct TermTraits<Optional<T>> {
-  using Lanes = TypeList<Lane<T, true>>;
+  using Lanes = decltype(lane_of<T, true>());
   static constexpr std::uint32_t span = 1;
   static constexpr bool is_filter = false;
 
   static constexpr void write(Term*& out, bool /*nested*/) {
-    TermTraits<T>::write(out, false);
-    out[-1].kind = Term::Kind::optional;
+    *out++ = {.kind = Term::Kind::optional,
+              .writable = !std::is_const_v<T>,
+              .key = &type_key<std::remove_const_t<T>>};
   }
 };
 

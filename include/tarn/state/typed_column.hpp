@@ -55,18 +55,28 @@ struct BackupOf final : Backup {
   Contents contents;
 };
 
+/// True, or the one compile error that a type which cannot be a component gives.
+template <class T>
+consteval bool check_component() {
+  static_assert(ComponentValue<T>,
+                "tarn: a component is a plain object type, not const, an array, a reference or an "
+                "Entity; wrap it in a struct");
+  if constexpr (ComponentValue<T>) {
+    constexpr bool stored = Storage<storage_for_t<T>> && std::same_as<ValueOf<storage_for_t<T>>, T>;
+    static_assert(stored,
+                  "tarn: this type's storage does not satisfy tarn::Storage for it; a type that "
+                  "cannot be moved needs `using tarn_storage = tarn::StableComponent<T>;`");
+    return stored;
+  }
+  return false;
+}
+
 template <class T>
 class TypedColumn final : public ComponentColumn {
-  static_assert(ComponentValue<T>,
-                "tarn: a component is a plain object type, not an array, a reference or an Entity; "
-                "wrap it in a struct");
+  using Checked = std::bool_constant<check_component<T>()>;
 
  public:
   using Store = storage_for_t<T>;
-
-  static_assert(Storage<Store> && std::same_as<ValueOf<Store>, T>,
-                "tarn: this type's storage does not satisfy tarn::Storage for it; a type that "
-                "cannot be moved needs `using tarn_storage = tarn::StableComponent<T>;`");
 
   template <class... Args>
   explicit TypedColumn(Memory memory, Args&&... args)

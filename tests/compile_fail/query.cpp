@@ -1,0 +1,79 @@
+// Misuses of queries. Without a macro, this is the nearest code that must compile.
+#include <tarn/tarn.hpp>
+
+namespace tarn::test::query_errors {
+
+struct Position {
+  int x;
+};
+
+struct Mass {
+  int kilograms;
+};
+
+struct Material {
+  using tarn_storage = PooledComponent<Material>;
+  int colour;
+};
+
+void terms(Ledger& ledger, const Ledger& view) {
+  ledger.query<Position, Optional<const Material>>().each([](Position&, const Material*) {});
+  view.query<const Position, Without<Mass>>().each([](const Position&) {});
+#ifdef WRITABLE_POOLED_TERM
+  // error: a pooled or read-only component cannot be a writable term; write `const T`
+  ledger.query<Position, Material>().each([](Position&, Material&) {});
+#endif
+#ifdef WRITABLE_OPTIONAL_POOLED_TERM_IN_A_RANGE_FOR
+  // error: a pooled or read-only component cannot be a writable term
+  for (auto [entity, material] : ledger.query<Optional<Material>>()) ledger.destroy_later(entity);
+#endif
+#ifdef WRITABLE_TERM_OF_A_CONST_LEDGER
+  // error: a const Ledger's query takes const terms
+  view.query<Position>().each([](Position&) {});
+#endif
+#ifdef OPTIONAL_IN_A_FILTER
+  // error: Optional passes an argument, so it cannot go inside With, Without or AnyOf
+  ledger.query<Position, AnyOf<Optional<Mass>>>().each([](Position&) {});
+#endif
+#ifdef CONST_OUTSIDE_OPTIONAL
+  // error: a query takes `T`, `const T`, `Optional<T>`, `Optional<const T>` and filters
+  ledger.query<Position, const Optional<Mass>>().each([](Position&, const Mass*) {});
+#endif
+#ifdef REFERENCE_AS_A_TERM
+  // error: no reference
+  ledger.query<Position&>().each([](Position&) {});
+#endif
+#ifdef ENTITY_AS_A_TERM
+  // error: no Entity, which a body can take first in any case
+  ledger.query<Entity, Position>().each([](Entity, Position&) {});
+#endif
+}
+
+void bodies(Ledger& ledger) {
+  const auto query = ledger.query<Position, const Mass>();
+  query.each([](Entity, Position&, const Mass&) {});
+  query.each_pool<Material>(
+      [](const Material&, auto members) { members.each([](Position&, const Mass&) {}); });
+#ifdef BODY_WITH_ARGUMENTS_IN_THE_WRONG_ORDER
+  // error: the body does not fit the query
+  query.each([](const Mass&, Position&) {});
+#endif
+#ifdef BODY_THAT_WRITES_A_CONST_TERM
+  // error: the body does not fit the query
+  query.each([](Position&, Mass&) {});
+#endif
+#ifdef BODY_OF_MEMBERS_THAT_DOES_NOT_FIT
+  // error: the body does not fit the query
+  query.each_pool<Material>([](const Material&, auto members) { members.each([](Position&) {}); });
+#endif
+#ifdef BODY_THAT_WRITES_A_POOL
+  // error: the body of each_pool<T> takes (const T& value, auto members)
+  query.each_pool<Material>([](Material&, auto) {});
+#endif
+#ifdef EACH_POOL_OF_A_PLAIN_TYPE
+  // error: each_pool and in_pool take a pooled component
+  query.each_pool<Mass>([](const Mass&, auto) {});
+#endif
+}
+
+}  // namespace tarn::test::query_errors
