@@ -1,7 +1,5 @@
 // The calls that reorder rows.
-#include <algorithm>
 #include <array>
-#include <numeric>
 #include <vector>
 
 #include <tarn/testing/dice.hpp>
@@ -63,11 +61,12 @@ void sort_is_stable(Trial& trial) {
     return number;
   };
   const auto less = [&](const void* a, const void* b) { return rank(a) < rank(b); };
-  std::vector<std::uint32_t> order(trial.rows().size());
-  std::iota(order.begin(), order.end(), 0U);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t row) {
-    return rank(trial.storage().value_at(row, Access::as_const));
-  });
+  std::vector<std::uint32_t> order;
+  for (int kind = 0; kind < kinds; ++kind) {
+    for (std::uint32_t row = 0; row < trial.rows().size(); ++row) {
+      if (rank(trial.storage().value_at(row, Access::as_const)) == kind) order.push_back(row);
+    }
+  }
 
   trial.note("sort");
   trial.storage().sort(less);
