@@ -14,10 +14,12 @@
 /// Runs the suite on `Template<T>` for each awkward `T` that the template's constraints accept. The
 /// tests are named `Name/Concern/Type.Rule`.
 #define TARN_CONFORMANCE_SUITE(Name, ...)                      \
+  namespace {                                                  \
   struct Name##Family {                                        \
     template <class TarnValue>                                 \
     using storage = __VA_ARGS__<TarnValue>;                    \
   };                                                           \
+  }                                                            \
   [[maybe_unused]] static const bool tarn_conformance_##Name = \
       ::tarn::conformance::register_template<Name##Family>({#Name, __FILE__, __LINE__})
 
