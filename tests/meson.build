@@ -32,4 +32,5 @@ subdir('tools')
 # One program per folder, in the order of include/tarn.
 subdir('core')
 subdir('storage')
+subdir('relations')
 subdir('testing')
