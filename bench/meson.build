@@ -27,8 +27,10 @@ bench_sources = files(
   'sides/tarn/intern.cpp',
   'sides/tarn/listen.cpp',
   'sides/tarn/pools.cpp',
+  'sides/tarn/prefabs.cpp',
   'sides/tarn/queries.cpp',
   'sides/tarn/sweep.cpp',
+  'sides/tarn/trees.cpp',
 )
 entt_include = ''
 if entt_dep.found()
@@ -42,6 +44,7 @@ if entt_dep.found()
     'sides/entt/intern.cpp',
     'sides/entt/listen.cpp',
     'sides/entt/pools.cpp',
+    'sides/entt/trees.cpp',
     'sides/entt/views.cpp',
   )
 endif

@@ -59,6 +59,18 @@ std::span<const Row> speed_rows() {
        .peers = {"group"}, .must = 8, .goal = 15},
       {.id = "pool_sort_radix", .title = "the same, with a radix sort plugged into the group",
        .workload = "pool_sort", .peers = {"radix"}},
+
+      {.id = "tree_build", .title = "build a tree of fan-out 4, against hand-written links",
+       .must = 0.8, .goal = 1.5},
+      {.id = "tree_delete", .title = "cascade-delete that tree",
+       .must = 0.8, .goal = 1.5},
+      {.id = "chain", .title = "link a chain from the root, against doing so from the leaf",
+       .peers = {"from the leaf"}},
+      // The target is 1.5 times `create_many` plus the links; this asks for 1 times both.
+      {.id = "instantiate", .title = "`instantiate_many`, against `create_many` and a link each",
+       .peers = {"with links"}, .must = 1},
+      {.id = "instantiate_bare", .title = "the same against `create_many` alone",
+       .workload = "instantiate", .peers = {"create_many"}},
   };
   return rows;
 }
@@ -71,6 +83,8 @@ std::span<const Row> memory_rows() {
        .must = 48.7, .goal = 46},
       {.id = "bytes_material", .title = "Material, on top of the entity",
        .peers = {"copies", "Flyweight", "shared_ptr", "index"}, .must = 10.5, .goal = 10.1},
+      {.id = "bytes_tree", .title = "in a `ChildOf` tree",
+       .must = 38, .goal = 32},
   };
   return rows;
 }

@@ -52,6 +52,9 @@ inline std::vector<Material> palette_of(const Input& input) {
   return palette;
 }
 
+/// In a tree of fan-out 4, numbered level by level.
+inline std::size_t parent_in_tree(std::size_t node) { return (node - 1) / 4; }
+
 /// Which entities of a join have a Velocity.
 enum class Layout : std::uint8_t { all, gaps, shuffled_half };
 
