@@ -22,9 +22,8 @@ void apply(World& world, ComponentColumn& column, Entity entity, Visibility want
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
   if (!world.queue.deferring()) return apply(world, column, entity, wanted);
   if (!wanted.if_present) check_may_own(world, column, entity);
-  world.queue.push(entity, column.name(), [&column, entity, wanted](World& later) {
-    apply(later, column, entity, wanted);
-  });
+  queue_edit(world, column, entity,
+             [&column, entity, wanted](World& later) { apply(later, column, entity, wanted); });
 }
 
 bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {

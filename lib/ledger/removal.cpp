@@ -45,7 +45,8 @@ void erase(Column& column, Entity entity) {
   if (ComponentColumn* component = column.as_component()) unhide(*component, entity);
 }
 
-/// Runs the hooks of an entity that is about to die. When all die, links are told by their source.
+/// Runs `on_remove` for an entity that is about to die. When all die, links are told by their
+/// source.
 void announce_death(World& world, Entity entity, bool all_die, FirstError& errors) noexcept {
   const TypeMask mask = world.entities.masks().of(entity.index()) & world.types.watching_removal();
   world.types.for_each_in(mask, [&](Column& column) {
@@ -57,6 +58,11 @@ void announce_death(World& world, Entity entity, bool all_die, FirstError& error
       if (!all_die) announce_links(world, *relation, End::target, entity, errors);
     });
   });
+}
+
+/// Runs the `on_destroy` members of an entity that is about to die.
+void finalise_all(World& world, Entity entity, FirstError& errors) noexcept {
+  const TypeMask mask = world.entities.masks().of(entity.index()) & world.types.watching_removal();
   world.types.for_each_in(mask, [&](Column& column) {
     if (ComponentColumn* component = column.as_component()) finalise(*component, entity, errors);
   });
@@ -64,7 +70,9 @@ void announce_death(World& world, Entity entity, bool all_die, FirstError& error
 
 /// If a storage throws, the entity stays alive with what is left.
 void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
+  const Departure departure(world.queue, {.entity = entity});
   announce_death(world, entity, false, errors);
+  finalise_all(world, entity, errors);
   errors.attempt([&] {
     world.types.for_each_in(world.entities.masks().of(entity.index()),
                             [entity](Column& column) { erase(column, entity); });
@@ -74,10 +82,16 @@ void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
 
 /// The columns are not null.
 template <class Columns>
-void remove_now(Entity entity, const Columns& columns) {
-  FirstError errors;
+void announce_removal(World& world, Entity entity, const Columns& columns, FirstError& errors) {
+  const Departure departure(world.queue, {entity, {columns.data(), columns.size()}});
   for (ComponentColumn* column : columns) announce_value(*column, entity, errors);
   for (ComponentColumn* column : columns) finalise(*column, entity, errors);
+}
+
+template <class Columns>
+void remove_now(World& world, Entity entity, const Columns& columns) {
+  FirstError errors;
+  announce_removal(world, entity, columns, errors);
   for (ComponentColumn* column : columns) errors.attempt([&] { erase(*column, entity); });
   errors.rethrow();
 }
@@ -88,13 +102,30 @@ bool remove_from(World& world, Entity entity, Columns columns) {
       std::ranges::any_of(columns, [=](auto* column) { return column->contains(entity); });
   if (world.queue.deferring()) {
     for (ComponentColumn* column : columns) world.queue.announce(entity, *column);
-    world.queue.push(entity, "remove", [entity, columns](World&) { remove_now(entity, columns); });
+    world.queue.push(entity, "remove",
+                     [entity, columns](World& later) { remove_now(later, entity, columns); });
   } else if (had) {
     Deferral deferral(world.queue);
-    remove_now(entity, columns);
+    remove_now(world, entity, columns);
     deferral.close();
   }
   return had;
+}
+
+/// Runs the remove hooks of all that a column holds. No listener meets a finalised value.
+void announce_all(World& world, Column& column, FirstError& errors) {
+  ComponentColumn* component = column.as_component();
+  if (component == nullptr) {
+    for (const std::uint32_t index : column.indices()) {
+      announce_links(world, *column.as_relation(), End::source, world.entities.at(index), errors);
+    }
+    return;
+  }
+  const Departure departure(world.queue, {.columns = {&component, 1}});
+  for (const auto step : {announce_value, finalise}) {
+    for (const std::uint32_t index : column.indices())
+      step(*component, world.entities.at(index), errors);
+  }
 }
 
 void destroy_each(World& world, std::span<const Entity> entities) {
@@ -131,8 +162,7 @@ void remove_through(World& world, Entity entity, ComponentColumn& column,
   check_owns(world, column, entity);
   Deferral deferral(world.queue);
   FirstError errors;
-  announce_value(column, entity, errors);
-  finalise(column, entity, errors);
+  announce_removal(world, entity, std::array{&column}, errors);
   if (errors.attempt(take)) unhide(column, entity);
   errors.rethrow();
   deferral.close();
@@ -142,16 +172,7 @@ void remove_from_all(World& world, Column& column) {
   world.queue.check_idle("clear");
   Deferral deferral(world.queue);
   FirstError errors;
-  ComponentColumn* component = column.as_component();
-  for (std::size_t row = 0; column.watches_removal() && row < column.indices().size(); ++row) {
-    const Entity entity = world.entities.at(column.indices()[row]);
-    if (component == nullptr) {
-      announce_links(world, *column.as_relation(), End::source, entity, errors);
-    } else {
-      announce_value(*component, entity, errors);
-      finalise(*component, entity, errors);
-    }
-  }
+  if (column.watches_removal()) announce_all(world, column, errors);
   empty_out(column, errors);
   errors.rethrow();
   deferral.close();
@@ -205,10 +226,14 @@ void destroy_now(World& world, Entity entity, FirstError& errors,
 void clear(World& world, FirstError& errors) noexcept {
   const Deferral deferral(world.queue);
   if (world.types.watching_removal() != 0) {
-    for (std::uint32_t index = 0, end = world.entities.extent(); index < end; ++index) {
-      if (!world.entities.occupied(index)) continue;
-      announce_death(world, world.entities.at(index), true, errors);
-    }
+    const Departure departure(world.queue, {});
+    const auto for_each_entity = [&entities = world.entities](const auto& step) {
+      for (std::uint32_t index = 0, end = entities.extent(); index < end; ++index) {
+        if (entities.occupied(index)) step(entities.at(index));
+      }
+    };
+    for_each_entity([&](Entity entity) { announce_death(world, entity, true, errors); });
+    for_each_entity([&](Entity entity) { finalise_all(world, entity, errors); });
   }
   for (const auto& column : world.types.all()) empty_out(*column, errors);
   world.queue.discard();

@@ -35,7 +35,7 @@ class WriteBatch {
       for (Step& step : steps_) commit(step);
     });
     if (!done) [[unlikely]] {
-      for (Step& step : steps_) take_back(step);
+      take_back_new_rows();
     }
     for (const Step& step : steps_) create(step);
     for (const Step& step : steps_) announce_set(step);
@@ -87,12 +87,15 @@ class WriteBatch {
     step.written = true;
   }
 
-  /// Removes a new row. Listeners that were told of it are told that it goes.
-  void take_back(Step& step) {
-    if (!step.stored) return;
-    if (step.heard) step.column->on_remove.emit(event(step), errors_);
-    errors_.attempt([&] { step.column->erase(entity_); });
-    step.stored = step.written = false;
+  /// Listeners that were told of a row are told that it goes.
+  void take_back_new_rows() {
+    const Departure departure(world_.queue, {.entity = entity_});
+    for (Step& step : steps_) {
+      if (!step.stored) continue;
+      if (step.heard) step.column->on_remove.emit(event(step), errors_);
+      errors_.attempt([&] { step.column->erase(entity_); });
+      step.stored = step.written = false;
+    }
   }
 
   void create(const Step& step) {

@@ -79,7 +79,7 @@ void mark_changed(World& world, ComponentColumn& column, Entity entity) {
   const auto notify = [&column, entity](World& now) { modify_now(now, column, entity, [] {}); };
   if (!world.queue.deferring() || acts_at_once(world, column, entity)) return notify(world);
   check_may_own(world, column, entity);
-  world.queue.push(entity, column.name(), notify);
+  queue_edit(world, column, entity, notify);
 }
 
 }  // namespace tarn::detail

@@ -202,10 +202,9 @@ void modify(World& world, TypedColumn<T>& column, Entity entity, Fn& fn) {
   }
   check_may_own(world, column, entity);
   world.queue.announce(entity, column);
-  world.queue.push(entity, column.name(),
-                   [&column, entity, kept = std::move(fn)](World& later) mutable {
-                     modify_now(later, column, entity, [&] { detail::edit(column, entity, kept); });
-                   });
+  queue_edit(world, column, entity, [&column, entity, kept = std::move(fn)](World& later) mutable {
+    modify_now(later, column, entity, [&] { detail::edit(column, entity, kept); });
+  });
 }
 
 }  // namespace tarn::detail

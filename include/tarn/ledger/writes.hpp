@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
@@ -55,7 +56,7 @@ Entity create_with(World& world, std::span<Write> writes);
 [[nodiscard]] inline bool acts_at_once(World& world, ComponentColumn& column, Entity entity) {
   world.queue.check_writable(column.name());
   return column.pools() == nullptr && column.contains(entity) &&
-         !world.queue.pending(entity, column);
+         !world.queue.pending(entity, column) && !world.queue.leaving(entity, column);
 }
 
 /// Throws unless the entity has a value of its own, naming inheritance if that is the cause.
@@ -63,6 +64,17 @@ void check_owns(const World& world, const ComponentColumn& column, Entity entity
 
 /// Throws unless the entity has a value of its own, or the queue may yet give it one.
 void check_may_own(const World& world, const ComponentColumn& column, Entity entity);
+
+/// Queues `edit(world)`, which needs the entity to have a value. An edit that a remove hook asks of
+/// a value that is leaving lapses with that value.
+template <class Edit>
+void queue_edit(World& world, const ComponentColumn& column, Entity entity, Edit edit) {
+  const bool may_lapse = world.queue.leaving(entity, column);
+  world.queue.push(entity, column.name(),
+                   [&column, entity, may_lapse, kept = std::move(edit)](World& later) mutable {
+                     if (!may_lapse || column.contains(entity)) kept(later);
+                   });
+}
 
 /// Runs `on_set` for a value that has been edited. The caller holds a `Deferral`.
 void notify_set(ComponentColumn& column, Entity entity, FirstError& errors);

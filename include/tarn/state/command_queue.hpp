@@ -5,9 +5,11 @@
 // so what hooks ask for meanwhile forms the next round: no change ever starts inside another.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -17,6 +19,17 @@
 #include <tarn/state/component_column.hpp>
 
 namespace tarn::detail {
+
+/// Some values that are being removed.
+struct Leavers {
+  Entity entity{};                              ///< null for every entity
+  std::span<ComponentColumn* const> columns{};  ///< empty for every type
+
+  [[nodiscard]] bool include(Entity owner, const ComponentColumn& column) const noexcept {
+    return (!entity || entity == owner) &&
+           (columns.empty() || std::ranges::find(columns, &column) != columns.end());
+  }
+};
 
 class CommandQueue {
  public:
@@ -58,6 +71,11 @@ class CommandQueue {
     return column.last_queued > buffer_.taken() && search(entity, column);
   }
 
+  /// Whether the remove hooks of this value are under way.
+  [[nodiscard]] bool leaving(Entity entity, const ComponentColumn& column) const noexcept {
+    return leavers_ != nullptr && leavers_->include(entity, column);
+  }
+
   /// Drops what is waiting.
   void discard() noexcept;
   /// Nothing may be waiting.
@@ -66,6 +84,7 @@ class CommandQueue {
 
  private:
   friend class Deferral;
+  friend class Departure;
   friend class Freeze;
   struct Announcements;
 
@@ -81,6 +100,7 @@ class CommandQueue {
 
   std::uint32_t depth_ = 0;
   bool frozen_ = false;
+  const Leavers* leavers_ = nullptr;
   World* world_;
   Memory memory_;
   std::unique_ptr<Announcements> announcements_;
@@ -106,6 +126,22 @@ class [[nodiscard]] Deferral {
 
  private:
   CommandQueue* queue_;
+};
+
+/// Held while remove hooks run. A write to a value that is leaving waits until it has gone, so that
+/// `on_remove` is the last that listeners hear of it.
+class [[nodiscard]] Departure {
+ public:
+  Departure(CommandQueue& queue, Leavers leavers) noexcept : queue_(&queue), leavers_(leavers) {
+    queue.leavers_ = &leavers_;
+  }
+  Departure(const Departure&) = delete;
+  Departure& operator=(const Departure&) = delete;
+  ~Departure() { queue_->leavers_ = nullptr; }
+
+ private:
+  CommandQueue* queue_;
+  Leavers leavers_;
 };
 
 /// Makes every write throw, so that threads can share the ledger. It goes inside a `Deferral`.
