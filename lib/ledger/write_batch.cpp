@@ -28,6 +28,7 @@ class WriteBatch {
       : world_(world), entity_(entity), steps_(steps) {}
 
   void run() {
+    const std::uint64_t nested_writes = world_.queue.nested_writes();
     const bool done = errors_.attempt([this] {
       for (Step& step : steps_) open_row(step);
       for (Step& step : steps_) announce_add(step);
@@ -35,7 +36,7 @@ class WriteBatch {
       for (Step& step : steps_) commit(step);
     });
     if (!done) [[unlikely]] {
-      take_back_new_rows();
+      take_back_new_rows(world_.queue.nested_writes() != nested_writes);
     }
     for (const Step& step : steps_) create(step);
     for (const Step& step : steps_) announce_set(step);
@@ -87,12 +88,13 @@ class WriteBatch {
     step.written = true;
   }
 
-  /// Listeners that were told of a row are told that it goes.
-  void take_back_new_rows() {
+  /// Listeners that were told of a row are told that it goes. If the batch's `hooks_wrote` at
+  /// once, they may have heard of any row through `on_set`.
+  void take_back_new_rows(bool hooks_wrote) {
     const Departure departure(world_.queue, {.entity = entity_});
     for (Step& step : steps_) {
       if (!step.stored) continue;
-      if (step.heard) step.column->on_remove.emit(event(step), errors_);
+      if (step.heard || hooks_wrote) step.column->on_remove.emit(event(step), errors_);
       errors_.attempt([&] { step.column->erase(entity_); });
       step.stored = step.written = false;
     }

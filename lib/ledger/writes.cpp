@@ -30,7 +30,6 @@ std::span<Write> queue_what_must_wait(World& world, Entity entity, std::span<Wri
       later.push_back(write);
     }
   }
-  if (at_once != 0) world.queue.check_depth(entity, writes.front().column->name());
   queue_writes(world, entity, {later.data(), later.size()});
   return writes.first(at_once);
 }
@@ -38,8 +37,12 @@ std::span<Write> queue_what_must_wait(World& world, Entity entity, std::span<Wri
 }  // namespace
 
 void write(World& world, Entity entity, std::span<Write> writes) {
-  if (world.queue.deferring()) writes = queue_what_must_wait(world, entity, writes);
-  if (writes.empty()) return;
+  if (world.queue.deferring()) {
+    writes = queue_what_must_wait(world, entity, writes);
+    if (writes.empty()) return;
+    const Nesting nesting(world.queue, entity, *writes.front().column);
+    return write_now(world, entity, writes);
+  }
   Deferral deferral(world.queue);
   write_now(world, entity, writes);
   deferral.close();
@@ -66,12 +69,14 @@ void check_may_own(const World& world, const ComponentColumn& column, Entity ent
 
 void modify_now(World& world, ComponentColumn& column, Entity entity, FunctionRef<void()> edit) {
   check_owns(world, column, entity);
-  world.queue.check_depth(entity, column.name());
   Deferral deferral(world.queue);
-  edit();
-  FirstError errors;
-  notify_set(column, entity, errors);
-  errors.rethrow();
+  {
+    const Nesting nesting(world.queue, entity, column);
+    edit();
+    FirstError errors;
+    notify_set(column, entity, errors);
+    errors.rethrow();
+  }
   deferral.close();
 }
 

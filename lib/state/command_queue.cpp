@@ -34,8 +34,8 @@ void CommandQueue::check_idle(std::string_view call) const {
                           "system, a hook or defer"});
 }
 
-void CommandQueue::check_depth(Entity entity, std::string_view type) const {
-  if (depth_ <= max_rounds + 1) return;
+void CommandQueue::raise_runaway(Entity entity, std::string_view type) {
+  runaway_ = true;
   raise(ErrorCode::feedback, {"hooks that write the ", type, " of entity ", to_string(entity),
                               " feed each other more than ", std::to_string(max_rounds), " deep"});
 }

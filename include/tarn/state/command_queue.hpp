@@ -53,8 +53,8 @@ class CommandQueue {
   }
   /// Throws while deferring: for calls on the whole ledger.
   void check_idle(std::string_view call) const;
-  /// Throws if writes that act at once have nested too deeply, through their hooks.
-  void check_depth(Entity entity, std::string_view type) const;
+  /// How many writes have acted at once from inside the hooks of another, or a loop.
+  [[nodiscard]] std::uint64_t nested_writes() const noexcept { return nested_writes_; }
 
   /// Queues `fn(world)`, unless `subject` dies first. `what` is as for `check_writable`.
   template <class Fn>
@@ -86,6 +86,7 @@ class CommandQueue {
   friend class Deferral;
   friend class Departure;
   friend class Freeze;
+  friend class Nesting;
   struct Announcements;
 
   void leave() {
@@ -96,9 +97,13 @@ class CommandQueue {
   void flush_and_rethrow();
   void flush(FirstError& errors) noexcept;
   bool search(Entity entity, const ComponentColumn& column);
+  [[noreturn]] void raise_runaway(Entity entity, std::string_view type);
   [[noreturn]] static void raise_frozen(std::string_view what);
 
   std::uint32_t depth_ = 0;
+  std::uint32_t nesting_ = 0;
+  std::uint64_t nested_writes_ = 0;
+  bool runaway_ = false;
   bool frozen_ = false;
   const Leavers* leavers_ = nullptr;
   World* world_;
@@ -122,6 +127,27 @@ class [[nodiscard]] Deferral {
 
   void close() {
     if (queue_ != nullptr) std::exchange(queue_, nullptr)->leave();
+  }
+
+ private:
+  CommandQueue* queue_;
+};
+
+/// Held by a write that acts at once although changes are deferred. It throws if such writes nest
+/// too deeply through their hooks, and then until they have all ended: were each level's other
+/// listeners to try again, that would take exponential time.
+class [[nodiscard]] Nesting {
+ public:
+  Nesting(CommandQueue& queue, Entity entity, const Column& column) : queue_(&queue) {
+    if (queue.runaway_ || queue.nesting_ > CommandQueue::max_rounds) [[unlikely]]
+      queue.raise_runaway(entity, column.name());
+    ++queue.nesting_;
+    ++queue.nested_writes_;
+  }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+  ~Nesting() {
+    if (--queue_->nesting_ == 0) queue_->runaway_ = false;
   }
 
  private:
