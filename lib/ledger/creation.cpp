@@ -35,17 +35,19 @@ void write_copies(World& world, std::span<const Entity> entities,
 
   std::vector<Write> writes(originals.begin(), originals.end());
   std::vector<ValueBox> copies(writes.size());
+  FirstError errors;
   for (const Entity entity : entities) {
     for (std::size_t at = 0; at < writes.size(); ++at) {
       if (writes[at].column->pools() != nullptr) continue;
       copies[at] = ValueBox(writes[at].column->ops(), originals[at].value);
       writes[at].value = copies[at].get();
     }
-    write_now(world, entity, writes);
+    if (!write_now(world, entity, writes, errors)) break;
     for (Write& write : writes) {
       if (write.column->pools() != nullptr) write = share_of(*write.column, entity);
     }
   }
+  errors.rethrow();
 }
 
 Entity create_with(World& world, std::span<Write> writes) {

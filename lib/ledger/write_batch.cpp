@@ -27,9 +27,9 @@ class WriteBatch {
   WriteBatch(World& world, Entity entity, Steps& steps) noexcept
       : world_(world), entity_(entity), steps_(steps) {}
 
-  void run() {
+  void run(bool& done) {
     const std::uint64_t nested_writes = world_.queue.nested_writes();
-    const bool done = errors_.attempt([this] {
+    done = errors_.attempt([this] {
       for (Step& step : steps_) open_row(step);
       for (Step& step : steps_) announce_add(step);
       for (Step& step : steps_) announce_write(step);
@@ -153,18 +153,29 @@ class StepList {
   std::span<const Write> writes_;
 };
 
-}  // namespace
-
-void write_now(World& world, Entity entity, std::span<const Write> writes) {
+void run_batch(World& world, Entity entity, std::span<const Write> writes, bool& written) {
   if (writes.size() == 1 && writes[0].column->requirements.empty() && !writes[0].is_add()) {
     // The common case, compiled without its loops.
     ComponentColumn& column = *writes[0].column;
     std::array only{Step{writes.data(), &column, !column.contains(entity)}};
-    WriteBatch(world, entity, only).run();
+    WriteBatch(world, entity, only).run(written);
   } else {
     StepList list(world, entity, writes);
-    WriteBatch(world, entity, list.steps).run();
+    WriteBatch(world, entity, list.steps).run(written);
   }
+}
+
+}  // namespace
+
+void write_now(World& world, Entity entity, std::span<const Write> writes) {
+  bool written = false;
+  run_batch(world, entity, writes, written);
+}
+
+bool write_now(World& world, Entity entity, std::span<const Write> writes, FirstError& errors) {
+  bool written = false;
+  errors.attempt([&] { run_batch(world, entity, writes, written); });
+  return written;
 }
 
 void notify_set(ComponentColumn& column, Entity entity, FirstError& errors) {

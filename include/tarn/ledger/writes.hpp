@@ -46,6 +46,10 @@ void write(World& world, Entity entity, std::span<Write> writes);
 /// Applies one batch, with its requirements and hooks. The caller holds a `Deferral`.
 void write_now(World& world, Entity entity, std::span<const Write> writes);
 
+/// The same for one of several entities. Returns whether the values were written, which they are
+/// although `on_create` or `on_set` throws.
+bool write_now(World& world, Entity entity, std::span<const Write> writes, FirstError& errors);
+
 /// Queues one batch, moving its values. The ledger must not be frozen.
 void queue_writes(World& world, Entity entity, std::span<const Write> writes);
 
