@@ -10,8 +10,12 @@ namespace {
 void destroy_all_but_prefabs(detail::World& world, detail::FirstError& errors) {
   detail::Deferral deferral(world.queue);
   const SparseIntSet* prefabs = world.tagged<Prefab>();
-  for (const Entity entity : world.entities.all()) {
-    if (!world.has_tag<Prefab>(entity)) detail::destroy_now(world, entity, errors, prefabs);
+  // The second pass takes what the hooks of the first created. Its components are still queued, so
+  // it has no hooks to run.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const Entity entity : world.entities.all()) {
+      if (!world.has_tag<Prefab>(entity)) detail::destroy_now(world, entity, errors, prefabs);
+    }
   }
   deferral.close();
 }
