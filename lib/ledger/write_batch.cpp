@@ -50,7 +50,7 @@ class WriteBatch {
   void open_row(Step& step) {
     if (!step.fresh) return;
     ComponentColumn& column = *step.column;
-    const bool listened_to = !column.on_add.empty() || !column.before_set.empty();
+    const bool listened_to = column.on_add.has(Role::listener) || !column.before_set.empty();
     world_.entities.masks().mark(entity_.index(), column.id());
     if (step.write == nullptr ||
         (listened_to && column.ops().construct != nullptr && step.write->arguments == nullptr)) {
@@ -59,11 +59,14 @@ class WriteBatch {
       commit(step);
     }
     step.stored = true;
+    if (!column.on_add.has(Role::observer)) return;
+    column.on_add.tell(Role::observer, event(step), errors_);
+    errors_.rethrow();
   }
 
   void announce_add(Step& step) {
-    if (!step.fresh || step.column->on_add.empty()) return;
-    step.heard = step.column->on_add.emit(event(step), errors_);
+    if (!step.fresh || !step.column->on_add.has(Role::listener)) return;
+    step.heard = step.column->on_add.tell(Role::listener, event(step), errors_);
     errors_.rethrow();
   }
 
@@ -94,7 +97,9 @@ class WriteBatch {
     const Departure departure(world_.queue, {.entity = entity_});
     for (Step& step : steps_) {
       if (!step.stored) continue;
-      if (step.heard || hooks_wrote) step.column->on_remove.emit(event(step), errors_);
+      Signal& on_remove = step.column->on_remove;
+      on_remove.tell(Role::observer, event(step), errors_);
+      if (step.heard || hooks_wrote) on_remove.tell(Role::listener, event(step), errors_);
       errors_.attempt([&] { step.column->erase(entity_); });
       step.stored = step.written = false;
     }

@@ -79,6 +79,10 @@ Ids members(const Selection& selection, const Subset& subset) {
     std::ranges::copy_if(*subset.set, std::back_inserter(ids), [&](std::uint32_t id) {
       return id < world.entities.extent() && world.entities.occupied(id);
     });
+  } else if (subset.kind == Subset::Kind::handles) {
+    for (const Entity entity : subset.handles) {
+      if (world.entities.alive(entity)) ids.push_back(entity.index());
+    }
   } else if (const LinkTable* links = links_to(world, subset)) {
     links->for_each(End::target, subset.target.index(),
                     [&](std::uint32_t link) { ids.push_back(links->source(link)); });
@@ -93,6 +97,9 @@ void keep_members(Ids& ids, const World& world, const Subset& subset) {
     std::erase_if(ids, [&](std::uint32_t id) { return !reads_from(world, column, pool, id); });
   } else if (subset.kind == Subset::Kind::set) {
     std::erase_if(ids, [&](std::uint32_t id) { return !subset.set->contains(id); });
+  } else if (subset.kind == Subset::Kind::handles) {
+    std::erase_if(
+        ids, [&](std::uint32_t id) { return !subset.handles.contains(world.entities.at(id)); });
   } else {
     std::erase_if(ids, [&, links = links_to(world, subset)](std::uint32_t id) {
       return links == nullptr || links->find(id, subset.target.index()) == no_link;

@@ -21,19 +21,22 @@ Signal::~Signal() { disconnect_all(); }
 
 void Signal::disconnect_all() noexcept {
   for (const auto& listener : listeners_) listener->signal = nullptr;
-  connected_ = 0;
+  connected_ = observers_ = 0;
 }
 
 void Signal::disconnect(Listener& listener) noexcept {
   listener.signal = nullptr;
   --connected_;
+  if (listener.role == Role::observer) --observers_;
   if (owner_ != nullptr) owner_->refresh();
   if (emitting_ == 0) sweep();
 }
 
-Connection Signal::add(std::unique_ptr<Listener> listener) {
+Connection Signal::add(std::unique_ptr<Listener> listener, Role role) {
+  listener->role = role;
   listeners_.emplace_back(std::move(listener))->signal = this;
   ++connected_;
+  if (role == Role::observer) ++observers_;
   if (owner_ != nullptr) owner_->refresh();
   return Connection(listeners_.back());
 }

@@ -45,6 +45,9 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   Column& added = *columns_.emplace_back(std::move(column));
   if (RelationColumn* relation = added.as_relation()) relation->adopt_policy();
   added.refresh();
+  FirstError errors;
+  on_register.emit({.value = &added}, errors);
+  errors.rethrow();
   return added;
 }
 

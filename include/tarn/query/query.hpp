@@ -96,9 +96,13 @@ class BasicQuery {
     return narrowed({.kind = Kind::sources, .key = &detail::relation_key<R>, .target = target});
   }
 
-  /// This query, for the entities whose indices are in `set` when it runs, such as a tracker's.
+  /// This query, for the entities whose indices are in `set` when it runs.
   [[nodiscard]] BasicQuery among(const std::shared_ptr<const SparseIntSet>& set) const {
     return narrowed({.kind = Kind::set, .set = set});
+  }
+  /// This query, for the entities that are in `set` when it runs, such as a tracker's `changed()`.
+  [[nodiscard]] BasicQuery among(const EntitySetView& set) const {
+    return narrowed({.kind = Kind::handles, .handles = set});
   }
 
   [[nodiscard]] std::size_t count() const {

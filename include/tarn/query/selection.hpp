@@ -8,6 +8,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/query/query_cache.hpp>
+#include <tarn/state/entity_set.hpp>
 #include <tarn/state/world.hpp>
 #include <tarn/storage/pool_id.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
@@ -16,13 +17,14 @@ namespace tarn::detail {
 
 /// Narrows a query to entities that are chosen at run time. The query then costs their number.
 struct Subset {
-  enum class Kind : std::uint8_t { pool, sources, set };
+  enum class Kind : std::uint8_t { pool, sources, set, handles };
 
   Kind kind;
   const TypeKey* key = nullptr;               ///< of the pooled type or the relation
   PoolId pool{};                              ///< its members
   Entity target{};                            ///< its sources
   std::shared_ptr<const SparseIntSet> set{};  ///< these entity indices, where they are alive
+  EntitySetView handles{nullptr};             ///< these entities, where they are alive
 };
 
 /// All of a query but its terms.

@@ -1,34 +1,32 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <vector>
+#include <span>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/memory.hpp>
-#include <tarn/storage/sparse_int_set.hpp>
+#include <tarn/state/entity_set.hpp>
 
 namespace tarn::detail {
 
 /// What waits for `end_frame`.
 class FrameRequests {
  public:
-  explicit FrameRequests(Memory memory) noexcept : indices_(memory), doomed_(memory) {}
+  explicit FrameRequests(Memory memory) noexcept : doomed_(memory) {}
 
   /// Twice is once.
-  void destroy_later(Entity entity);
+  void destroy_later(Entity entity) { doomed_.insert(entity); }
   /// In the order of the requests. Some may have died since.
-  [[nodiscard]] std::span<const Entity> doomed() const noexcept { return doomed_; }
-  void forget_doomed() noexcept;
+  [[nodiscard]] std::span<const Entity> doomed() const noexcept { return doomed_.handles(); }
+  void forget_doomed() noexcept { doomed_.clear(); }
 
-  void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  void shrink_to_fit() { doomed_.shrink_to_fit(); }
+  [[nodiscard]] std::size_t memory_usage() const noexcept { return doomed_.memory_usage(); }
 
   bool reset = false;
 
  private:
-  SparseIntSet indices_;
-  Vector<Entity> doomed_;  // by row of indices_
+  EntitySet doomed_;
 };
 
 }  // namespace tarn::detail

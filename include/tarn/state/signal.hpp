@@ -23,6 +23,13 @@ struct Event {
   Entity target{};
 };
 
+enum class Role : std::uint8_t {
+  listener,
+  /// Only takes notes, for a tracker or a log. It is called before the listeners, and its presence
+  /// changes nothing that they see.
+  observer,
+};
+
 class Listener {
  public:
   Listener() = default;
@@ -33,6 +40,7 @@ class Listener {
   virtual void call(const Event& event) = 0;
 
   Signal* signal = nullptr;  ///< null once disconnected
+  Role role = Role::listener;
 };
 
 /// Listeners, called in the order in which they connected. They may connect and disconnect while
@@ -46,29 +54,38 @@ class Signal {
   ~Signal();
 
   [[nodiscard]] bool empty() const noexcept { return connected_ == 0; }
+  [[nodiscard]] bool has(Role role) const noexcept {
+    return role == Role::observer ? observers_ != 0 : connected_ != observers_;
+  }
 
   template <class Fn>
-  Connection connect(Fn fn) {
+  Connection connect(Fn fn, Role role = Role::listener) {
     struct Adapter final : Listener {
       explicit Adapter(Fn&& body) : fn(std::move(body)) {}
       void call(const Event& event) override { fn(event); }
       Fn fn;
     };
-    return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))));
+    return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))), role);
   }
   void disconnect(Listener& listener) noexcept;
   /// For the end of the ledger: the owner is not told.
   void disconnect_all() noexcept;
 
-  /// Calls them all, although some throw. Returns whether any returned.
-  bool emit(const Event& event, FirstError& errors) noexcept {
-    if (empty()) return false;
+  /// Calls them all, although some throw.
+  void emit(const Event& event, FirstError& errors) noexcept {
+    tell(Role::observer, event, errors);
+    tell(Role::listener, event, errors);
+  }
+  /// The same for one role. Returns whether any returned.
+  bool tell(Role role, const Event& event, FirstError& errors) noexcept {
+    if (!has(role)) return false;
     bool heard = false;
     ++emitting_;
     // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
     for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
       Listener& listener = *listeners_[at];
-      if (listener.signal != nullptr) heard |= errors.attempt([&] { listener.call(event); });
+      if (listener.signal == nullptr || listener.role != role) continue;
+      heard |= errors.attempt([&] { listener.call(event); });
     }
     if (--emitting_ == 0 && connected_ != listeners_.size()) [[unlikely]]
       sweep();
@@ -76,10 +93,11 @@ class Signal {
   }
 
  private:
-  Connection add(std::unique_ptr<Listener> listener);
+  Connection add(std::unique_ptr<Listener> listener, Role role);
   void sweep() noexcept;
 
   std::size_t connected_ = 0;
+  std::uint32_t observers_ = 0;
   std::uint32_t emitting_ = 0;
   std::vector<std::shared_ptr<Listener>> listeners_;
   Column* owner_;

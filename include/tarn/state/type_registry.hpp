@@ -63,6 +63,9 @@ class TypeRegistry {
 
   [[nodiscard]] std::size_t memory_usage() const noexcept;
 
+  /// The event's value is the new `Column`.
+  Signal on_register;
+
  private:
   TypeMap by_key_;
   std::vector<std::unique_ptr<Column>> columns_;
