@@ -58,6 +58,10 @@ tarn_lib = library(
     'ledger/validate.cpp',
     'ledger/write_batch.cpp',
     'ledger/writes.cpp',
+    'lifecycle/death.cpp',
+    'lifecycle/log.cpp',
+    'lifecycle/timers.cpp',
+    'lifecycle/tracker.cpp',
   ),
   include_directories: tarn_include,
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.

@@ -36,8 +36,11 @@ void HiddenRows::advance(double seconds, const SparseIntSet* paused) noexcept {
   for (std::size_t row = timed_.size(); row-- != 0;) {
     const std::uint32_t index = timed_.data()[row];
     if (paused != nullptr && paused->contains(index)) continue;
-    seconds_[row] -= seconds;
-    if (seconds_[row] <= tolerance) show(index);
+    if (seconds_[row] <= seconds + tolerance) {
+      show(index);
+    } else {
+      seconds_[row] -= seconds;
+    }
   }
 }
 

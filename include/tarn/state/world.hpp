@@ -58,6 +58,7 @@ struct World {
   TypeRegistry types;
   FrameRequests requests;
   Signal on_reset;
+  Signal before_restore;  ///< for observers, while the ledger still holds the old state
   Signal on_restore;
 
  private:
