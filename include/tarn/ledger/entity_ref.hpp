@@ -38,7 +38,6 @@ class EntityRef {
     return ledger_->enabled<T...>(entity_);
   }
 
-  // NOLINTBEGIN(modernize-use-nodiscard): a const handle still writes
   template <class... Ts>
   EntityRef set(Ts... values) const {
     ledger_->set<Ts...>(entity_, std::move(values)...);
@@ -82,7 +81,6 @@ class EntityRef {
 
   bool destroy() const { return ledger_->destroy(entity_); }
   void destroy_later() const { ledger_->destroy_later(entity_); }
-  // NOLINTEND(modernize-use-nodiscard)
 
   /// Prints the handle and all that the entity has.
   friend std::ostream& operator<<(std::ostream& out, const EntityRef& entity);

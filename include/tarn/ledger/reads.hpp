@@ -22,6 +22,7 @@ template <class T>
                                    Entity entity) {
   if (column == nullptr || !world.entities.alive(entity)) [[unlikely]]
     return nullptr;
+  // NOLINTNEXTLINE(misc-const-correctness): it changes for some types
   std::size_t row = column->storage.indices().row_of(entity.index());
   if (row == SparseIntSet::npos) [[unlikely]] {
     if constexpr (!Writable<T>) row = visible_row(world, *column, entity.index());

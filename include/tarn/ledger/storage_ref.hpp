@@ -64,7 +64,6 @@ class StorageRef : public StorageRef<const T> {
   void modify(Entity entity, Fn fn) const {
     detail::modify(world(), column(), this->living(entity), fn);
   }
-  // NOLINTNEXTLINE(modernize-use-nodiscard): a const handle still writes
   bool remove(Entity entity) const { return detail::remove_typed(world(), entity, &column()); }
 
   /// Removes a value and returns it. That cannot wait, so it throws while changes are deferred.
@@ -158,7 +157,7 @@ class StorageRef : public StorageRef<const T> {
   }
 
   /// Runs no hooks.
-  std::size_t make_unique() const  // NOLINT(modernize-use-nodiscard)
+  std::size_t make_unique() const
     requires Pooled<T>
   {
     return idle("make_unique").make_unique();

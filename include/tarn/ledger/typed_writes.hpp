@@ -47,6 +47,7 @@ void store(World& world, TypedColumn<T>& column, Entity entity, T& value) {
   world.entities.masks().mark(entity.index(), column.id());
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): `write` moves from them
 /// By value and out of line, so that the direct path can keep the values in registers.
 template <class... Ts>
 [[gnu::noinline]] void set_through_write(World& world, Batch<Ts...> batch, Entity entity,
@@ -61,6 +62,7 @@ template <class... Ts>
   std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
   return create_with(world, writes);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// For a live entity. It moves from the values.
 template <class... Ts>
