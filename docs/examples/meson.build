@@ -3,6 +3,7 @@
 # NAME.cpp has its own main.
 examples = [
   'pooled_components',
+  'readme',
   'relations',
   'storages',
 ]
