@@ -210,9 +210,11 @@ void Ledger::restore(const Checkpoint& checkpoint) {
     detail::raise(ErrorCode::invalid_argument,
                   {"cannot restore an empty checkpoint: it is new, moved from, or failed to copy"});
   }
-  detail::load(world, *checkpoint.snapshot_);
   detail::FirstError errors;
-  world.on_restore.emit({}, errors);
+  world.before_restore.emit({}, errors);
+  const bool loaded = errors.attempt([&] { detail::load(world, *checkpoint.snapshot_); });
+  world.on_restore.tell(detail::Role::observer, {}, errors);  // also of what a failure has left
+  if (loaded) world.on_restore.tell(detail::Role::listener, {}, errors);
   errors.rethrow();
 }
 
