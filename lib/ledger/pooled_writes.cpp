@@ -1,20 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/ledger/pooled_writes.hpp>
 
 namespace tarn::detail {
-namespace {
-
-/// The caller's span may be part of an index that the hooks keep up.
-boost::container::small_vector<Entity, 8> snapshot(std::span<const Entity> entities) {
-  return {entities.begin(), entities.end()};
-}
-
-}  // namespace
 
 PoolId resolve(const World& world, const ComponentColumn& column, PoolName name) {
   const PoolTable& pools = *column.pools();
@@ -54,7 +45,7 @@ std::vector<Entity> survivors(const World& world, std::vector<Entity> entities) 
 void write_together(World& world, std::span<const Entity> entities, const Write& first) {
   Write next = first;
   FirstError errors;
-  for (const Entity entity : snapshot(entities)) {
+  for (const Entity entity : entities) {
     if (!write_now(world, entity, {&next, 1}, errors)) break;
     next = share_of(*first.column, entity);
   }
@@ -65,7 +56,7 @@ void notify_set_all(ComponentColumn& column, std::span<const Entity> entities) {
   if (column.on_set.empty()) return;
   FirstError errors;
   boost::unordered_flat_set<std::uint32_t> told;
-  for (const Entity entity : snapshot(entities)) {
+  for (const Entity entity : entities) {
     if (told.insert(entity.index()).second) notify_set(column, entity, errors);
   }
   errors.rethrow();
