@@ -2,6 +2,7 @@
 
 # NAME.cpp has its own main.
 examples = [
+  'lifecycle',
   'pooled_components',
   'readme',
   'relations',
