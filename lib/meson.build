@@ -1,11 +1,14 @@
 tarn_include = include_directories('../include')
 tarn_args = get_option('checks') ? ['-DTARN_CHECKS'] : []
 
+tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
+
 tarn_lib = library(
   'tarn',
   files(
     'core/entity.cpp',
     'core/error.cpp',
+    'core/executor.cpp',
     'core/memory.cpp',
     'core/type_key.cpp',
     'storage/intern_index.cpp',
@@ -19,6 +22,7 @@ tarn_lib = library(
     'storage/sparse_int_set.cpp',
     'state/column.cpp',
     'state/command_buffer.cpp',
+    'state/command_list.cpp',
     'state/command_queue.cpp',
     'state/entity_set.cpp',
     'state/entity_table.cpp',
@@ -37,12 +41,14 @@ tarn_lib = library(
     'query/by_pool.cpp',
     'query/join.cpp',
     'query/matches.cpp',
+    'query/parallel.cpp',
     'query/plan.cpp',
     'query/query_cache.cpp',
     'query/selection.cpp',
     'query/sorting.cpp',
     'ledger/cascade.cpp',
     'ledger/checkpoint.cpp',
+    'ledger/commands.cpp',
     'ledger/creation.cpp',
     'ledger/enabling.cpp',
     'ledger/frame.cpp',
@@ -62,11 +68,15 @@ tarn_lib = library(
     'lifecycle/log.cpp',
     'lifecycle/timers.cpp',
     'lifecycle/tracker.cpp',
+    'schedule/access.cpp',
+    'schedule/schedule.cpp',
+    'schedule/stage.cpp',
   ),
   include_directories: tarn_include,
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.
-  cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread'),
-  dependencies: boost_dep,
+  cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread')
+    + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
+  dependencies: [boost_dep, tbb_dep],
 )
 
 tarn_dep = declare_dependency(

@@ -20,6 +20,7 @@ class Executor;
 class Ledger;
 class PoolId;
 class Resources;
+class Schedule;
 class SparseIntSet;
 
 template <class T>

@@ -3,6 +3,8 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
+#include <tarn/core/executor.hpp>
+#include <tarn/ledger/commands.hpp>
 #include <tarn/ledger/entity_ref.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/query/query.hpp>

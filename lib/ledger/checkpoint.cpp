@@ -223,6 +223,7 @@ Ledger Ledger::clone() const {
   Ledger copy(world_->memory);
   copy.restore(checkpoint());
   detail::copy_rules(*copy.world_, *world_);
+  copy.world_->executor = world_->executor;
   return copy;
 }
 

@@ -26,6 +26,16 @@ void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibi
              [&column, entity, wanted](World& later) { apply(later, column, entity, wanted); });
 }
 
+void advance_timers(World& world, double seconds) noexcept {
+  const SparseIntSet* paused = world.tagged<Disabled>();
+  for (const auto& column : world.types.all()) {
+    ComponentColumn* component = column->as_component();
+    if (component == nullptr || component->hidden.timed().empty()) continue;
+    component->hidden.advance(seconds, paused);
+    if (component->hidden.rows().empty()) component->refresh();
+  }
+}
+
 bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {
   if (column == nullptr || !world.entities.alive(entity)) return false;
   const ComponentColumn& component = *column->as_component();

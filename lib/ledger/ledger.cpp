@@ -21,6 +21,9 @@ Ledger::Ledger(Ledger&& other)  // NOLINT(*-noexcept-move-*)
 Ledger& Ledger::operator=(Ledger&& other) {  // NOLINT(*-noexcept-move-*)
   if (this == &other) return *this;
   world_->queue.check_idle("assigning to a ledger");
+  if (world_->held()) {
+    detail::raise(ErrorCode::busy, {"cannot assign to a ledger from its own command or listener"});
+  }
   Ledger incoming(std::move(other));
   // The hooks of what ends here may refer to this ledger, so they run while it still holds that.
   detail::FirstError swallowed;
@@ -46,6 +49,13 @@ void Ledger::enable_entity(Entity entity) {
   world_->entities.check_alive(entity);
   remove<Disabled>(entity);
 }
+
+void Ledger::set_executor(Executor& executor) {
+  world_->queue.check_writable("set_executor");
+  world_->executor = &executor;
+}
+
+Executor& Ledger::executor() const noexcept { return detail::executor_of(*world_); }
 
 void Ledger::clear() {
   world_->queue.check_idle("clear");

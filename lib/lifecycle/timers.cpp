@@ -13,16 +13,6 @@ Visibility hidden_for(Seconds delay) noexcept {
   return {.enabled = false, .seconds = delay.count()};
 }
 
-void advance(World& world, Seconds dt) noexcept {
-  const SparseIntSet* paused = world.tagged<Disabled>();
-  for (const auto& column : world.types.all()) {
-    ComponentColumn* component = column->as_component();
-    if (component == nullptr || component->hidden.timed().empty()) continue;
-    component->hidden.advance(dt.count(), paused);
-    if (component->hidden.rows().empty()) component->refresh();
-  }
-}
-
 }  // namespace
 
 void enable_after(World& world, ComponentColumn& column, Entity entity, Seconds delay) {
@@ -67,9 +57,9 @@ void advance_timers(Ledger& ledger, Seconds dt) {
                    " s: the time must be 0 or more"});
   }
   detail::World& world = detail::LedgerAccess::world(ledger);
-  if (!world.queue.deferring()) return detail::advance(world, dt);
+  if (!world.queue.deferring()) return detail::advance_timers(world, dt.count());
   world.queue.push(Entity{}, "advance_timers",
-                   [dt](detail::World& later) { detail::advance(later, dt); });
+                   [dt](detail::World& later) { detail::advance_timers(later, dt.count()); });
 }
 
 }  // namespace tarn

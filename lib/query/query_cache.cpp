@@ -25,18 +25,22 @@ class QueryCache::Turn {
 
 QueryCache::QueryCache() noexcept = default;
 
-QueryCache::QueryCache(const QueryCache& /*other*/) noexcept {}
+QueryCache::QueryCache(const QueryCache& other) noexcept : shared_(other.shared_) {}
 
 QueryCache& QueryCache::operator=(const QueryCache& other) noexcept {
   if (this == &other) return *this;
   stamped_ = false;
   matches_.reset();
+  shared_ = other.shared_;
   return *this;
 }
 
 QueryCache::~QueryCache() = default;
 
+void QueryCache::share() { shared_ = std::make_shared<QueryCache>(); }
+
 QueryCache::Lookup QueryCache::look_up(const Stamp& stamp) const noexcept {
+  if (shared_) return shared_->look_up(stamp);
   const Turn turn(*this);
   if (!turn) return {};
   if (stamped_ && stamp_ == stamp) return {.matches = matches_, .worth_keeping = true};
@@ -47,6 +51,7 @@ QueryCache::Lookup QueryCache::look_up(const Stamp& stamp) const noexcept {
 }
 
 void QueryCache::keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept {
+  if (shared_) return shared_->keep(stamp, std::move(matches));
   const Turn turn(*this);
   if (turn && stamp_ == stamp) matches_ = std::move(matches);
 }

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Finds out what is missing and installs it. Source common.sh, not this.
 
-# What any build of tarn needs.
+# What the scripts build tarn with. It also builds without oneTBB, and then uses one thread.
 # shellcheck disable=SC2034  # read by the scripts that source this
-build_packages=(g++ meson ninja-build pkg-config python3 libboost1.81-dev)
+build_packages=(g++ meson ninja-build pkg-config python3 libboost1.81-dev libtbb-dev)
 
 # Whether the C++ source on standard input gets through the preprocessor.
 preprocesses() {
@@ -23,6 +23,7 @@ have() {
       printf '%s\n' '#include <boost/version.hpp>' '#if BOOST_VERSION < 108100' '#error' '#endif' |
         preprocesses
       ;;
+    libtbb-dev) pkg-config --exists tbb ;;
     libgtest-dev) pkg-config --exists gtest_main ;;
     libgmock-dev) pkg-config --exists gmock ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;

@@ -19,6 +19,9 @@ struct Visibility {
 /// Applies or queues.
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted);
 
+/// Runs the timers at once, and enables the components whose time is up.
+void advance_timers(World& world, double seconds) noexcept;
+
 /// Whether the entity has the component, and queries see it. `column` may be null.
 [[nodiscard]] bool is_enabled(const World& world, const Column* column, Entity entity) noexcept;
 

@@ -234,6 +234,11 @@ class Ledger {
     deferral.close();
   }
 
+  /// The threads of `par_each` and of schedules: at first `default_executor()`. It must outlive its
+  /// use here and in clones.
+  void set_executor(Executor& executor);
+  [[nodiscard]] Executor& executor() const noexcept;
+
   /// Puts the entities that have all these types first in each storage, in one order. O(rows).
   template <class First, class... Others>
   void sort_together() {

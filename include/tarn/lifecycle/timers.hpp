@@ -3,19 +3,17 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <type_traits>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/seconds.hpp>
+#include <tarn/ledger/commands.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 namespace tarn {
-
-/// Any `std::chrono::duration` converts to it.
-using Seconds = std::chrono::duration<double>;
 
 namespace detail {
 
@@ -36,6 +34,12 @@ void enable_after(Ledger& ledger, Entity entity, Seconds delay) {
   detail::World& world = detail::LedgerAccess::world(ledger);
   world.entities.check_alive(entity, detail::type_name<T>);
   detail::enable_after(world, detail::column_for<std::remove_const_t<T>>(world), entity, delay);
+}
+
+/// The same, as a command.
+template <class T>
+void enable_after(Commands& commands, Entity entity, Seconds delay) {
+  commands.run(entity, [delay](EntityRef now) { enable_after<T>(now.ledger(), now, delay); });
 }
 
 /// Gives the i-th entity the delay `((cycle ? i % cycle : i) + 1) * step`, for each of `Ts` that it

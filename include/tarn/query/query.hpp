@@ -10,6 +10,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
+#include <tarn/query/parallel.hpp>
 #include <tarn/query/pool_matches.hpp>
 #include <tarn/query/query_iterator.hpp>
 #include <tarn/query/selection.hpp>
@@ -17,6 +18,14 @@
 #include <tarn/state/world.hpp>
 
 namespace tarn {
+namespace detail {
+
+/// The way in for the features that are built on queries.
+struct QueryAccess {
+  static Selection& selection(auto& query) noexcept { return query.selection_; }
+};
+
+}  // namespace detail
 
 /// The entities that meet some terms. It always gives current results, and is good for as long as
 /// its ledger. Keep it between frames: it then remembers its join until a storage changes shape.
@@ -53,6 +62,23 @@ class BasicQuery {
           if constexpr (!defers) join.check_walked();
         }
         guard.close();
+      }
+    }
+  }
+
+  /// `each`, on the threads of the ledger's executor. Writes to the ledger throw meanwhile: the
+  /// body may take a `Commands&` last, and those are applied afterwards, in the order of `each`. A
+  /// body that throws ends only its own call, and the first exception in that order is rethrown.
+  template <class Body>
+  void par_each([[maybe_unused]] const Body& body) const {
+    if constexpr (valid) {
+      using Parallel = detail::ParallelBody<Loop, Body, Commands>;
+      if constexpr (Parallel::check()) {
+        detail::Join join(selection_, detail::flat_terms<Terms...>);
+        join.use_cache(selection_);
+        const auto matches = join.matches();
+        const Loop loop(*world_, join.driver());
+        detail::visit_in_parallel(*world_, *matches, Parallel::records, Parallel{loop, body});
       }
     }
   }
@@ -125,6 +151,8 @@ class BasicQuery {
   [[nodiscard]] auto end() const noexcept { return detail::QueryIterator<Lanes>(); }
 
  private:
+  friend detail::QueryAccess;
+
   using Kind = detail::Subset::Kind;
 
   struct Deferring : detail::Deferral {

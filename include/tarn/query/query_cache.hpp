@@ -28,10 +28,13 @@ class QueryCache {
   };
 
   QueryCache() noexcept;
-  /// A copy starts empty.
+  /// A copy starts empty, unless `share` has been called.
   QueryCache(const QueryCache& other) noexcept;
   QueryCache& operator=(const QueryCache& other) noexcept;
   ~QueryCache();
+
+  /// Makes it and its later copies one cache.
+  void share();
 
   [[nodiscard]] Lookup look_up(const Stamp& stamp) const noexcept;
   void keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept;
@@ -43,6 +46,7 @@ class QueryCache {
   mutable bool stamped_ = false;
   mutable Stamp stamp_;
   mutable std::shared_ptr<const Matches> matches_;
+  std::shared_ptr<const QueryCache> shared_;  // if set, it stands in for this one
 };
 
 }  // namespace tarn::detail

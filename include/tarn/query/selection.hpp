@@ -36,6 +36,11 @@ struct Selection {
   ~Selection();
 
   void narrow(Subset subset);
+  /// From now on its copies use its caches, so that passing it by value loses nothing.
+  void share_caches() {
+    cache.share();
+    pool_cache.share();
+  }
   /// The entity indices that are in every subset. There must be at least one subset.
   [[nodiscard]] std::vector<std::uint32_t> subset_members() const;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -50,8 +52,19 @@ struct World {
     return Undo([this] { between_frames_ = false; });
   }
 
+  /// Held while commands or a schedule call the user with nothing deferred, and then go on using
+  /// this world. Assigning to the ledger, which would end it, throws meanwhile.
+  [[nodiscard]] auto hold() noexcept {
+    ++holds_;
+    return Undo([this] { --holds_; });
+  }
+  [[nodiscard]] bool held() const noexcept { return holds_ != 0 || between_frames_; }
+
   Memory memory;
   Ledger* owner = nullptr;
+  Executor* executor = nullptr;  ///< null for the default
+  /// Made on demand. Unlike the world's address, it is not reused while anyone has a copy.
+  std::shared_ptr<const void> identity;
   EntityTable entities;
   CommandQueue queue;
   Resources resources;
@@ -62,6 +75,7 @@ struct World {
   Signal on_restore;
 
  private:
+  std::uint32_t holds_ = 0;
   bool between_frames_ = false;
 };
 

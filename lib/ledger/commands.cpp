@@ -1,0 +1,34 @@
+#include <tarn/ledger/commands.hpp>
+
+namespace tarn {
+
+void Commands::apply(Ledger& ledger) {
+  if (list_ != &own_) {
+    detail::raise(ErrorCode::busy, {"the Commands of a system or of par_each are applied for it"});
+  }
+  detail::World& world = detail::LedgerAccess::world(ledger);
+  world.queue.check_writable("Commands::apply");
+  detail::FirstError errors;
+  own_.apply(world, errors);
+  errors.rethrow();
+}
+
+void Commands::destroy(Entity entity) {
+  run([entity](Ledger& ledger) { ledger.destroy(entity); });
+}
+
+void Commands::destroy_later(Entity entity) {
+  run([entity](Ledger& ledger) { ledger.destroy_later(entity); });
+}
+
+void Commands::request_reset() {
+  run([](Ledger& ledger) { ledger.request_reset(); });
+}
+
+void Commands::set_base(Entity entity, Entity base) {
+  run([entity, base](Ledger& ledger) {
+    if (ledger.alive(entity) && ledger.alive(base)) ledger.set_base(entity, base);
+  });
+}
+
+}  // namespace tarn
