@@ -95,7 +95,7 @@ class EntitySetView {
 
   /// O(size): it copies the set.
   [[nodiscard]] iterator begin() const { return empty() ? end() : iterator(entities()); }
-  [[nodiscard]] static iterator end() noexcept { return {}; }
+  [[nodiscard]] iterator end() const noexcept { return {}; }  // NOLINT(*-to-static)
 
  private:
   std::shared_ptr<const detail::EntitySet> set_;

@@ -119,6 +119,7 @@ class TypedColumn final : public ComponentColumn {
   }
 
   /// Gives each of `entities`, which have none, a copy of `value`; if pooled, one pool.
+  // NOLINTNEXTLINE(*-value-param): the original may be in this storage, which grows
   void fill(std::span<const Entity> entities, T value) {
     if constexpr (Pooled<T>) {
       storage.set(entities, std::move(value));
