@@ -19,7 +19,8 @@ bool is_private(std::string_view name) noexcept {
 bool same_type(const TypeKey& a, const TypeKey& b) noexcept {
   if (&a == &b) return true;
   if (a.module == b.module || a.hash != b.hash || a.size != b.size) return false;
-  if (a.name != b.name || is_private(a.name)) return false;
+  // No C++ type has the size 0: such a key is a run-time resource's, and goes by its name alone.
+  if (a.name != b.name || (a.size != 0 && is_private(a.name))) return false;
   return a.rtti == nullptr || b.rtti == nullptr || *a.rtti == *b.rtti;
 }
 

@@ -7,6 +7,7 @@
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/checkpoint.hpp>
 #include <tarn/ledger/ledger.hpp>
+#include <tarn/state/declaration.hpp>
 
 namespace tarn {
 namespace detail {
@@ -19,6 +20,7 @@ struct Snapshot {
   };
 
   EntityTable entities{Memory{}};
+  std::vector<std::shared_ptr<const Declaration>> declarations;
   std::vector<Type> types;
   FrameRequests requests{Memory{}};
   std::vector<std::unique_ptr<ResourceSlot>> resources;
@@ -119,14 +121,34 @@ void load_resources(World& world, const std::vector<std::unique_ptr<ResourceSlot
   }
 }
 
+/// A type that this ledger has reflected itself keeps the name that it has here.
+void load_declarations(TypeRegistry& types, const Snapshot& snapshot) {
+  if (std::ranges::equal(types.declarations(), snapshot.declarations)) return;
+  for (const auto& declared : snapshot.declarations) {
+    if (!declared->is_native() || types.declaration(*declared->key) == nullptr) {
+      types.declare(declared);
+    }
+  }
+}
+
+/// The column that takes what was saved under `recipe`. A run-time type is matched by its name.
+const Column& column_to_load(World& world, const Recipe& recipe) {
+  const Column* column = world.types.find(recipe);
+  if (column == nullptr) return world.add_column(recipe);
+  if (recipe.key == nullptr && !interchangeable(column->recipe, recipe)) {
+    raise(ErrorCode::registration,
+          {"cannot restore ", recipe.name, ": this ledger has another type of that name"});
+  }
+  return *column;
+}
+
 /// If a copy throws, the ledger is left without entities.
 void load(World& world, const Snapshot& snapshot) {
+  load_declarations(world.types, snapshot);
   bool same_ids = true;
   for (std::size_t id = 0; id < snapshot.types.size(); ++id) {
-    const Recipe& recipe = snapshot.types[id].recipe;
-    const Column* column = world.types.find(recipe);
-    if (column == nullptr) column = &world.add_column(recipe);
-    same_ids &= static_cast<std::size_t>(column->id()) == id;
+    const Column& column = column_to_load(world, snapshot.types[id].recipe);
+    same_ids &= static_cast<std::size_t>(column.id()) == id;
   }
   world.entities.copy_from(snapshot.entities);
 
@@ -197,6 +219,8 @@ void Ledger::checkpoint(Checkpoint& into) const {
   snapshot.complete = false;
   snapshot.entities.masks().widen(world_->types.all().size());
   snapshot.entities.copy_from(world_->entities);
+  const auto declarations = world_->types.declarations();
+  snapshot.declarations.assign(declarations.begin(), declarations.end());
   detail::save_types(*world_, snapshot.types);
   snapshot.requests = world_->requests;
   detail::save_resources(*world_, snapshot.resources);

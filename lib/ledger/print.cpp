@@ -7,14 +7,21 @@
 
 #include <tarn/ledger/entity_ref.hpp>
 #include <tarn/ledger/ledger.hpp>
+#include <tarn/state/declaration.hpp>
 #include <tarn/state/relation_column.hpp>
 
 namespace tarn {
 namespace {
 
+void print_value(std::ostream& out, const detail::Column& column, const void* value) {
+  if (!column.recipe.description) return;
+  const std::string text = column.recipe.description->to_text(value);
+  if (!text.empty()) out << " = " << text;
+}
+
 void print_component(std::ostream& out, const detail::ComponentColumn& column, Entity entity,
                      std::size_t row) {
-  out << column.name();
+  print_value(out << column.name(), column, column.value_at(row));
   if (const detail::PoolTable* pools = column.pools()) {
     const std::uint32_t pool = pools->pool_of()[row];
     out << " (pool " << pools->id_of(pool) << " of " << pools->size_of(pool) << ')';
@@ -35,6 +42,7 @@ void print_entity(std::ostream& out, const detail::World& world, Entity entity) 
       relation->links().for_each(detail::End::source, entity.index(), [&](std::uint32_t link) {
         out << std::exchange(separator, ", ") << column->name() << " -> "
             << world.entities.at(relation->links().target(link));
+        print_value(out, *column, relation->value_at(link));
       });
       continue;
     }

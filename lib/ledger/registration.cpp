@@ -4,6 +4,7 @@
 
 #include <tarn/ledger/registration.hpp>
 #include <tarn/ledger/removal.hpp>
+#include <tarn/state/declaration.hpp>
 #include <tarn/state/relation_column.hpp>
 
 namespace tarn::detail {
@@ -19,6 +20,18 @@ bool depends_on(const ComponentColumn& start, const ComponentColumn& goal) {
   return std::ranges::count(reached, &goal) != 0;
 }
 
+/// The roles of one reflected type share its name, and keep it.
+void check_new_name(const World& world, const Recipe& recipe, std::string_view type) {
+  const Declaration* own = recipe.key != nullptr ? world.types.declaration(*recipe.key) : nullptr;
+  if (own != nullptr && own->name == recipe.name) return;
+  const Declaration* other = world.types.declaration(recipe.name);
+  const Column* namesake = recipe.key != nullptr ? world.types.find(recipe.name) : nullptr;
+  if (own == nullptr && namesake == nullptr && (other == nullptr || !other->is_native())) return;
+  raise(ErrorCode::registration,
+        {"cannot register ", type, " as \"", recipe.name, "\": ",
+         own != nullptr ? "it is reflected under another name" : "another type has that name"});
+}
+
 void set_options(Column& column, std::string name, const Policy& policy) noexcept {
   if (!name.empty()) column.recipe.name = std::move(name);
   column.recipe.policy = policy;
@@ -32,10 +45,7 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
   Column* column = world.types.find(recipe);
   const std::string_view type = column != nullptr ? column->name() : default_name;
   const bool renames = !recipe.name.empty() && (column == nullptr || recipe.name != type);
-  if (renames && world.types.find(recipe.name) != nullptr) {
-    raise(ErrorCode::registration,
-          {"cannot register ", type, " as \"", recipe.name, "\": another type has that name"});
-  }
+  if (renames) check_new_name(world, recipe, type);
   const bool is_builtin_tag = recipe.key == &type_key<Disabled> || recipe.key == &type_key<Prefab>;
   if (is_builtin_tag && recipe.policy.inheritance != Inherit::copy) {
     raise(ErrorCode::registration, {type, " is never inherited"});

@@ -31,7 +31,7 @@ void announce_value(ComponentColumn& column, Entity entity, FirstError& errors) 
 
 void finalise(ComponentColumn& column, Entity entity, FirstError& errors) {
   if (column.on_destroy == nullptr || !column.contains(entity)) return;
-  errors.attempt([&] { column.on_destroy(column.value_of(entity)); });
+  errors.attempt([&] { column.on_destroy(column, column.value_of(entity)); });
 }
 
 void unhide(ComponentColumn& column, Entity entity) noexcept {

@@ -107,7 +107,8 @@ class WriteBatch {
 
   void create(const Step& step) {
     if (!step.stored || step.column->on_create == nullptr) return;
-    errors_.attempt([&] { step.column->on_create(step.column->value_of(entity_), entity_); });
+    errors_.attempt(
+        [&] { step.column->on_create(*step.column, step.column->value_of(entity_), entity_); });
   }
 
   void announce_set(const Step& step) {

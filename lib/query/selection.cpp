@@ -10,8 +10,14 @@ namespace {
 
 using Ids = std::vector<std::uint32_t>;
 
+/// Null if the type is not registered.
+const Column* subset_column(const World& world, const Subset& subset) noexcept {
+  if (subset.key != nullptr) return world.types.find(*subset.key);
+  return world.types.all()[static_cast<std::size_t>(subset.id)].get();
+}
+
 const ComponentColumn& pooled_column(const World& world, const Subset& subset) {
-  const Column* column = world.types.find(*subset.key);
+  const Column* column = subset_column(world, subset);
   if (column == nullptr) {
     raise(ErrorCode::stale_pool, {subset.key->name, " has no pool ", to_string(subset.pool)});
   }
@@ -66,7 +72,7 @@ Ids pool_members(const Selection& selection, const Subset& subset) {
 
 /// Null if the target can have no sources.
 const LinkTable* links_to(const World& world, const Subset& subset) noexcept {
-  const Column* column = world.types.find(*subset.key);
+  const Column* column = subset_column(world, subset);
   if (column == nullptr || !world.entities.alive(subset.target)) return nullptr;
   return &column->as_relation()->links();
 }

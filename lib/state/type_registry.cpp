@@ -3,10 +3,28 @@
 #include <utility>
 
 #include <tarn/core/error.hpp>
+#include <tarn/state/declaration.hpp>
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/type_registry.hpp>
 
 namespace tarn::detail {
+namespace {
+
+/// A type keeps the name that it was declared or registered with, but not that of its C++ type.
+void check_may_rename(const Recipe& recipe, const Declaration& declared) {
+  if (recipe.name == declared.name || recipe.name == declared.key->name) return;
+  raise(ErrorCode::registration, {declared.key->name, " cannot be named both \"", recipe.name,
+                                  "\" and \"", declared.name, "\""});
+}
+
+[[noreturn]] void raise_name_taken(std::string_view type, std::string_view name) {
+  raise(ErrorCode::registration,
+        {"cannot register ", type, " as \"", name, "\": another type has that name"});
+}
+
+}  // namespace
+
+Description::~Description() = default;
 
 TypeRegistry::TypeRegistry(EntityTable& entities, Memory memory)
     : by_key_(memory), entities_(&entities) {}
@@ -26,6 +44,16 @@ Column* TypeRegistry::find(std::string_view name) const noexcept {
   return found != columns_.end() ? found->get() : nullptr;
 }
 
+Column* TypeRegistry::find(std::string_view name, bool is_relation) const noexcept {
+  Column* namesake = nullptr;
+  for (const auto& column : columns_) {
+    if (column->recipe.is_relation != is_relation || column->name() != name) continue;
+    if (column->recipe.description) return column.get();
+    if (namesake == nullptr) namesake = column.get();
+  }
+  return namesake;
+}
+
 Column& TypeRegistry::at(ComponentId id) const {
   const auto index = static_cast<std::size_t>(id);
   if (index >= columns_.size()) {
@@ -35,6 +63,18 @@ Column& TypeRegistry::at(ComponentId id) const {
 }
 
 Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
+  recipe.is_relation = column->as_relation() != nullptr;
+  if (recipe.key != nullptr) {
+    if (const Declaration* declared = declaration(*recipe.key)) {
+      check_may_rename(recipe, *declared);
+      recipe.name = declared->name;
+      recipe.description = declared->description;
+    }
+    const Column* namesake = find(recipe.name, recipe.is_relation);
+    if (namesake != nullptr && namesake->recipe.key == nullptr) {
+      raise_name_taken("the C++ type", recipe.name);
+    }
+  }
   entities_->masks().widen(columns_.size() + 1);
   make_room(columns_, columns_.size() + 1);
   if (recipe.key != nullptr) by_key_.insert(*recipe.key, column.get());
@@ -49,6 +89,44 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   on_register.emit({.value = &added}, errors);
   errors.rethrow();
   return added;
+}
+
+void TypeRegistry::declare(std::shared_ptr<const Declaration> declared) {
+  const std::string& name = declared->name;
+  if (const Declaration* known = declaration(*declared->key)) {
+    if (known->name == name &&
+        (known->is_native() || known->description->same_layout(*declared->description)))
+      return;
+    raise(ErrorCode::registration,
+          {"\"", known->name, "\" is already registered, with another name or layout"});
+  }
+  if (declaration(name) != nullptr) raise_name_taken(declared->key->name, name);
+
+  std::vector<std::pair<Column*, std::string>> roles;
+  for (const auto& column : columns_) {
+    if (column->recipe.key != nullptr && declared->is_of(*column->recipe.key)) {
+      check_may_rename(column->recipe, *declared);
+      roles.emplace_back(column.get(), name);
+    } else if (declared->is_native() && column->name() == name) {
+      raise_name_taken(declared->key->name, name);
+    }
+  }
+  declarations_.push_back(std::move(declared));
+  for (auto& [column, new_name] : roles) {
+    column->recipe.name = std::move(new_name);
+    column->recipe.description = declarations_.back()->description;
+  }
+}
+
+const Declaration* TypeRegistry::declaration(const TypeKey& key) const noexcept {
+  const auto found =
+      std::ranges::find_if(declarations_, [&key](const auto& known) { return known->is_of(key); });
+  return found != declarations_.end() ? found->get() : nullptr;
+}
+
+const Declaration* TypeRegistry::declaration(std::string_view name) const noexcept {
+  const auto found = std::ranges::find(declarations_, name, &Declaration::name);
+  return found != declarations_.end() ? found->get() : nullptr;
 }
 
 void TypeRegistry::refreshed(const Column& column) noexcept {

@@ -25,6 +25,7 @@ struct Subset {
   Entity target{};                            ///< its sources
   std::shared_ptr<const SparseIntSet> set{};  ///< these entity indices, where they are alive
   EntitySetView handles{nullptr};             ///< these entities, where they are alive
+  ComponentId id{};                           ///< where there is no key
 };
 
 /// All of a query but its terms.

@@ -16,6 +16,7 @@
 namespace tarn::detail {
 
 class ComponentColumn;
+class Description;
 class RelationColumn;
 class TypeRegistry;
 
@@ -36,7 +37,9 @@ struct Recipe {
   std::string name{};
   Policy policy{};
   std::unique_ptr<Column> (*make)(const Recipe& recipe, Memory memory) = nullptr;
-  std::shared_ptr<const void> arguments{};  ///< for `make`
+  std::shared_ptr<const void> arguments{};           ///< for `make`
+  std::shared_ptr<const Description> description{};  ///< null if nothing describes its values
+  bool is_relation = false;                          ///< the registry sets it
 };
 
 /// A copy of what a column or a resource holds. Only its maker can read it.

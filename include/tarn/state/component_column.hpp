@@ -15,6 +15,20 @@ namespace tarn::detail {
 
 struct World;
 
+/// What the pooled verbs by id need of a column besides its `PoolTable`. They take pool indices.
+struct PoolOps {
+  /// Starts a pool with no users, moving `value` in.
+  std::uint32_t (*open)(ComponentColumn& column, void* value) = nullptr;
+  /// Destroys the value of a pool that the table has dropped, unless it is `no_pool`.
+  void (*drop)(ComponentColumn& column, std::uint32_t pool) noexcept = nullptr;
+  /// Moves `value` over that of a pool.
+  void (*assign)(ComponentColumn& column, std::uint32_t pool, void* value) = nullptr;
+  /// These two are null if the values cannot be compared.
+  std::uint32_t (*hash)(const ComponentColumn& column, const void* value) = nullptr;
+  bool (*same)(const ComponentColumn& column, const void* a, const void* b) = nullptr;
+  bool interns_on_write = false;
+};
+
 /// A column that holds at most one value per entity. Nothing here runs hooks or checks handles.
 class ComponentColumn : public Column {
  public:
@@ -41,14 +55,16 @@ class ComponentColumn : public Column {
   virtual void share(Entity entity, PoolId id) = 0;
 
   // For the member hooks; null if the type has none.
-  void (*on_create)(void* value, Entity entity) = nullptr;
-  void (*on_destroy)(void* value) = nullptr;
+  void (*on_create)(const ComponentColumn& column, void* value, Entity entity) = nullptr;
+  void (*on_destroy)(const ComponentColumn& column, void* value) = nullptr;
   /// What the Ledger itself does once an entity has gained this component.
   void (*after_add)(World& world, Entity entity) = nullptr;
 
   /// The types that an add of this one adds first.
   std::vector<ComponentColumn*> requirements;
   HiddenRows hidden;
+  /// Null unless the type is pooled.
+  const PoolOps* pool_ops = nullptr;
   /// False if values can be replaced but not edited in place.
   bool writable = true;
   /// The number of the last queued command that names this type.

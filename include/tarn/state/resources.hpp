@@ -179,6 +179,10 @@ struct detail::ResourceAccess {
   static std::span<const std::unique_ptr<ResourceSlot>> slots(const Resources& all) noexcept {
     return all.slots_;
   }
+  /// Null if the type has none yet.
+  static ResourceSlot* find(const Resources& all, const TypeKey& key) noexcept {
+    return all.find(key);
+  }
   /// The slot for the type of `model`, made if need be.
   static ResourceSlot& slot_like(Resources& all, const ResourceSlot& model) {
     ResourceSlot* slot = all.find(*model.key);

@@ -17,6 +17,8 @@
 
 namespace tarn::detail {
 
+struct Declaration;
+
 /// A ledger's columns, by id, by C++ type and by name.
 class TypeRegistry {
  public:
@@ -30,9 +32,11 @@ class TypeRegistry {
     return static_cast<Column*>(by_key_.find(key));
   }
   [[nodiscard]] Column* find(std::string_view name) const noexcept;
-  /// The column that `recipe` would make.
+  /// Among the relations, or the components. One that is described goes before a namesake.
+  [[nodiscard]] Column* find(std::string_view name, bool is_relation) const noexcept;
+  /// The column that `recipe` would make, or for a run-time type the one that has its name.
   [[nodiscard]] Column* find(const Recipe& recipe) const noexcept {
-    return recipe.key != nullptr ? find(*recipe.key) : find(recipe.name);
+    return recipe.key != nullptr ? find(*recipe.key) : find(recipe.name, recipe.is_relation);
   }
   /// Throws for an id that this ledger did not issue.
   [[nodiscard]] Column& at(ComponentId id) const;
@@ -55,6 +59,16 @@ class TypeRegistry {
 
   Column& add(std::unique_ptr<Column> column, Recipe recipe);
 
+  /// Names and describes the columns that the type has or later gets. Twice is once. Throws if the
+  /// name is taken, or the type has another.
+  void declare(std::shared_ptr<const Declaration> declared);
+  [[nodiscard]] std::span<const std::shared_ptr<const Declaration>> declarations() const noexcept {
+    return declarations_;
+  }
+  /// These give null if there is none. `key` is that of the type in any role.
+  [[nodiscard]] const Declaration* declaration(const TypeKey& key) const noexcept;
+  [[nodiscard]] const Declaration* declaration(std::string_view name) const noexcept;
+
   /// The mask bits of the columns that watch removal.
   [[nodiscard]] TypeMask watching_removal() const noexcept { return watching_removal_; }
   /// Grows whenever a column is added or refreshed: a query must then look at its terms again.
@@ -69,6 +83,7 @@ class TypeRegistry {
  private:
   TypeMap by_key_;
   std::vector<std::unique_ptr<Column>> columns_;
+  std::vector<std::shared_ptr<const Declaration>> declarations_;
   TypeMask watching_removal_ = 0;
   std::uint64_t epoch_ = 0;
   EntityTable* entities_;

@@ -72,6 +72,39 @@ consteval bool check_component() {
 }
 
 template <class T>
+class TypedColumn;
+
+template <class T>
+PoolStore<T>& pool_store(ComponentColumn& column) noexcept {
+  return PoolAccess::store(static_cast<TypedColumn<T>&>(column).storage);
+}
+
+template <class T>
+consteval PoolOps make_pool_ops() {
+  PoolOps ops{.interns_on_write = storage_for_t<T>::interns_on_write};
+  ops.drop = [](ComponentColumn& column, std::uint32_t pool) noexcept {
+    pool_store<T>(column).drop(pool);
+  };
+  if constexpr (Movable<T>) {
+    ops.open = [](ComponentColumn& column, void* value) {
+      return pool_store<T>(column).open(std::move(*static_cast<T*>(value)));
+    };
+    ops.assign = [](ComponentColumn& column, std::uint32_t pool, void* value) {
+      detail::move_over(pool_store<T>(column)[pool], *static_cast<T*>(value));
+    };
+  }
+  if constexpr (Comparable<T>) {
+    ops.hash = [](const ComponentColumn&, const void* value) {
+      return detail::hash_of(*static_cast<const T*>(value));
+    };
+    ops.same = [](const ComponentColumn&, const void* a, const void* b) {
+      return detail::same_value(*static_cast<const T*>(a), *static_cast<const T*>(b));
+    };
+  }
+  return ops;
+}
+
+template <class T>
 class TypedColumn final : public ComponentColumn {
   using Checked = std::bool_constant<check_component<T>()>;
 
@@ -83,12 +116,20 @@ class TypedColumn final : public ComponentColumn {
       : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
     set_indices(storage.indices());
     writable = WritableStorage<Store>;
-    if constexpr (Pooled<T>) set_pools(PoolAccess::store(storage).table);
+    if constexpr (Pooled<T>) {
+      static constexpr PoolOps typed = make_pool_ops<T>();
+      set_pools(PoolAccess::store(storage).table);
+      pool_ops = &typed;
+    }
     if constexpr (HasOnCreate<T>) {
-      on_create = [](void* value, Entity entity) { static_cast<T*>(value)->on_create(entity); };
+      on_create = [](const ComponentColumn&, void* value, Entity entity) {
+        static_cast<T*>(value)->on_create(entity);
+      };
     }
     if constexpr (HasOnDestroy<T>) {
-      on_destroy = [](void* value) { static_cast<T*>(value)->on_destroy(); };
+      on_destroy = [](const ComponentColumn&, void* value) {
+        static_cast<T*>(value)->on_destroy();
+      };
     }
   }
 

@@ -124,6 +124,9 @@ class PoolTable {
   [[nodiscard]] bool pinned(std::uint32_t pool) const noexcept {
     return records_[pool].state == State::pinned;
   }
+  [[nodiscard]] bool is_interned(std::uint32_t pool) const noexcept {
+    return records_[pool].state == State::interned;
+  }
   /// Whether an edit of `pool` would be seen by its one user alone.
   [[nodiscard]] bool is_private(std::uint32_t pool) const noexcept {
     return size_of(pool) == 1 && !pinned(pool);

@@ -1,0 +1,76 @@
+// Queries whose terms are chosen at run time. They run on the same join as typed ones.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/core/function_ref.hpp>
+#include <tarn/fwd.hpp>
+#include <tarn/query/selection.hpp>
+#include <tarn/query/terms.hpp>
+#include <tarn/storage/pool_id.hpp>
+
+namespace tarn::by_id {
+
+class Term {
+ public:
+  /// A filter: the entity has the component, or a link of the relation.
+  Term(ComponentId id);
+
+  // These pass a value to the body, so they cannot go inside a group.
+  [[nodiscard]] static Term read(ComponentId id);
+  [[nodiscard]] static Term write(ComponentId id);
+  [[nodiscard]] static Term optional_read(ComponentId id);
+  [[nodiscard]] static Term optional_write(ComponentId id);
+
+  // Groups of filters, which nest.
+  [[nodiscard]] static Term with(const std::vector<Term>& filters);
+  [[nodiscard]] static Term without(const std::vector<Term>& filters);
+  [[nodiscard]] static Term any_of(const std::vector<Term>& filters);
+
+ private:
+  friend class Query;
+
+  explicit Term(detail::Term node) : nodes_{node} {}
+  [[nodiscard]] static Term group(detail::Term::Kind kind, const std::vector<Term>& members,
+                                  bool takes_values);
+
+  std::vector<detail::Term> nodes_;
+};
+
+/// As `tarn::Query`, or for a const ledger as `ConstQuery`, which takes no `write` terms.
+class Query {
+ public:
+  /// Takes the address of a value for each term that passes one: null for an optional that is
+  /// absent. Only those of `write` terms may be written to.
+  using Body = FunctionRef<void(Entity entity, std::span<void* const> values)>;
+
+  Query(Ledger& ledger, const std::vector<Term>& terms);
+  Query(const Ledger& ledger, const std::vector<Term>& terms);
+
+  void each(Body body) const;
+  /// Calls `on_pool` for each pool of `id` that has a match, then `body` for each of those.
+  void each_pool(ComponentId id,
+                 FunctionRef<void(PoolId pool, const void* value, std::size_t matches)> on_pool,
+                 Body body) const;
+  [[nodiscard]] std::size_t count() const;
+  [[nodiscard]] bool empty() const;
+  [[nodiscard]] std::vector<Entity> entities() const;
+
+  [[nodiscard]] Query in_pool(ComponentId id, PoolId pool) const;
+  [[nodiscard]] Query related_to(ComponentId relation, Entity target) const;
+
+ private:
+  class Run;
+
+  Query(const detail::World& world, detail::World* writable, const std::vector<Term>& terms);
+
+  detail::World* writable_;  // null for a const ledger
+  detail::Selection selection_;
+  std::vector<detail::Term> terms_;
+  std::vector<const detail::ComponentColumn*> lanes_;
+};
+
+}  // namespace tarn::by_id

@@ -1,0 +1,81 @@
+// Values of a `Type`, with every step checked.
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <memory>
+#include <string_view>
+
+#include <tarn/reflect/type.hpp>
+#include <tarn/state/value_ops.hpp>
+
+namespace tarn {
+
+/// Refers to a value, or to a part of one. A step that the value does not have throws.
+class ConstView {
+ public:
+  ConstView(const Type& type, const void* value) noexcept : type_(&type), value_(value) {}
+
+  [[nodiscard]] const Type& type() const noexcept { return *type_; }
+  [[nodiscard]] const void* address() const noexcept { return value_; }
+
+  [[nodiscard]] ConstView operator[](std::string_view field) const;
+  [[nodiscard]] ConstView operator[](std::size_t element) const;
+  /// The elements of an array, a vector or an optional.
+  [[nodiscard]] std::size_t size() const { return type_->count(value_); }
+  [[nodiscard]] Scalar read() const { return type_->read(value_); }
+
+  /// The same layout, and `Type::equal`.
+  friend bool operator==(ConstView a, ConstView b);
+  friend std::ostream& operator<<(std::ostream& out, ConstView view);
+
+ private:
+  const Type* type_;
+  const void* value_;
+};
+
+/// The same, for writing.
+class View : public ConstView {
+ public:
+  View(const Type& type, void* value) noexcept : ConstView(type, value) {}
+
+  [[nodiscard]] void* address() const noexcept {
+    return const_cast<void*>(ConstView::address());  // NOLINT(*-const-cast): given as mutable
+  }
+  [[nodiscard]] View operator[](std::string_view field) const {
+    return View(ConstView::operator[](field));
+  }
+  [[nodiscard]] View operator[](std::size_t element) const {
+    return View(ConstView::operator[](element));
+  }
+  void resize(std::size_t count) const { type().resize(address(), count); }
+  void write(const Scalar& scalar) const { type().write(address(), scalar); }
+
+ private:
+  explicit View(ConstView part) noexcept : ConstView(part) {}
+};
+
+/// Owns a value on the heap, and keeps its type. One that has been moved from has neither.
+class Value {
+ public:
+  /// A copy of `original`, or without one a default value.
+  explicit Value(const Type& type, const void* original = nullptr);
+  Value(const Value& other) : Value(other.type(), other.address()) {}
+  Value(Value&& other) noexcept = default;
+  Value& operator=(Value other) noexcept;
+  ~Value() = default;
+
+  [[nodiscard]] const Type& type() const noexcept { return *type_; }
+  [[nodiscard]] void* address() noexcept { return box_.get(); }
+  [[nodiscard]] const void* address() const noexcept { return box_.get(); }
+  [[nodiscard]] View view() noexcept { return {type(), address()}; }
+  [[nodiscard]] ConstView view() const noexcept { return {type(), address()}; }
+  [[nodiscard]] View operator[](std::string_view field) { return view()[field]; }
+  [[nodiscard]] ConstView operator[](std::string_view field) const { return view()[field]; }
+
+ private:
+  std::shared_ptr<const Type> type_;
+  detail::ValueBox box_;
+};
+
+}  // namespace tarn

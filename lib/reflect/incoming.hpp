@@ -1,0 +1,61 @@
+// What the verbs by id have in common: from an id to its column, and from a `Source` to a value.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include <tarn/ledger/ledger.hpp>
+#include <tarn/reflect/components.hpp>
+#include <tarn/reflect/type.hpp>
+
+namespace tarn::detail {
+
+[[nodiscard]] inline World& world_of(Ledger& ledger) noexcept {
+  return LedgerAccess::world(ledger);
+}
+[[nodiscard]] inline const World& world_of(const Ledger& ledger) noexcept {
+  return LedgerAccess::world(ledger);
+}
+
+// These throw for a type of another sort.
+[[nodiscard]] ComponentColumn& component_at(const World& world, ComponentId id);
+[[nodiscard]] ComponentColumn& pooled_at(const World& world, ComponentId id);
+[[nodiscard]] RelationColumn& relation_at(const World& world, ComponentId id);
+
+/// Null if nothing describes it.
+[[nodiscard]] inline const Type* type_in(const Recipe& recipe) noexcept {
+  return static_cast<const Type*>(recipe.description.get());
+}
+
+template <class Signature>
+void check_given(const std::function<Signature>& function) {
+  if (!function) raise(ErrorCode::invalid_argument, {"the function is empty"});
+}
+
+/// Throws unless the type has a default value.
+void check_default(const ValueOps& ops, std::string_view type);
+/// Throws unless its values may be written through a pointer.
+void check_writable(const ComponentColumn& column);
+
+/// A value of the callee's own, which a write may move from. Throws if the type does not allow it.
+[[nodiscard]] ValueBox boxed(const ValueOps& ops, std::string_view type, by_id::Source source);
+[[nodiscard]] ValueBox boxed(const Column& column, by_id::Source source);
+
+/// The same for the length of a call, on the stack if it is small.
+class Incoming {
+ public:
+  Incoming(const Column& column, by_id::Source source);
+  Incoming(const Incoming&) = delete;
+  Incoming& operator=(const Incoming&) = delete;
+  ~Incoming();
+
+  [[nodiscard]] void* get() noexcept { return ops_ != nullptr ? room_.data() : box_.get(); }
+
+ private:
+  alignas(std::max_align_t) std::array<std::byte, 128> room_;
+  const ValueOps* ops_ = nullptr;  // null unless the value is in room_
+  ValueBox box_;
+};
+
+}  // namespace tarn::detail

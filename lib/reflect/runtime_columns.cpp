@@ -1,0 +1,200 @@
+// Plain components and relations whose type exists only at run time.
+#include "runtime_columns.hpp"
+
+#include <tarn/core/error.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/state/component_column.hpp>
+#include <tarn/state/relation_column.hpp>
+
+#include "cells.hpp"
+
+namespace tarn::detail {
+namespace {
+
+/// Values beside the table that says whose they are: a `SparseIntSet` or a `LinkTable`.
+template <class Table>
+struct RuntimeRows {
+  RuntimeRows(const SharedSpec& spec, Memory memory) noexcept
+      : table(memory), values(spec->type, memory) {}
+
+  [[nodiscard]] std::size_t memory_usage() const noexcept {
+    return table.memory_usage() + values.memory_usage();
+  }
+
+  Table table;
+  RuntimeArray values;
+};
+
+/// Whether a value with `on_destroy` owns nothing that its copies would share.
+bool copies_are_whole(const RuntimeSpec& spec) noexcept {
+  return !spec.on_destroy || spec.type->internals().functions.copy;
+}
+
+/// A base of its own, so that it is built before the `ComponentColumn` that points to it.
+struct InheritanceOps {
+  explicit InheritanceOps(const RuntimeSpec& spec) noexcept : allowed(spec.type->internals().ops) {
+    if (!copies_are_whole(spec) && !spec.on_create) allowed.copy = nullptr;
+  }
+
+  TypeOps allowed;
+};
+
+class RuntimeColumn final : InheritanceOps, public ComponentColumn {
+  using Saved = RuntimeBackup<RuntimeRows<SparseIntSet>>;
+
+ public:
+  RuntimeColumn(SharedSpec spec, Memory memory) noexcept
+      : InheritanceOps(*spec),
+        ComponentColumn(allowed, memory),
+        spec_(std::move(spec)),
+        rows_(memory),
+        values_(spec_->type, memory) {
+    set_indices(rows_);
+    if (spec_->on_create) {
+      on_create = [](const ComponentColumn& column, void* value, Entity entity) {
+        static_cast<const RuntimeColumn&>(column).spec_->on_create(value, entity);
+      };
+    }
+    if (spec_->on_destroy) {
+      on_destroy = [](const ComponentColumn& column, void* value) {
+        static_cast<const RuntimeColumn&>(column).spec_->on_destroy(value);
+      };
+    }
+  }
+
+  [[nodiscard]] void* value_at(std::size_t row) const override { return values_[row]; }
+  [[nodiscard]] void* pool_value(PoolId /*id*/) const override { return nullptr; }
+
+  void store(Entity entity, void* value) override {
+    const std::size_t row = rows_.row_of(entity.index());
+    if (row != SparseIntSet::npos) {
+      return values_.assign(row, value != nullptr ? value : ValueBox(ops()).get());
+    }
+    Undo undo = keeping_rows();
+    rows_.insert(entity.index());
+    values_.append(value);
+    undo.dismiss();
+  }
+
+  void spread(std::span<const Entity> entities, std::size_t row) override {
+    Undo undo = keeping_rows();
+    rows_.insert_indices(entities);
+    values_.repeat(row, rows_.size() - values_.size());
+    undo.dismiss();
+  }
+
+  void share(Entity /*entity*/, PoolId /*id*/) override {
+    raise(ErrorCode::invalid_argument, {name(), " is not pooled"});
+  }
+
+  void erase(Entity entity) override {
+    const std::size_t row = rows_.row_of(entity.index());
+    if (row == SparseIntSet::npos) return;
+    values_.erase(row);
+    rows_.erase(entity.index());
+  }
+
+  void clear() override { truncate(0); }
+  void shrink_to_fit() override {
+    rows_.shrink_to_fit();
+    values_.shrink_to_fit();
+  }
+  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+    return rows_.memory_usage() + values_.memory_usage();
+  }
+  void validate() const override {
+    rows_.validate();
+    ensure(rows_.size() == values_.size(), name(), "each row has one value");
+  }
+
+  [[nodiscard]] bool can_save() const noexcept override {
+    return rows_.empty() || (spec_->type->can_copy() && copies_are_whole(*spec_));
+  }
+  void save(std::unique_ptr<Backup>& backup, Memory memory) const override {
+    auto& saved = Saved::in(backup, spec_, memory);
+    saved.table = rows_;
+    saved.values.copy_from(values_);
+  }
+  void load(const Backup* backup) override {
+    if (backup == nullptr) return clear();
+    rows_ = Saved::in(*backup).table;
+    values_.copy_from(Saved::in(*backup).values);
+  }
+
+ private:
+  struct Truncation {
+    void operator()() const noexcept { column->truncate(size); }
+
+    RuntimeColumn* column;
+    std::size_t size;
+  };
+
+  /// Takes back the rows that are added from now on.
+  Undo<Truncation> keeping_rows() noexcept { return Undo(Truncation{this, rows_.size()}); }
+  void truncate(std::size_t size) noexcept {
+    rows_.truncate(size);
+    values_.truncate(size);
+  }
+
+  SharedSpec spec_;
+  SparseIntSet rows_;
+  RuntimeArray values_;
+};
+
+class RuntimeRelation final : public RelationColumn {
+  using Saved = RuntimeBackup<RuntimeRows<LinkTable>>;
+
+ public:
+  RuntimeRelation(SharedSpec spec, Memory memory) noexcept
+      : RelationColumn(spec->type->internals().ops, memory),
+        spec_(std::move(spec)),
+        values_(spec_->type, memory) {}
+
+  [[nodiscard]] void* value_at(std::uint32_t link) const override { return values_[link]; }
+  void assign(std::uint32_t link, void* value) override { values_.assign(link, value); }
+
+  void clear() override {
+    links_.clear();
+    values_.truncate(0);
+  }
+  void shrink_to_fit() override {
+    links_.shrink_to_fit();
+    values_.shrink_to_fit();
+  }
+  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+    return links_.memory_usage() + values_.memory_usage();
+  }
+
+  [[nodiscard]] bool can_save() const noexcept override {
+    return links_.size() == 0 || spec_->type->can_copy();
+  }
+  void save(std::unique_ptr<Backup>& backup, Memory memory) const override {
+    auto& saved = Saved::in(backup, spec_, memory);
+    saved.table = links_;
+    saved.values.copy_from(values_);
+  }
+  void load(const Backup* backup) override {
+    if (backup == nullptr) return clear();
+    links_ = Saved::in(*backup).table;
+    values_.copy_from(Saved::in(*backup).values);
+  }
+
+ private:
+  void append_value(void* value) override { values_.append(value); }
+  void erase_value(std::uint32_t link) override { values_.erase(link); }
+
+  SharedSpec spec_;
+  RuntimeArray values_;
+};
+
+}  // namespace
+
+std::unique_ptr<Column> make_runtime_column(const Recipe& recipe, Memory memory) {
+  return std::make_unique<RuntimeColumn>(spec_in(recipe), memory);
+}
+
+std::unique_ptr<Column> make_runtime_relation(const Recipe& recipe, Memory memory) {
+  return std::make_unique<RuntimeRelation>(spec_in(recipe), memory);
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,196 @@
+// Pooled components whose type exists only at run time.
+#include <vector>
+
+#include <tarn/core/error.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/storage/slab.hpp>
+
+#include "cells.hpp"
+#include "pool_editor.hpp"
+#include "runtime_columns.hpp"
+#include "type_graph.hpp"
+
+namespace tarn::detail {
+namespace {
+
+/// A `PoolTable`, and the value of each pool in a cell that never moves.
+class RuntimePools {
+ public:
+  RuntimePools(SharedSpec shared, Memory memory) noexcept
+      : spec(std::move(shared)),
+        table(spec->name, memory),
+        cells_(type().internals().ops.size, type().alignment(), memory),
+        values_(memory) {}
+  RuntimePools(const RuntimePools&) = delete;
+  RuntimePools& operator=(const RuntimePools&) = delete;
+  ~RuntimePools() { reset(); }
+
+  [[nodiscard]] const Type& type() const noexcept { return *spec->type; }
+  [[nodiscard]] void* operator[](std::uint32_t pool) const noexcept { return values_[pool]; }
+
+  std::uint32_t open(void* value) {
+    const std::uint32_t pool = table.prepare_to_open();
+    fill(pool, [&](void* cell) { type().move(cell, value); });
+    table.open();
+    return pool;
+  }
+
+  void drop(std::uint32_t pool) noexcept {
+    if (pool == no_pool || values_[pool] == nullptr) return;
+    type().destroy(values_[pool]);
+    cells_.release(std::exchange(values_[pool], nullptr));
+  }
+
+  void reset() noexcept {
+    for (std::uint32_t pool = 0; pool < values_.size(); ++pool) drop(pool);
+    values_.clear();
+    table.reset();
+  }
+
+  /// If it throws, nothing is left.
+  void copy_from(const RuntimePools& other) {
+    for (std::uint32_t pool = 0; pool < values_.size(); ++pool) drop(pool);
+    Undo undo([this] { reset(); });
+    table = other.table;
+    for (std::uint32_t pool = 0; pool < table.extent(); ++pool) {
+      if (table.exists(pool)) fill(pool, [&](void* cell) { type().copy(cell, other[pool]); });
+    }
+    undo.dismiss();
+  }
+
+  void compact() {
+    const std::vector<std::uint32_t> plan = table.plan_compaction();
+    PoolTable packed_table = table.compacted(plan);
+    Vector<void*> packed(plan.size(), nullptr, values_.get_allocator());
+    for (std::size_t pool = 0; pool < plan.size(); ++pool) {
+      if (plan[pool] != no_pool) packed[pool] = values_[plan[pool]];
+    }
+    table = std::move(packed_table);
+    values_ = std::move(packed);
+    cells_.shrink_to_fit();
+  }
+
+  [[nodiscard]] std::size_t memory_usage() const noexcept {
+    return table.memory_usage() + cells_.memory_usage() + heap_bytes(values_);
+  }
+
+  void validate() const {
+    table.validate();
+    for (std::uint32_t pool = 0; pool < table.extent(); ++pool) {
+      const bool has_value = pool < values_.size() && values_[pool] != nullptr;
+      ensure(has_value == table.exists(pool), spec->name, "each pool has one value");
+    }
+  }
+
+  SharedSpec spec;
+  PoolTable table;
+
+ private:
+  void fill(std::uint32_t pool, const auto& build) {
+    if (pool >= values_.size()) values_.resize(std::size_t{pool} + 1);
+    void* cell = cells_.acquire();
+    Undo undo([&] { cells_.release(cell); });
+    build(cell);
+    undo.dismiss();
+    values_[pool] = cell;
+  }
+
+  Slab cells_;
+  Vector<void*> values_;  // by pool index; null where there is no pool
+};
+
+class RuntimePooledColumn final : public ComponentColumn {
+  using Saved = RuntimeBackup<RuntimePools>;
+
+ public:
+  RuntimePooledColumn(const SharedSpec& spec, Memory memory) noexcept
+      : ComponentColumn(spec->type->internals().ops, memory),
+        store_(spec, memory),
+        pool_ops_(make_ops(*spec)) {
+    set_indices(store_.table.indices());
+    set_pools(store_.table);
+    pool_ops = &pool_ops_;
+    writable = false;
+  }
+
+  [[nodiscard]] void* value_at(std::size_t row) const override {
+    return store_[store_.table.pool_of()[row]];
+  }
+  [[nodiscard]] void* pool_value(PoolId id) const override {
+    return store_[store_.table.index_of(id)];
+  }
+
+  void store(Entity entity, void* value) override {
+    if (value == nullptr) return store(entity, ValueBox(ops()).get());
+    const PoolEditor editor(*this);
+    const std::uint32_t own = editor.private_pool(entity);
+    if (own != no_pool) return editor.assign(own, value);
+    editor.join(entity, editor.pool_for(value));
+  }
+  void spread(std::span<const Entity> entities, std::size_t row) override {
+    PoolEditor(*this).join(entities, store_.table.pool_of()[row]);
+  }
+  void share(Entity entity, PoolId id) override {
+    PoolEditor(*this).join(entity, store_.table.index_of(id));
+  }
+
+  void erase(Entity entity) override {
+    const std::size_t row = indices().row_of(entity.index());
+    if (row != SparseIntSet::npos) store_.drop(store_.table.erase(row, entity.index()));
+  }
+  void clear() override {
+    store_.table.clear([this](std::uint32_t pool) { store_.drop(pool); });
+  }
+  void shrink_to_fit() override { store_.compact(); }
+  [[nodiscard]] std::size_t memory_usage() const noexcept override { return store_.memory_usage(); }
+  void validate() const override { store_.validate(); }
+
+  [[nodiscard]] bool can_save() const noexcept override {
+    return store_.table.count() == 0 || store_.type().can_copy();
+  }
+  void save(std::unique_ptr<Backup>& backup, Memory memory) const override {
+    Saved::in(backup, store_.spec, memory).copy_from(store_);
+  }
+  void load(const Backup* backup) override {
+    if (backup == nullptr) return store_.reset();
+    store_.copy_from(Saved::in(*backup));
+  }
+
+ private:
+  static RuntimePools& store_of(ComponentColumn& column) noexcept {
+    return static_cast<RuntimePooledColumn&>(column).store_;
+  }
+  static const Type& type_of(const ComponentColumn& column) noexcept {
+    return static_cast<const RuntimePooledColumn&>(column).store_.type();
+  }
+
+  static PoolOps make_ops(const RuntimeSpec& spec) noexcept {
+    PoolOps ops{.interns_on_write = spec.interns_on_write};
+    ops.open = [](ComponentColumn& column, void* value) { return store_of(column).open(value); };
+    ops.drop = [](ComponentColumn& column, std::uint32_t pool) noexcept {
+      store_of(column).drop(pool);
+    };
+    ops.assign = [](ComponentColumn& column, std::uint32_t pool, void* value) {
+      move_over(type_of(column), store_of(column)[pool], value);
+    };
+    if (spec.type->internals().traits.no_compare) return ops;
+    ops.hash = [](const ComponentColumn& column, const void* value) {
+      return hash_pooled_value(type_of(column), value);
+    };
+    ops.same = [](const ComponentColumn& column, const void* a, const void* b) {
+      return same_pooled_value(type_of(column), a, b);
+    };
+    return ops;
+  }
+
+  RuntimePools store_;
+  PoolOps pool_ops_;
+};
+
+}  // namespace
+
+std::unique_ptr<Column> make_runtime_pools(const Recipe& recipe, Memory memory) {
+  return std::make_unique<RuntimePooledColumn>(spec_in(recipe), memory);
+}
+
+}  // namespace tarn::detail

@@ -1,0 +1,251 @@
+// The lifetime of a value, and the way into its parts.
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <string>
+#include <utility>
+
+#include <tarn/core/error.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/reflect/type.hpp>
+
+#include "cells.hpp"
+#include "type_graph.hpp"
+
+namespace tarn {
+namespace detail {
+namespace {
+
+std::byte* bytes_at(void* value, std::size_t offset = 0) noexcept {
+  return static_cast<std::byte*>(value) + offset;
+}
+
+Cells& cells_of(void* vector) noexcept { return *static_cast<Cells*>(vector); }
+
+bool is_engaged(const TypeData& optional, const void* value) noexcept {
+  return static_cast<const std::byte*>(value)[optional.element->size()] != std::byte{};
+}
+
+/// A field of a struct, an element of an array, or what an optional holds.
+struct Piece {
+  const Type* type;
+  std::size_t offset;
+};
+
+std::size_t piece_count(const TypeData& type, const void* value) noexcept {
+  if (type.kind == Kind::optional) return is_engaged(type, value) ? 1 : 0;
+  return type.kind == Kind::array ? type.length : type.fields.size();
+}
+
+Piece piece_of(const TypeData& type, std::size_t index) noexcept {
+  if (type.element != nullptr) return {type.element, index * type.element->size()};
+  return {type.fields[index].type, type.fields[index].offset};
+}
+
+void destroy_pieces(const TypeData& type, void* value, std::size_t count) noexcept {
+  while (count != 0) {
+    const auto [part, offset] = piece_of(type, --count);
+    part->destroy(bytes_at(value, offset));
+  }
+}
+
+/// Calls `build(type, offset)` for each piece of a value whose bytes are in place.
+template <class Build>
+void build_pieces(const TypeData& type, void* at, const Build& build) {
+  std::size_t built = 0;
+  Undo undo([&] { destroy_pieces(type, at, built); });
+  for (const std::size_t count = piece_count(type, at); built < count; ++built) {
+    const auto [part, offset] = piece_of(type, built);
+    build(*part, offset);
+  }
+  undo.dismiss();
+}
+
+const TypeData& data_of(const ValueOps& ops) noexcept {
+  return static_cast<const TypeOps&>(ops).type->internals();
+}
+
+void construct_value(const ValueOps& ops, void* at) {
+  const TypeData& type = data_of(ops);
+  if (type.native != nullptr) return type.native->ops->construct(*type.native->ops, at);
+  if (type.kind == Kind::string) return void(::new (at) std::string());
+  if (type.kind == Kind::entity) return void(::new (at) Entity());
+  std::memset(at, 0, type.size);
+  if (type.zeroed) return;
+  if (type.functions.construct) return type.functions.construct(at);
+  build_pieces(type, at, [at](const Type& part, std::size_t offset) {
+    part.construct(bytes_at(at, offset));
+  });
+}
+
+void copy_value(const ValueOps& ops, void* at, const void* from) {
+  const TypeData& type = data_of(ops);
+  if (type.plain) return void(std::memcpy(at, from, type.size));
+  if (type.native != nullptr) return type.native->ops->copy(*type.native->ops, at, from);
+  if (type.functions.copy) return type.functions.copy(at, from);
+  if (type.kind == Kind::string) {
+    ::new (at) std::string(*static_cast<const std::string*>(from));
+  } else if (type.kind == Kind::vector) {
+    Cells& cells = *::new (at) Cells();
+    Undo undo([&] { cells.release(*type.element, Memory{}); });
+    cells.copy_from(*type.element, Memory{}, *static_cast<const Cells*>(from));
+    undo.dismiss();
+  } else {
+    std::memcpy(at, from, type.size);
+    build_pieces(type, at, [at, from](const Type& part, std::size_t offset) {
+      if (part.is_plain()) return;
+      part.copy(bytes_at(at, offset), static_cast<const std::byte*>(from) + offset);
+    });
+  }
+}
+
+void move_value(const ValueOps& ops, void* at, void* from) {
+  const TypeData& type = data_of(ops);
+  if (type.plain) return void(std::memcpy(at, from, type.size));
+  if (type.native != nullptr) return type.native->ops->move(*type.native->ops, at, from);
+  if (type.functions.move) return type.functions.move(at, from);
+  if (type.functions.copy) return type.functions.copy(at, from);
+  if (type.functions.destroy) {
+    construct_value(ops, at);
+    std::swap_ranges(bytes_at(at), bytes_at(at, type.size), bytes_at(from));
+  } else if (type.kind == Kind::string) {
+    ::new (at) std::string(std::move(*static_cast<std::string*>(from)));
+  } else if (type.kind == Kind::vector) {
+    ::new (at) Cells(std::exchange(cells_of(from), {}));
+  } else {
+    std::memcpy(at, from, type.size);
+    build_pieces(type, at, [at, from](const Type& part, std::size_t offset) {
+      if (!part.is_plain()) part.move(bytes_at(at, offset), bytes_at(from, offset));
+    });
+  }
+}
+
+void destroy_value(const ValueOps& ops, void* value) noexcept {
+  const TypeData& type = data_of(ops);
+  if (type.plain) return;
+  if (type.native != nullptr) return type.native->ops->destroy(*type.native->ops, value);
+  if (type.functions.destroy) return type.functions.destroy(value);
+  if (type.kind == Kind::string) return std::destroy_at(static_cast<std::string*>(value));
+  if (type.kind == Kind::vector) return cells_of(value).release(*type.element, Memory{});
+  destroy_pieces(type, value, piece_count(type, value));
+}
+
+void resize_vector(const Type& element, Cells& cells, std::size_t count) {
+  cells.truncate(element, count);
+  cells.make_room(element, Memory{}, count);
+  if (element.internals().zeroed && count > cells.size) {
+    std::memset(cells.at(element, cells.size), 0, (count - cells.size) * element.size());
+    cells.size = count;
+  }
+  while (cells.size < count) cells.append(element, Memory{}, nullptr);
+}
+
+void resize_optional(const TypeData& type, void* value, bool engaged) {
+  if (engaged) {
+    type.element->construct(value);
+    *bytes_at(value, type.element->size()) = std::byte{1};
+  } else {
+    type.element->destroy(value);
+    std::memset(value, 0, type.size);
+  }
+}
+
+}  // namespace
+
+TypeOps ops_for(const Type& type) noexcept {
+  const Traits& traits = type.internals().traits;
+  // A value of no size still takes room in a box or a queue, so that it has an address.
+  return {{.size = std::max(type.size(), type.alignment()),
+           .alignment = type.alignment(),
+           .construct = traits.no_construct ? nullptr : construct_value,
+           .move = traits.no_move ? nullptr : move_value,
+           .copy = traits.no_copy ? nullptr : copy_value,
+           .destroy = destroy_value},
+          &type};
+}
+
+}  // namespace detail
+
+using detail::raise;
+
+std::shared_ptr<const Type> Type::share() const {
+  if (data_.graph->undefined != 0) {
+    raise(
+        ErrorCode::invalid_argument,
+        {"cannot use ", name(), " yet: its schema has a struct that is declared but not defined"});
+  }
+  return {data_.graph->shared_from_this(), this};
+}
+
+const Field* Type::find_field(std::string_view name) const noexcept {
+  const auto found = std::ranges::find(data_.fields, name, &Field::name);
+  return found != data_.fields.end() ? &*found : nullptr;
+}
+
+const Type& Type::element() const {
+  if (data_.element == nullptr) raise(ErrorCode::invalid_argument, {name(), " has no elements"});
+  return *data_.element;
+}
+
+void Type::construct(void* at) const {
+  if (!can_construct()) raise(ErrorCode::invalid_argument, {name(), " has no default value"});
+  detail::construct_value(data_.ops, at);
+}
+
+void Type::copy(void* at, const void* from) const {
+  if (!can_copy()) raise(ErrorCode::not_copyable, {name(), " cannot be copied"});
+  detail::copy_value(data_.ops, at, from);
+}
+
+void Type::move(void* at, void* from) const {
+  if (data_.traits.no_move) raise(ErrorCode::not_copyable, {name(), " cannot be moved"});
+  detail::move_value(data_.ops, at, from);
+}
+
+void Type::destroy(void* value) const noexcept { detail::destroy_value(data_.ops, value); }
+
+std::size_t Type::count(const void* sequence) const {
+  if (!is_sequence(kind())) raise(ErrorCode::invalid_argument, {name(), " has no elements"});
+  if (data_.native != nullptr) return data_.native->count(sequence);
+  if (kind() == Kind::vector) return static_cast<const detail::Cells*>(sequence)->size;
+  return detail::piece_count(data_, sequence);
+}
+
+void* Type::data(void* sequence) const {
+  if (count(sequence) == 0) return nullptr;
+  if (data_.native != nullptr) return data_.native->data(sequence);
+  return kind() == Kind::vector ? detail::cells_of(sequence).data : sequence;
+}
+
+const void* Type::data(const void* sequence) const {
+  return data(const_cast<void*>(sequence));  // NOLINT(*-const-cast): nothing is written
+}
+
+void Type::resize(void* sequence, std::size_t count) const {
+  if (count == this->count(sequence)) return;
+  if (kind() == Kind::array || (kind() == Kind::optional && count > 1) ||
+      count > Schema::max_elements) {
+    raise(ErrorCode::out_of_range, {name(), " cannot have ", std::to_string(count), " elements"});
+  }
+  if (data_.native != nullptr) {
+    if (data_.native->resize == nullptr) {
+      raise(ErrorCode::invalid_argument, {element().name(), " has no default value"});
+    }
+    data_.native->resize(sequence, count);
+  } else if (kind() == Kind::vector) {
+    detail::resize_vector(element(), detail::cells_of(sequence), count);
+  } else {
+    detail::resize_optional(data_, sequence, count == 1);
+  }
+}
+
+void Type::visit_entities(void* value, FunctionRef<void(Entity&)> visit) const {
+  if (!holds_entities()) return;
+  if (kind() == Kind::entity) return visit(*static_cast<Entity*>(value));
+  if (is_sequence(kind())) {
+    detail::for_each_element(*this, value, [&](void* at) { element().visit_entities(at, visit); });
+  }
+  for (const Field& field : fields()) field.type->visit_entities(field.in(value), visit);
+}
+
+}  // namespace tarn

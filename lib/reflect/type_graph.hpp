@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tarn/reflect/schema.hpp>
+#include <tarn/reflect/type.hpp>
+
+namespace tarn::detail {
+
+/// The types of one `Schema`.
+struct TypeGraph : std::enable_shared_from_this<TypeGraph> {
+  /// All the parts of `data` must have been `adopt`ed.
+  Type& add(TypeData data);
+  /// Fills in a struct that was added undefined.
+  void define(const Type& declared, TypeData data);
+  /// Keeps a part of a coming type, if it is another schema's.
+  void adopt(const Type& part);
+
+  std::deque<Type> types;
+  std::size_t undefined = 0;
+
+ private:
+  void join_parts(Type& type);
+  /// Works out the traits and operations of a type, and of all that this changes.
+  static void settle(Type& type) noexcept;
+  [[nodiscard]] bool uses(const TypeGraph& other) const noexcept;
+
+  std::vector<std::shared_ptr<const TypeGraph>> used_;
+};
+
+/// A C++ struct has its size while it is still being described.
+[[nodiscard]] inline bool has_size(const Type& type) noexcept {
+  return type.internals().defined || type.internals().native != nullptr;
+}
+
+/// Checks a layout and completes it.
+[[nodiscard]] TypeData lay_out(std::string name, Layout layout, const NativeType* native);
+/// Throws unless a type may be that large.
+std::size_t checked_size(std::size_t size, std::size_t count, std::string_view type);
+
+/// The operations that a type with these traits has.
+[[nodiscard]] TypeOps ops_for(const Type& type) noexcept;
+
+// Equality for pools. The type must not have `no_compare`.
+[[nodiscard]] bool same_pooled_value(const Type& type, const void* a, const void* b);
+[[nodiscard]] std::uint32_t hash_pooled_value(const Type& type, const void* value);
+
+/// Calls `fn` with the address of each element of a sequence.
+template <class Void, class Fn>
+void for_each_element(const Type& type, Void* sequence, const Fn& fn) {
+  const Field step{.name = {}, .offset = type.element().size()};
+  Void* element = type.data(sequence);
+  for (std::size_t left = type.count(sequence); left != 0; --left, element = step.in(element)) {
+    fn(element);
+  }
+}
+
+}  // namespace tarn::detail
