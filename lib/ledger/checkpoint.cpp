@@ -15,7 +15,7 @@ namespace detail {
 struct Snapshot {
   struct Type {
     Recipe recipe;
-    std::unique_ptr<Backup> contents{};  // null if its values cannot be copied, and so are none
+    std::unique_ptr<Backup> contents{};  // may be null if there is no value
     HiddenRows hidden{Memory{}};
   };
 
@@ -90,6 +90,7 @@ void load_type(Column& column, const Snapshot::Type* type) {
     column.as_component()->hidden = type->hidden;
   } else {
     column.as_component()->hidden.clear();
+    if (PoolTable* pools = column.as_component()->pools()) pools->rewind_ids();
   }
   column.refresh();
 }
@@ -236,9 +237,8 @@ void Ledger::restore(const Checkpoint& checkpoint) {
   }
   detail::FirstError errors;
   world.before_restore.emit({}, errors);
-  const bool loaded = errors.attempt([&] { detail::load(world, *checkpoint.snapshot_); });
-  world.on_restore.tell(detail::Role::observer, {}, errors);  // also of what a failure has left
-  if (loaded) world.on_restore.tell(detail::Role::listener, {}, errors);
+  errors.attempt([&] { detail::load(world, *checkpoint.snapshot_); });
+  world.on_restore.emit({}, errors);  // a failure too has changed the contents without hooks
   errors.rethrow();
 }
 

@@ -18,15 +18,20 @@ void PoolMembers::build(const SparseIntSet& indices, const NarrowArray& pool_of,
   for (std::size_t row = 0; row < indices.size(); ++row) {
     built.join(pool_of[row], row, indices[row]);
   }
+  built.built_ = pools != 0;
   *this = std::move(built);
 }
 
 void PoolMembers::discard() noexcept { *this = PoolMembers(memory()); }
 
 void PoolMembers::copy_from(const PoolMembers& other) {
-  lists_.resize(other.lists_.size(), {.ids = Vector<std::uint32_t>(memory())});
-  std::ranges::copy(other.lists_, lists_.begin());
+  if (lists_.size() < other.lists_.size()) {
+    lists_.resize(other.lists_.size(), {.ids = Vector<std::uint32_t>(memory())});
+  }
+  auto spare = std::ranges::copy(other.lists_, lists_.begin()).out;
+  for (; spare != lists_.end(); ++spare) spare->ids.clear();
   places_ = other.places_;
+  built_ = other.built_;
 }
 
 void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows) {

@@ -207,7 +207,6 @@ TEST_F(Tracking, ARestoreThatFailsIsReportedAsWhatItLeft) {
   const Checkpoint saved = ledger.checkpoint();
   ledger.resources().remove<Fragile>();
   const Tracker tracker = track<Mass>(ledger);
-  ledger.on_restore([] { ADD_FAILURE() << "a listener ran"; });
   EXPECT_THROW(ledger.restore(saved), Refusal);
   EXPECT_EQ(report(tracker), "-0v0");
 }

@@ -331,7 +331,8 @@ class Ledger {
   /// Overwrites a checkpoint, reusing its memory.
   void checkpoint(Checkpoint& into) const;
   /// Runs only the `on_restore` listeners. Ids are rewound: drop the handles made since. If copying
-  /// a value throws, the ledger is left without entities, and the checkpoint stays whole.
+  /// a value throws, the ledger is left without entities, the listeners still run, and the
+  /// checkpoint stays whole.
   void restore(const Checkpoint& checkpoint);
 
   /// Prints each type with its count, pools and bytes.

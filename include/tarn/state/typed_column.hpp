@@ -202,6 +202,9 @@ class TypedColumn final : public ComponentColumn {
       BackupOf<Store>::in(backup, memory) = storage;
     } else if constexpr (savable) {
       copy_rows(BackupOf<Component<T>>::in(backup, memory), storage);
+    } else if constexpr (Pooled<T>) {
+      // It has no value, but it knows which pool ids come next.
+      PoolAccess::store(BackupOf<Store>::in(backup, memory)).copy_from(PoolAccess::store(storage));
     }
   }
 
@@ -213,6 +216,8 @@ class TypedColumn final : public ComponentColumn {
       storage = BackupOf<Store>::in(*backup);
     } else if constexpr (savable) {
       copy_rows(storage, BackupOf<Component<T>>::in(*backup));
+    } else if constexpr (Pooled<T>) {
+      PoolAccess::store(storage).copy_from(PoolAccess::store(BackupOf<Store>::in(*backup)));
     }
   }
 

@@ -20,10 +20,11 @@ class PoolMembers {
   PoolMembers() noexcept = default;
   explicit PoolMembers(Memory memory) noexcept : lists_(memory), places_(memory) {}
 
-  [[nodiscard]] bool built() const noexcept { return !lists_.empty(); }
+  [[nodiscard]] bool built() const noexcept { return built_; }
   void build(const SparseIntSet& indices, const NarrowArray& pool_of, std::size_t pools);
   void discard() noexcept;
-  /// Unlike assignment, takes the memory for every array from this index's own source.
+  /// Unlike assignment, takes the memory for every array from this index's own source, and
+  /// frees none.
   void copy_from(const PoolMembers& other);
 
   [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t pool) const noexcept {
@@ -57,6 +58,7 @@ class PoolMembers {
 
   Vector<List> lists_;
   Vector<std::uint32_t> places_;
+  bool built_ = false;
 };
 
 }  // namespace tarn::detail

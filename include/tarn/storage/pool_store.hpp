@@ -93,10 +93,16 @@ struct PoolStore {
         dropper());
   }
 
+  /// If a `T` cannot be copied, `other` must have no pool.
   void copy_from(const PoolStore& other) {
     Undo undo([this] { reset(); });
     table = other.table;
-    copy_elements(values, other.values);
+    if constexpr (Copyable<T>) {
+      copy_elements(values, other.values);
+    } else {
+      values.clear();
+      values.resize(other.values.size());
+    }
     undo.dismiss();
   }
 

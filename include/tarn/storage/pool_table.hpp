@@ -96,6 +96,8 @@ class PoolTable {
   void clear(OnDrop on_drop) noexcept;
   /// Removes every row and every pool.
   void reset() noexcept;
+  /// After `reset`: issues the ids of a new table again, so those that it issued must be dropped.
+  void rewind_ids() noexcept { last_serial_ = 0; }
 
   // Pools.
 
