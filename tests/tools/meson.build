@@ -10,6 +10,15 @@ test(
 
 if tools_option.allowed()
   test(
+    'tower_defence',
+    python,
+    args: [files('tower_defence_test.py'), tower_defence],
+    env: python_env,
+    protocol: 'tap',
+    suite: 'tools',
+    timeout: 300,
+  )
+  test(
     'unicode_demo',
     python,
     args: [files('unicode_demo_test.py'), unicode_demo],

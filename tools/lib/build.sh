@@ -31,6 +31,14 @@ build() {
   ninja -C "$dir" "$@" >&2
 }
 
+# run_tool TARGET [ARGUMENT...]: builds that program in build/release, and becomes it.
+run_tool() {
+  configure release --buildtype=release -Dunity=on -Dunity_size=12 \
+    -Dtests=disabled -Dbenchmarks=disabled -Dtools=enabled
+  build release "$1"
+  exec "$root/build/release/$1" "${@:2}"
+}
+
 # run_tests NAME [MESON_TEST_ARGUMENT...]: builds what the tests need, and runs them.
 run_tests() {
   local dir=$root/build/${1:?}
