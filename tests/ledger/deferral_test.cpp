@@ -1,0 +1,278 @@
+// What waits inside a loop, a hook or `defer`, and what does not.
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "support/components.hpp"
+#include "support/errors.hpp"
+#include "support/failures.hpp"
+
+namespace tarn::test::deferral {
+
+enum class Scope : std::uint8_t { defer, each, each_pool, hook, modify };
+
+struct Trigger {};
+
+/// Each rule holds in every kind of scope that defers.
+class Deferring : public ::testing::TestWithParam<Scope> {
+ protected:
+  /// Runs `body` once, in the scope under test.
+  void inside(FunctionRef<void()> body) {
+    const auto query = ledger.query<With<Trigger>>();
+    const ScopedConnection hook = ledger.on_set<Mass>([&](Entity entity) {
+      if (entity == host && GetParam() == Scope::hook) body();
+    });
+    switch (GetParam()) {
+      case Scope::defer:
+        return ledger.defer(body);
+      case Scope::each:
+        return query.each(body);
+      case Scope::each_pool:
+        return query.each_pool<Material>([&](const Material&, auto) { body(); });
+      case Scope::hook:
+        return ledger.set(host, Mass{});
+      case Scope::modify:
+        return ledger.modify<Mass>(host, [&](Mass&) { body(); });
+    }
+  }
+  void TearDown() override { ledger.validate(); }
+
+  [[nodiscard]] int position(Entity entity) const { return x_of<Position>(ledger, entity); }
+  [[nodiscard]] int colour(Entity entity) const { return x_of<Material>(ledger, entity); }
+  void append_digit(Entity entity, int digit) {
+    ledger.modify<Position>(entity, [digit](Position& value) { value.x = (value.x * 10) + digit; });
+  }
+
+  Ledger ledger;
+  Entity host = ledger.create(Trigger{}, Mass{}, Material{});
+  Entity a = ledger.create(Position{1}, Material{1});
+  Entity b = ledger.create(Position{2}, Material{2});
+  Entity bare = ledger.create();
+  StorageRef<Material> materials = ledger.storage<Material>();
+};
+
+INSTANTIATE_TEST_SUITE_P(Scopes, Deferring,
+                         ::testing::Values(Scope::defer, Scope::each, Scope::each_pool, Scope::hook,
+                                           Scope::modify));
+
+TEST_P(Deferring, StructuralChangesWaitForTheOutermostScope) {
+  inside([&] {
+    ledger.defer([&] {
+      ledger.set(bare, Position{3});
+      ledger.add<Velocity>(a);
+      EXPECT_TRUE(ledger.remove<Position>(a));
+      EXPECT_FALSE(ledger.remove<Velocity>(b));
+      EXPECT_TRUE(ledger.destroy(b));
+    });
+    EXPECT_FALSE(ledger.has<Position>(bare) || ledger.has<Velocity>(a));
+    EXPECT_EQ(ledger.query<const Position>().entities(), (Entities{a, b}));
+  });
+  EXPECT_EQ(ledger.query<const Position>().entities(), Entities{bare});
+  EXPECT_TRUE(ledger.has<Velocity>(a));
+  EXPECT_FALSE(ledger.alive(b));
+}
+
+TEST_P(Deferring, CreateGivesALiveHandleWhoseComponentsWait) {
+  Entity one;
+  Entities many;
+  inside([&] {
+    one = ledger.create(Position{5});
+    many = ledger.create_many(3, Position{6}, Material{7});
+    EXPECT_TRUE(ledger.alive(one) && ledger.alive(many[2]));
+    EXPECT_ERROR(ledger.get<Position>(one), missing);
+    append_digit(one, 1);
+    append_digit(many[1], 2);
+    materials.share(one, many[2]);
+  });
+  EXPECT_EQ(position(one), 51);
+  EXPECT_EQ(position(many[1]), 62);
+  EXPECT_EQ(position(many[2]), 6);
+  EXPECT_EQ(materials.pool_size(materials.pool(one)), 4U);
+}
+
+TEST_P(Deferring, AWriteToAPlainValueThatIsThereActsAtOnce) {
+  inside([&] {
+    const Position& seen = ledger.get<Position>(a);
+    ledger.remove<Position>(b);
+    ledger.remove<Material>(a);
+    ledger.set(a, Position{3}, Velocity{4});
+    append_digit(a, 5);
+    ledger.add<Position>(a);
+    EXPECT_EQ(seen.x, 35);
+    ledger.emplace<Position>(a, 6);
+    EXPECT_EQ(seen.x, 6);
+    EXPECT_FALSE(ledger.has<Velocity>(a));
+  });
+  EXPECT_EQ(x_of<Velocity>(ledger, a), 4);
+}
+
+TEST_P(Deferring, AWriteQueuesBehindAChangeToThatEntityAndType) {
+  inside([&] {
+    ledger.remove<Position>(a);
+    ledger.set(a, Position{3});
+    append_digit(a, 4);
+    append_digit(a, 5);
+    ledger.remove<Position>(b);
+    ledger.add<Position>(b);
+    ledger.set(bare, Position{6});
+    ledger.remove<Position>(bare);
+    EXPECT_EQ(position(a), 1);
+  });
+  EXPECT_EQ(position(a), 345);
+  EXPECT_EQ(position(b), 0);
+  EXPECT_EQ(position(bare), absent);
+  inside([&] {
+    append_digit(a, 6);
+    EXPECT_EQ(position(a), 3456);
+  });
+}
+
+TEST_P(Deferring, EveryPooledWriteWaits) {
+  const auto increment = [](Material& material) { ++material.x; };
+  const PoolId first = materials.pool(a);
+  inside([&] {
+    const Material& seen = materials.get(a);
+    materials.pin(first);
+    materials.set_shared(a, {10});
+    materials.share(bare, a);
+    materials.modify_shared(bare, increment);
+    materials.modify(a, increment);
+    materials.set(b, {20});
+    materials.modify(Entities{a, b}, increment);
+    materials.intern(host, Material{30});
+    materials.intern(Entities{bare}, {30});
+    EXPECT_EQ(seen.x, 1);
+    EXPECT_EQ(colour(b), 2);
+    EXPECT_EQ(materials.pool_count(), 3U);
+    EXPECT_FALSE(materials.pinned(first));
+  });
+  EXPECT_EQ(materials.pool_value(first).x, 11);
+  EXPECT_EQ(colour(a), 13);
+  EXPECT_EQ(colour(b), 21);
+  EXPECT_EQ(materials.pool(bare), materials.pool(host));
+}
+
+TEST_P(Deferring, AChangeWhoseEntityDonorOrPoolHasDiedIsSkipped) {
+  inside([&] {
+    ledger.destroy(a);
+    ledger.set(a, Velocity{1});
+    ledger.modify<Material>(a, [](Material&) { FAIL(); });
+    materials.share(b, a);
+    materials.share(b, materials.pool(a));
+    materials.set_shared(a, {3});
+    materials.set_shared(materials.pool(a), {3});
+    materials.intern(Entities{a, bare}, {4});
+    ledger.destroy(a);
+  });
+  EXPECT_EQ(colour(b), 2);
+  EXPECT_EQ(colour(bare), 4);
+  EXPECT_TRUE(ledger.storage<Velocity>().empty());
+  EXPECT_EQ(ledger.size(), 3U);
+}
+
+TEST_P(Deferring, TheQueueFinishesAndThenRethrowsTheFirstException) {
+  const auto body = [&] {
+    ledger.remove<Position>(a);
+    append_digit(a, 1);
+    ledger.modify<Material>(b, [](Material&) { throw std::logic_error("second"); });
+    ledger.set(bare, Position{3});
+  };
+  EXPECT_ERROR(inside(body), missing, "1v0", "Position");
+  EXPECT_EQ(position(bare), 3);
+  ledger.shrink_to_fit();  // would throw if anything were still deferred
+}
+
+TEST_P(Deferring, ABodyThatThrowsStillHasItsChangesAppliedAndItsExceptionComesFirst) {
+  const auto body = [&] {
+    ledger.remove<Position>(a);
+    append_digit(a, 1);
+    ledger.destroy(b);
+    throw std::logic_error("first");
+  };
+  EXPECT_THROW(inside(body), std::logic_error);
+  EXPECT_TRUE(ledger.storage<Position>().empty());
+  ledger.shrink_to_fit();
+}
+
+TEST_P(Deferring, CallsOnAWholeLedgerOrStorageThrow) {
+  const auto positions = ledger.storage<Position>();
+  inside([&] {
+    EXPECT_ERROR(ledger.clear(), busy, "clear");
+    EXPECT_ERROR(ledger.end_frame(), busy, "end_frame");
+    EXPECT_ERROR(ledger.shrink_to_fit(), busy, "shrink_to_fit");
+    EXPECT_ERROR((ledger.sort_together<Position, Velocity>()), busy, "sort_together");
+    EXPECT_ERROR((ledger.sort_by_pool<Material, Position>()), busy, "sort_by_pool");
+    EXPECT_ERROR(ledger = Ledger(), busy, "assigning");
+    EXPECT_ERROR(materials.make_unique(), busy, "make_unique");
+    EXPECT_ERROR(positions.clear(), busy);
+    EXPECT_ERROR(positions.pop(), busy);
+    EXPECT_ERROR(positions.swap_rows(0, 1), busy);
+    EXPECT_ERROR(positions.swap_order(a, b), busy);
+    EXPECT_ERROR(positions.permute(std::vector{1, 0}), busy);
+    EXPECT_ERROR(positions.sort([](auto&, auto&) { return false; }), busy);
+    EXPECT_ERROR(positions.reserve(100), busy);
+    EXPECT_ERROR(positions.shrink_to_fit(), busy);
+  });
+  EXPECT_EQ(ledger.query<const Position>().entities(), (Entities{a, b}));
+}
+
+TEST_P(Deferring, ReferencesLastHoweverMuchIsAdded) {
+  inside([&] {
+    const Position& place = ledger.get<Position>(a);
+    const Material& paint = materials.get(a);
+    for (int copy = 0; copy < 300; ++copy) ledger.create(place, paint);
+    EXPECT_EQ(&place, &ledger.get<Position>(a));
+    EXPECT_EQ(&paint, &materials.get(a));
+  });
+  EXPECT_EQ(ledger.storage<Position>().size(), 302U);
+}
+
+TEST(Queue, KeepsItsOwnCopyOfAListOfEntities) {
+  Ledger ledger;
+  const Entities made = ledger.create_many(3);
+  ledger.defer([&] {
+    Entities list{made[0], made[1]};
+    ledger.storage<Material>().intern(list, {1});
+    list = {made[1], made[2]};
+    ledger.destroy(list);
+    list = {made[0], made[0]};
+  });
+  EXPECT_EQ(x_of<Material>(ledger, made[0]), 1);
+  EXPECT_EQ(ledger.size(), 1U);
+}
+
+TEST(Queue, ReleasesWhatASkippedChangeHolds) {
+  Ledger ledger;
+  const auto held = std::make_shared<int>();
+  const Entity entity = ledger.create(Material{});
+  ledger.defer([&] {
+    ledger.destroy(entity);
+    ledger.set(entity, held);
+    ledger.modify<Material>(entity, [held](Material&) {});
+    EXPECT_EQ(held.use_count(), 3);
+  });
+  EXPECT_EQ(held.use_count(), 1);
+}
+
+TEST(Queue, StaysInCallOrderAfterAWriteFailsToJoinIt) {
+  const auto large = [padding = std::array<int, 200>{}](Position& value) { value.x += padding[0]; };
+  Outcome outcome = Outcome::threw;
+  for (std::size_t step = 1; outcome != Outcome::completed; ++step) {
+    Ledger ledger;
+    const Entity entity = ledger.create(Position{1});
+    ledger.defer([&] {
+      ledger.remove<Position>(entity);
+      ledger.set(entity, Position{2});
+      outcome = fail_step(step, [&] { ledger.modify<Position>(entity, large); });
+      ledger.set(entity, Position{3});
+    });
+    EXPECT_EQ(x_of<Position>(ledger, entity), 3) << "failing step " << step;
+  }
+}
+
+}  // namespace tarn::test::deferral

@@ -1,0 +1,15 @@
+ledger_tests = executable(
+  'ledger-tests',
+  files(
+    'awkward_test.cpp',
+    'deferral_test.cpp',
+    'entities_test.cpp',
+    'sequence_test.cpp',
+    'storage_ref_test.cpp',
+    'verbs_test.cpp',
+  ),
+  dependencies: test_dep,
+)
+test('ledger', ledger_tests, protocol: 'gtest', timeout: 120)
+
+subdir('identity')
