@@ -2,8 +2,10 @@
 
 # NAME.cpp has its own main.
 examples = [
+  'ledger',
   'lifecycle',
   'pooled_components',
+  'queries',
   'readme',
   'relations',
   'storages',

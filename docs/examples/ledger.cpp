@@ -1,0 +1,56 @@
+#include <cassert>
+#include <vector>
+
+#include <tarn/tarn.hpp>
+
+struct Position {
+  float x, y;
+};
+
+struct Health {
+  int points = 100;
+};
+
+struct Team {
+  using tarn_storage = tarn::PooledComponent<Team>;
+  int colour;
+};
+
+namespace {
+
+void entities() {
+  tarn::Ledger ledger;
+  const tarn::Entity hero = ledger.create(Position{1, 2}, Health{});
+  const std::vector<tarn::Entity> crowd = ledger.create_many(1000, Position{}, Team{7});
+
+  ledger.destroy(hero);
+  const tarn::Entity heir = ledger.create(Health{});
+  assert(heir.index() == hero.index() && heir != hero);
+  assert(!ledger.alive(hero) && !ledger.has<Health>(hero));
+
+  const auto teams = ledger.storage<Team>();
+  teams.share(heir, crowd[0]);
+  teams.set_shared(heir, {8});  // the whole crowd too
+  assert(teams.get(crowd[999]).colour == 8 && teams.pool_count() == 1);
+
+  ledger[heir].set(Position{3, 4}).modify<Health>([](Health& health) { health.points -= 10; });
+  assert(ledger[heir].get<Health>().points == 90);
+}
+
+void deferral() {
+  tarn::Ledger ledger;
+  const tarn::Entity hero = ledger.create(Health{});
+  ledger.defer([&] {
+    ledger.set(hero, Health{50});      // it has one: at once
+    ledger.set(hero, Position{1, 2});  // it has none: queued
+    assert(ledger.get<Health>(hero).points == 50 && !ledger.has<Position>(hero));
+  });
+  assert(ledger.has<Position>(hero));
+}
+
+}  // namespace
+
+int main() {
+  entities();
+  deferral();
+}
