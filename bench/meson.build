@@ -24,6 +24,7 @@ bench_sources = files(
   'sides/tarn/bytes.cpp',
   'sides/tarn/create.cpp',
   'sides/tarn/destroy.cpp',
+  'sides/tarn/frames.cpp',
   'sides/tarn/intern.cpp',
   'sides/tarn/listen.cpp',
   'sides/tarn/pools.cpp',

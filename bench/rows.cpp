@@ -71,6 +71,13 @@ std::span<const Row> speed_rows() {
        .peers = {"with links"}, .must = 1},
       {.id = "instantiate_bare", .title = "the same against `create_many` alone",
        .workload = "instantiate", .peers = {"create_many"}},
+
+      {.id = "par_each", .title = "`par_each` on a compute-bound body, 2 cores, against `each`",
+       .peers = {"each"}, .must = 1.7, .goal = 1.95},
+      {.id = "checkpoint", .title = "`checkpoint` + `restore`, against copying the same bytes",
+       .peers = {"copy"}, .must = 0.5, .goal = 0.9},
+      {.id = "checkpoint_values", .title = "the same when no row has come, gone or moved",
+       .peers = {"copy"}, .must = 0.5, .goal = 0.9},
   };
   return rows;
 }
