@@ -8,7 +8,9 @@ examples = [
   'queries',
   'readme',
   'relations',
+  'rollback',
   'storages',
+  'systems',
 ]
 
 # NAME.cpp runs the conformance suite, and gets GoogleTest's main.
