@@ -61,6 +61,7 @@ struct ParallelBody {
       return true;
     } else {
       constexpr bool is_mutable =
+          // NOLINTNEXTLINE(misc-redundant-expression): it overlooks the template arguments
           Loop::template fits<Body>() || Loop::template fits<Body, Recorder&>();
       static_assert(!is_mutable, "tarn: threads share the body of par_each; it cannot be mutable");
       static_assert(is_mutable,

@@ -131,12 +131,19 @@ struct TermTraits<Related<R>> {
   }
 };
 
+/// None. The check is here because clang gives up on a class whose own `static_assert` fails, and
+/// then reports each use of it.
+template <class... Filters>
+consteval auto lanes_of_group() {
+  constexpr bool fits = (TermTraits<Filters>::is_filter && ...);
+  static_assert(fits,
+                "tarn: Optional passes an argument, so it cannot go inside With, Without or AnyOf");
+  return std::conditional_t<fits, TypeList<>, TypeList<Lane<const Misfit, false>>>{};
+}
+
 template <Term::Kind kind, class... Filters>
 struct GroupTraits {
-  static_assert((TermTraits<Filters>::is_filter && ...),
-                "tarn: Optional passes an argument, so it cannot go inside With, Without or AnyOf");
-
-  using Lanes = TypeList<>;
+  using Lanes = decltype(lanes_of_group<Filters...>());
   static constexpr std::uint32_t span = (1 + ... + TermTraits<Filters>::span);
   static constexpr bool is_filter = true;
 
