@@ -63,6 +63,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
   }
 
   [[nodiscard]] void* value_at(std::size_t row) const override { return values_[row]; }
+  [[nodiscard]] const void* value_array() const noexcept override { return values_[0]; }
   [[nodiscard]] void* pool_value(PoolId /*id*/) const override { return nullptr; }
 
   void store(Entity entity, void* value) override {

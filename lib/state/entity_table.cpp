@@ -44,6 +44,22 @@ void EntityTable::copy_from(const EntityTable& other) {
   first_generation_ = other.first_generation_;
 }
 
+void EntityTable::assign(std::span<const std::int32_t> slots, std::int32_t first_generation) {
+  if (slots.size() > extent()) make_room(slots.size() - extent());
+  edits_ += size() + 1;
+  slots_.resize(slots.size());
+  std::ranges::copy(slots, slots_.begin());
+  masks_.reset_all();
+  free_.copy_from(FreeSlots(Memory{}));
+  vacant_ = 0;
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    if (slots[index] >= 0) continue;
+    ++vacant_;
+    if (~slots[index] != limit_) free_.insert(index);
+  }
+  first_generation_ = first_generation;
+}
+
 void EntityTable::shrink_to_fit() {
   // A slot near the limit stays, or every new slot would start near it.
   std::size_t keep = slots_.size();

@@ -3,22 +3,30 @@
 namespace tarn::detail {
 
 void LinkChains::append(std::uint32_t owner) {
-  const auto link = static_cast<std::uint32_t>(nodes_.size());
   make_room(nodes_, nodes_.size() + 1);
+  nodes_.push_back(attach(static_cast<std::uint32_t>(nodes_.size()), owner));
+}
+
+void LinkChains::reorder(std::span<const std::uint32_t> links) {
+  owners_.clear();
+  chains_.clear();
+  for (const std::uint32_t link : links) nodes_[link] = attach(link, owner(link));
+}
+
+inline LinkChains::Node LinkChains::attach(std::uint32_t link, std::uint32_t owner) {
   const std::size_t row = owners_.row_of(owner);
   if (row == SparseIntSet::npos) {
     make_room(chains_, chains_.size() + 1);
     owners_.insert(owner);
     chains_.push_back({.first = link, .size = 1});
-    nodes_.push_back({.owner = owner, .previous = link, .next = link});
-    return;
+    return {.owner = owner, .previous = link, .next = link};
   }
   const std::uint32_t first = chains_[row].first;
   const std::uint32_t last = nodes_[first].previous;
-  nodes_.push_back({.owner = owner, .previous = last, .next = first});
   nodes_[last].next = link;
   nodes_[first].previous = link;
   ++chains_[row].size;
+  return {.owner = owner, .previous = last, .next = first};
 }
 
 void LinkChains::erase(std::uint32_t link) noexcept {

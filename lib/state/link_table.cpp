@@ -140,6 +140,12 @@ void LinkTable::erase(std::uint32_t link) noexcept {
   incoming_.erase(link);
 }
 
+void LinkTable::reorder(End end, std::span<const std::uint32_t> links) {
+  ++version_;
+  if (end == End::target) return incoming_.reorder(links);
+  if (!exclusive_) outgoing_.reorder(links);
+}
+
 void LinkTable::clear() noexcept {
   ++version_;
   incoming_.clear();

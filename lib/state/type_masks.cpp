@@ -5,6 +5,10 @@
 
 namespace tarn::detail {
 
+void TypeMasks::mark_each(std::span<const std::uint32_t> indices, ComponentId id) noexcept {
+  for (const std::uint32_t index : indices) mark(index, id);
+}
+
 void TypeMasks::grow(std::size_t entities) {
   if (entities > size()) octets_.resize(entities << shift_);
 }

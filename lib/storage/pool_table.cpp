@@ -175,6 +175,35 @@ void PoolTable::build_members() {
   if (!members_.built()) members_.build(indices_, pool_of_, extent());
 }
 
+PoolLayout PoolTable::layout() const {
+  PoolLayout result{.pools = {}, .vacant = {}, .last_serial = last_serial_};
+  result.pools.reserve(count_);
+  for (std::uint32_t pool = 0; pool < extent(); ++pool) {
+    if (exists(pool)) result.pools.push_back({pool, records_[pool].serial, records_[pool].state});
+  }
+  for (std::uint32_t pool = first_free_; pool != no_pool; pool = records_[pool].size) {
+    result.vacant.push_back(pool);
+  }
+  return result;
+}
+
+void PoolTable::assign(const PoolLayout& layout, std::span<const std::uint32_t> ids,
+                       std::span<const std::uint32_t> pool_of) {
+  records_.resize(layout.pools.size() + layout.vacant.size());
+  for (const auto [pool, serial, state] : layout.pools) {
+    records_[pool] = {0, serial, state == State::interned ? State::loose : state};
+  }
+  for (std::size_t at = layout.vacant.size(); at-- != 0;) {
+    records_[layout.vacant[at]].size = std::exchange(first_free_, layout.vacant[at]);
+  }
+  last_serial_ = layout.last_serial;
+  count_ = layout.pools.size();
+  pool_of_ = pool_of_.resized(0, std::max(extent(), 1U) - 1);
+  pool_of_.make_room(ids.size());
+  indices_.assign_distinct(ids);
+  for (std::size_t row = 0; row < ids.size(); ++row) enter(row, ids[row], pool_of[row]);
+}
+
 std::vector<std::uint32_t> PoolTable::plan_compaction() const {
   std::size_t new_extent = count_;
   for (std::uint32_t pool = 0; pool < extent(); ++pool) {

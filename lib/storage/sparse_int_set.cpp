@@ -78,6 +78,30 @@ void SparseIntSet::insert_indices(std::span<const Entity> entities) {
   undo.dismiss();
 }
 
+void SparseIntSet::assign_distinct(std::span<const std::uint32_t> ids) {
+  clear();
+  ++edits_;
+  packed_.resize(ids.size());
+  std::ranges::copy(ids, packed_.begin());
+  std::uint32_t row = 0;
+  detail::Undo undo([&] {
+    packed_.resize(row);
+    clear();
+  });
+  while (row < ids.size()) {
+    const std::uint32_t page = checked_id(ids[row]) / page_size;
+    if (page >= pages_.size()) pages_.resize(page + 1);
+    if (pages_[page] == nullptr) allocate_page(page);
+    std::uint32_t* slots = pages_[page];
+    std::uint32_t next = row;
+    for (; next < ids.size() && ids[next] / page_size == page; ++next) {
+      slots[ids[next] % page_size] = next + 1;
+    }
+    row = next;
+  }
+  undo.dismiss();
+}
+
 std::uint32_t SparseIntSet::pop() {
   const std::uint32_t id = back();
   erase(id);

@@ -24,6 +24,8 @@ enum class ErrorCode : std::uint8_t {
   cycle,             ///< a requirement or link would close a cycle
   feedback,          ///< hooks keep setting each other off
   corrupt,           ///< `validate` found a broken invariant
+  io,                ///< a file or a stream cannot be read or written
+  bad_file,          ///< what a file holds is damaged, malformed or does not fit its types
 };
 
 /// What tarn throws on misuse and bad input. `what()` names the entity, the type and the cause.

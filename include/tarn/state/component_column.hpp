@@ -44,6 +44,14 @@ class ComponentColumn : public Column {
     return value_at(indices().row_of(entity.index()));
   }
 
+  /// The values, row by row, if they lie side by side. Otherwise null.
+  [[nodiscard]] virtual const void* value_array() const noexcept { return nullptr; }
+  /// Fills an empty column with copies of `values`, one for each of the distinct `ids`, if it can
+  /// copy them as bytes. Returns whether it did. If it throws, the column is still empty.
+  virtual bool assign_plain(std::span<const std::uint32_t> /*ids*/, const void* /*values*/) {
+    return false;
+  }
+
   /// The value of a pool; null unless the type is pooled.
   [[nodiscard]] virtual void* pool_value(PoolId id) const = 0;
 

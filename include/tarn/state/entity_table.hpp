@@ -83,6 +83,11 @@ class EntityTable {
 
   /// Reuses memory, and keeps the width of the masks. If it throws, nothing has changed.
   void copy_from(const EntityTable& other);
+  /// The words described above, and the generation of a new slot: what decides every handle.
+  [[nodiscard]] std::span<const std::int32_t> slots() const noexcept { return slots_; }
+  [[nodiscard]] std::int32_t first_generation() const noexcept { return first_generation_; }
+  /// Takes those two, and resets the masks. If it throws, nothing has changed.
+  void assign(std::span<const std::int32_t> slots, std::int32_t first_generation);
   /// Drops the vacant slots at the end. Their old handles stay dead.
   void shrink_to_fit();
   [[nodiscard]] std::size_t memory_usage() const noexcept;

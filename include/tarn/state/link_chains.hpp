@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
@@ -40,6 +41,9 @@ class LinkChains {
   /// Adds a row at the end of the owner's list.
   void append(std::uint32_t owner);
   void erase(std::uint32_t link) noexcept;
+  /// Orders the owners and their lists as if the links, each listed once, had been made in this
+  /// order. If it throws, only `clear` may follow.
+  void reorder(std::span<const std::uint32_t> links);
 
   void clear() noexcept;
   void shrink_to_fit();
@@ -53,6 +57,8 @@ class LinkChains {
     std::uint32_t next;
   };
 
+  /// Puts `link` at the end of the owner's list, and returns its node.
+  Node attach(std::uint32_t link, std::uint32_t owner);
   void unlink(std::uint32_t link) noexcept;
 
   SparseIntSet owners_;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include <tarn/core/memory.hpp>
@@ -80,6 +81,8 @@ class LinkTable {
   void retarget(std::uint32_t link, std::uint32_t to);
   /// The last row fills the gap.
   void erase(std::uint32_t link) noexcept;
+  /// `LinkChains::reorder`, at one end. The sources of an exclusive relation follow its rows.
+  void reorder(End end, std::span<const std::uint32_t> links);
 
   void clear() noexcept;
   void shrink_to_fit();

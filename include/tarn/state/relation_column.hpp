@@ -35,6 +35,7 @@ class RelationColumn : public Column {
   /// The same in place of a link of an exclusive relation, from the same source.
   void retarget(std::uint32_t link, std::uint32_t to, void* value);
   void erase_link(std::uint32_t link);
+  void reorder(End end, std::span<const std::uint32_t> links) { links_.reorder(end, links); }
   /// Call this while it is empty, when its policy has changed.
   void adopt_policy() noexcept;
 

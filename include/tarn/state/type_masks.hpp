@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include <tarn/core/memory.hpp>
 #include <tarn/state/options.hpp>
@@ -30,6 +31,8 @@ class TypeMasks {
     Octet& octet = octets_[(index << shift_) + (bit / 8)];
     octet = static_cast<Octet>(static_cast<unsigned>(octet) | (1U << (bit % 8)));
   }
+
+  void mark_each(std::span<const std::uint32_t> indices, ComponentId id) noexcept;
 
   [[nodiscard]] TypeMask of(std::size_t index) const noexcept {
     if (shift_ == 0) return static_cast<TypeMask>(octets_[index]);

@@ -137,6 +137,21 @@ class TypedColumn final : public ComponentColumn {
     return untyped(storage.value_at(row));
   }
 
+  [[nodiscard]] const void* value_array() const noexcept override {
+    if constexpr (std::same_as<Store, Component<T>> && !Tag<T>) return storage.data().data();
+    return nullptr;
+  }
+
+  bool assign_plain([[maybe_unused]] std::span<const std::uint32_t> ids,
+                    [[maybe_unused]] const void* values) override {
+    if constexpr (std::same_as<Store, Component<T>> && std::is_trivially_copyable_v<T> &&
+                  Copyable<T> && Movable<T>) {
+      RowAccess::assign(storage, ids, static_cast<const T*>(values));
+      return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] void* pool_value([[maybe_unused]] PoolId id) const override {
     if constexpr (Pooled<T>) return untyped(storage.pool_value(id));
     return nullptr;

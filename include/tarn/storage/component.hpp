@@ -13,6 +13,19 @@
 #include <tarn/storage/value_array.hpp>
 
 namespace tarn {
+namespace detail {
+
+/// The way in for loading, which fills a whole storage at once.
+struct RowAccess {
+  /// The storage must be empty, and is so again if this throws. `ids` must be distinct.
+  static void assign(auto& storage, std::span<const std::uint32_t> ids, const auto* values) {
+    storage.values_.reserve(ids.size());
+    storage.indices_.assign_distinct(ids);
+    storage.values_.assign_plain(values, ids.size());
+  }
+};
+
+}  // namespace detail
 
 /// The default storage: one value per entity, in one contiguous array. An empty `T` takes no bytes.
 ///
@@ -155,6 +168,8 @@ class Component : public StorageBase<Component<T>, T> {
   }
 
  private:
+  friend detail::RowAccess;
+
   template <class... Args>
   T& append(Entity entity, Args&&... args) {
     indices_.insert(entity.index());

@@ -24,6 +24,7 @@
 #include <tarn/storage/narrow_array.hpp>
 #include <tarn/storage/permutation.hpp>
 #include <tarn/storage/pool_id.hpp>
+#include <tarn/storage/pool_layout.hpp>
 #include <tarn/storage/pool_members.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
@@ -182,6 +183,14 @@ class PoolTable {
   /// Grows whenever `members()` is replaced as a whole.
   [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
 
+  // Saves.
+
+  [[nodiscard]] PoolLayout layout() const;
+  /// Fills a table that has been `reset`; if it throws, only `reset` may follow. `pool_of` gives
+  /// the pool of each of `ids`. Interned pools come in loose, since that takes their values.
+  void assign(const PoolLayout& layout, std::span<const std::uint32_t> ids,
+              std::span<const std::uint32_t> pool_of);
+
   // Memory.
 
   /// For each pool index after compaction, the index before it, or `no_pool` for a gap.
@@ -193,7 +202,7 @@ class PoolTable {
   [[noreturn]] void raise_changed(PoolId id) const;
 
  private:
-  enum class State : std::uint8_t { free, loose, interned, pinned };
+  using State = PoolState;
 
   struct Record {
     std::uint32_t size;  // of a free record: the next free one

@@ -67,6 +67,9 @@ class SparseIntSet {
   /// Inserts the index of each entity: all of them, or none if it throws.
   void insert_indices(std::span<const Entity> entities);
 
+  /// Replaces the rows by `ids`, which must be distinct. If it throws, the set is left empty.
+  void assign_distinct(std::span<const std::uint32_t> ids);
+
   /// The last row fills the gap.
   bool erase(std::uint32_t id) noexcept {
     const std::size_t row = row_of(id);

@@ -51,6 +51,11 @@ class ValueArray {
     while (values_.size() > size) values_.pop_back();
   }
 
+  /// For an empty array that has room, and values that are copied as bytes.
+  void assign_plain(const T* values, std::size_t count) {
+    for (const T& value : std::span(values, count)) append(value);
+  }
+
   void swap_rows(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
 
   /// An array with room for these values, for `gather` to fill.
@@ -93,6 +98,7 @@ class ValueArray<T> {
     return tag_;
   }
   void append_copies(std::size_t /*count*/, const T& /*value*/) noexcept {}
+  void assign_plain(const T* /*values*/, std::size_t /*count*/) noexcept {}
   void erase(std::size_t /*row*/) noexcept {}
   void truncate(std::size_t /*size*/) noexcept {}
   void swap_rows(std::size_t /*a*/, std::size_t /*b*/) noexcept {}
