@@ -104,4 +104,5 @@ tarn_dep = declare_dependency(
 )
 meson.override_dependency('tarn', tarn_dep)
 
+subdir('io')
 subdir('testing')

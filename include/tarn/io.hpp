@@ -1,0 +1,9 @@
+// Saves and prefab files. They need the Meson dependency `tarn-io`.
+#pragma once
+
+#include <tarn/io/json.hpp>
+#include <tarn/io/options.hpp>
+#include <tarn/io/prefab_files.hpp>
+#include <tarn/io/saves.hpp>
+#include <tarn/reflect.hpp>
+#include <tarn/tarn.hpp>

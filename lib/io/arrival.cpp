@@ -1,0 +1,269 @@
+// The steps of a load and of a merge, and their hooks.
+//
+// All values go in first, in bulk, and the hooks follow under one deferral. So a hook finds every
+// entity whole, and none can disturb the row order or the pool ids that the file gives.
+#include <algorithm>
+
+#include <tarn/ledger/ledger.hpp>
+#include <tarn/reflect/registry.hpp>
+#include <tarn/reflect/resources.hpp>
+
+#include "incoming.hpp"
+#include "install.hpp"
+#include "shapes.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+struct Placement {
+  IncomingSection* section;
+  Column* column;  // null for a resource
+};
+
+void register_new_type(Ledger& ledger, const IncomingSection& section) {
+  if (section.role == TypeRole::resource) {
+    by_id::register_resource(ledger, {.name = section.name, .type = section.type});
+  } else if (section.role == TypeRole::relation) {
+    by_id::register_relation(ledger, {.name = section.name, .type = section.type});
+  } else {
+    by_id::register_component(
+        ledger, {.name = section.name,
+                 .type = section.type,
+                 .pooled = section.pooled,
+                 .dedup = section.interns_on_write ? Dedup::on_write : Dedup::on_request});
+  }
+}
+
+/// Whether the ledger pools the type, or would once it was registered.
+bool will_be_pooled(const World& world, const IncomingSection& section) {
+  const KnownType& target = section.target;
+  if (section.is_new) return section.pooled;
+  if (target.builtin != nullptr) return false;
+  if (target.column != nullptr) return target.column->as_component()->pools() != nullptr;
+  const Declaration& declared = *world.types.declaration(target.name);
+  return declared.make_component({}, Memory{})->as_component()->pools() != nullptr;
+}
+
+/// The last steps that can refuse a file, and then the first change: types are registered. They are
+/// returned in the order of their ids, which is that of hooks.
+std::vector<Placement> place(Ledger& ledger, Incoming& file, Reading& reading) {
+  for (IncomingSection& section : file.sections) {
+    if (section.role != TypeRole::component) continue;
+    if (!will_be_pooled(LedgerAccess::world(ledger), section) && section.pooled) {
+      unpool(section, reading);
+    }
+  }
+  std::vector<Placement> placed;
+  for (IncomingSection& section : file.sections) {
+    if (section.is_new) register_new_type(ledger, section);
+    const bool has_column = section.role != TypeRole::resource;
+    placed.push_back({&section, has_column ? &column_of(ledger, section.target) : nullptr});
+  }
+  std::ranges::sort(placed, {}, [](const Placement& one) {
+    return std::pair(one.column != nullptr ? one.column->id() : ComponentId{}, one.section);
+  });
+  return placed;
+}
+
+void install_all(World& world, std::span<const Placement> placed, Arrival arrival) {
+  for (const auto [section, column] : placed) {
+    if (column == nullptr) continue;
+    RelationColumn* relation = column->as_relation();
+    if (column->policy() != section->policy) {
+      column->recipe.policy = section->policy;
+      if (relation != nullptr) relation->adopt_policy();
+      column->refresh();
+    }
+    column->open_to_options = false;
+    if (relation != nullptr) {
+      install(world, *relation, *section);
+    } else {
+      install(world, *column->as_component(), *section, arrival);
+    }
+  }
+}
+
+/// A merge gives only those that the ledger lacks.
+void install_resources(World& world, std::span<const Placement> placed, Arrival arrival) {
+  std::vector<const ResourceSlot*> given;
+  for (const auto [section, column] : placed) {
+    if (column != nullptr) continue;
+    const Declaration& declared = *world.types.declaration(section->target.name);
+    ResourceSlot* slot = ResourceAccess::find(world.resources, *declared.key);
+    if (arrival == Arrival::merge && slot != nullptr && slot->value() != nullptr) continue;
+    declared.set_resource(declared, world.resources, section->values[0]);
+    given.push_back(ResourceAccess::find(world.resources, *declared.key));
+  }
+  if (arrival == Arrival::merge) return;
+  for (const auto& slot : ResourceAccess::slots(world.resources)) {
+    const Declaration* declared = world.types.declaration(*slot->key);
+    if (declared == nullptr || slot->transient || !why_unsavable(type_in(*declared)).empty())
+      continue;
+    if (std::ranges::count(given, slot.get()) == 0) slot->reset();
+  }
+}
+
+/// A save is exact, so a requirement adds only a type that the file knows nothing of.
+void add_required(World& world, std::span<const Placement> placed, FirstError& errors) {
+  for (const auto [section, column] : placed) {
+    if (section->role != TypeRole::component) continue;
+    for (ComponentColumn* required : std::vector(column->as_component()->requirements)) {
+      if (std::ranges::count(placed, required, &Placement::column) != 0) continue;
+      const Write add{.column = required};
+      for (const std::uint32_t index : section->rows) {
+        errors.attempt([&] { write_now(world, world.entities.at(index), {&add, 1}); });
+      }
+    }
+  }
+}
+
+/// `on_add` and `before_set`, which see a default value as the stored one. The real value steps
+/// aside for it, unless that would change its pool or upset a read-only storage.
+void announce_add(ComponentColumn& column, Entity entity, FirstError& errors) {
+  const ValueOps& ops = column.ops();
+  const auto tell = [&](void* stored, void* incoming) {
+    column.on_add.emit({.entity = entity, .value = stored}, errors);
+    column.before_set.emit({.entity = entity, .value = stored, .incoming = incoming}, errors);
+  };
+  if (ops.construct == nullptr) {
+    column.on_add.emit({.entity = entity, .value = column.value_of(entity)}, errors);
+  } else if (column.pools() != nullptr || !column.writable) {
+    tell(ValueBox(ops).get(), column.value_of(entity));
+  } else {
+    const ValueBox incoming = ValueBox::moved_from(ops, column.value_of(entity));
+    errors.attempt([&] { column.store(entity, nullptr); });
+    tell(column.value_of(entity), incoming.get());
+    column.store(entity, incoming.get());
+  }
+}
+
+void announce_links(const World& world, RelationColumn& relation, std::size_t count,
+                    FirstError& errors) {
+  if (!relation.watches_writes()) return;
+  const auto end = static_cast<std::uint32_t>(relation.links().size());
+  for (auto link = static_cast<std::uint32_t>(end - count); link < end; ++link) {
+    relation.on_add.emit(relation.event(world.entities, link), errors);
+    if (relation.has_data) relation.on_set.emit(relation.event(world.entities, link), errors);
+  }
+}
+
+/// As in a batch, each step runs for all types before the next.
+void announce(World& world, std::span<const Placement> placed, FirstError& errors) {
+  const auto for_each_value = [&](const auto& step) {
+    for (const auto [section, column] : placed) {
+      if (section->role != TypeRole::component || !column->watches_writes()) continue;
+      for (const std::uint32_t index : section->rows) {
+        errors.attempt([&] { step(*column->as_component(), world.entities.at(index)); });
+      }
+    }
+  };
+  Deferral deferral(world.queue);
+  add_required(world, placed, errors);
+  for (const auto [section, column] : placed) {
+    if (section->role != TypeRole::relation) continue;
+    announce_links(world, *column->as_relation(), section->rows.size(), errors);
+  }
+  for_each_value([&](ComponentColumn& column, Entity entity) {
+    if (!column.on_add.empty() || !column.before_set.empty()) announce_add(column, entity, errors);
+  });
+  for_each_value([](ComponentColumn& column, Entity entity) {
+    if (column.on_create != nullptr) column.on_create(column, column.value_of(entity), entity);
+  });
+  for_each_value(
+      [&](ComponentColumn& column, Entity entity) { notify_set(column, entity, errors); });
+  errors.attempt([&] { deferral.close(); });
+}
+
+/// The columns are empty but for pinned pools. Those of a type that no save can hold stay.
+void forget_pools(World& world) {
+  for (const auto& column : world.types.all()) {
+    const Type* type = known_type_of(*column).type;
+    if (type != nullptr && why_unsavable(*type).empty()) column->load(nullptr);
+  }
+}
+
+/// Gives a section the new handles. `handles` is by the file's index.
+void remap(IncomingSection& section, const Population& population,
+           std::span<const Entity> handles) {
+  for (Indices* indices : {&section.rows, &section.targets, &section.disabled, &section.timed}) {
+    std::vector<std::uint32_t> mapped(indices->size());
+    std::ranges::transform(*indices, mapped.begin(),
+                           [handles](std::uint32_t index) { return handles[index].index(); });
+    *indices = std::move(mapped);
+  }
+  const Type& type = *section.target.type;
+  for (std::size_t at = 0; type.holds_entities() && at < section.value_count(); ++at) {
+    type.visit_entities(section.values[at], [&](Entity& entity) {
+      entity = population.alive(entity) ? handles[entity.index()] : Entity{};
+    });
+  }
+}
+
+/// Takes back entities of which no listener has heard.
+void withdraw(World& world, std::span<const Placement> placed, std::span<const Entity> entities) {
+  FirstError later_errors;
+  for (const Entity entity : entities) {
+    for (const auto [section, column] : placed) {
+      if (column == nullptr) continue;
+      later_errors.attempt([&] { column->erase(entity); });
+      if (ComponentColumn* component = column->as_component())
+        component->hidden.show(entity.index());
+    }
+    world.entities.release(entity.index());
+  }
+}
+
+}  // namespace
+
+void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
+  World& world = LedgerAccess::world(ledger);
+  const std::vector<Placement> placed = place(ledger, file, reading);
+  FirstError errors;
+  clear(world, errors);
+
+  Undo undo([&world] {
+    FirstError later_errors;
+    later_errors.attempt([&] { forget_pools(world); });
+    for (const auto& column : world.types.all()) empty_out(*column, later_errors);
+    world.entities.release_all();
+    world.requests.forget_doomed();
+  });
+  forget_pools(world);
+  world.entities.assign(file.population.slots, file.population.first_generation);
+  install_all(world, placed, Arrival::load);
+  for (const Entity entity : file.population.doomed) world.requests.destroy_later(entity);
+  world.requests.reset = file.population.reset;
+  install_resources(world, placed, Arrival::load);
+  undo.dismiss();
+
+  announce(world, placed, errors);
+  errors.rethrow();
+}
+
+std::vector<Entity> add_contents(Ledger& ledger, Incoming& file, Reading& reading) {
+  World& world = LedgerAccess::world(ledger);
+  const Population& population = file.population;
+  const std::vector<Placement> placed = place(ledger, file, reading);
+  std::vector<Entity> handles(population.slots.size());
+  std::vector<Entity> added = world.entities.create_many(static_cast<std::size_t>(
+      std::ranges::count_if(population.slots, [](std::int32_t slot) { return slot >= 0; })));
+
+  Undo undo([&] { withdraw(world, placed, added); });
+  for (std::uint32_t index = 0, next = 0; index < handles.size(); ++index) {
+    if (population.occupied(index)) handles[index] = added[next++];
+  }
+  for (IncomingSection& section : file.sections) remap(section, population, handles);
+  install_all(world, placed, Arrival::merge);
+  for (const Entity entity : population.doomed) {
+    if (population.alive(entity)) world.requests.destroy_later(handles[entity.index()]);
+  }
+  install_resources(world, placed, Arrival::merge);
+  undo.dismiss();
+
+  FirstError errors;
+  announce(world, placed, errors);
+  errors.rethrow();
+  return added;
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,106 @@
+#include "catalog.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <tarn/ledger/ledger.hpp>
+#include <tarn/reflect/describe.hpp>
+#include <tarn/reflect/registry.hpp>
+
+#include "text.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+constexpr std::string_view builtin_prefix = "tarn::";
+
+const std::array<Builtin, 4> builtin_types{{
+    {"tarn::Disabled", TypeRole::component, &type_key<Disabled>, type_of<Disabled>, {}},
+    {"tarn::Prefab", TypeRole::component, &type_key<Prefab>, type_of<Prefab>, {}},
+    {"tarn::ChildOf",
+     TypeRole::relation,
+     &relation_key<ChildOf>,
+     type_of<ChildOf>,
+     {.on_delete_target = Cleanup::destroy, .exclusive = true, .acyclic = true}},
+    {"tarn::InstanceOf",
+     TypeRole::relation,
+     &relation_key<InstanceOf>,
+     type_of<InstanceOf>,
+     {.exclusive = true, .acyclic = true}},
+}};
+
+KnownType known_builtin(const Builtin& builtin, const Column* column) {
+  return {std::string(builtin.name), builtin.role, &builtin.type(), column, &builtin};
+}
+
+bool can_have_role(const Declaration& declared, TypeRole role) noexcept {
+  if (role == TypeRole::resource) return declared.set_resource != nullptr;
+  return (role == TypeRole::component ? declared.make_component : declared.make_relation) !=
+         nullptr;
+}
+
+}  // namespace
+
+std::string_view to_string(TypeRole role) noexcept {
+  if (role == TypeRole::resource) return "resource";
+  return role == TypeRole::component ? "component" : "relation";
+}
+
+KnownType known_type_of(const Column& column) {
+  for (const Builtin& builtin : builtin_types) {
+    const TypeKey* key = column.recipe.key;
+    if (key != nullptr && same_type(*key, *builtin.key)) return known_builtin(builtin, &column);
+  }
+  return {.name = column.name(),
+          .role = column.as_relation() != nullptr ? TypeRole::relation : TypeRole::component,
+          .type = static_cast<const Type*>(column.recipe.description.get()),
+          .column = &column};
+}
+
+std::vector<KnownType> known_types(const World& world, TypeRole role) {
+  std::vector<KnownType> all;
+  for (const auto& column : world.types.all()) {
+    KnownType known = known_type_of(*column);
+    if (known.role == role && known.type != nullptr && known.builtin == nullptr) {
+      all.push_back(std::move(known));
+    }
+  }
+  for (const auto& declared : world.types.declarations()) {
+    if (!can_have_role(*declared, role)) continue;
+    const TypeKey& key = role == TypeRole::relation ? *declared->relation_key : *declared->key;
+    if (role != TypeRole::resource && world.types.find(key) != nullptr) continue;
+    all.push_back({declared->name, role, &type_in(*declared)});
+  }
+  for (const Builtin& builtin : builtin_types) {
+    if (builtin.role != role) continue;
+    KnownType known = known_builtin(builtin, world.types.find(*builtin.key));
+    all.push_back(known);
+    known.name.erase(0, builtin_prefix.size());
+    if (std::ranges::count(all, known.name, &KnownType::name) == 0) all.push_back(known);
+  }
+  return all;
+}
+
+std::string_view why_name_is_taken(const World& world, std::string_view name, TypeRole role) {
+  const Declaration* declared = world.types.declaration(name);
+  const bool taken =
+      std::ranges::count(builtin_types, name, &Builtin::name) != 0 ||
+      (declared != nullptr && declared->is_native()) ||
+      (role != TypeRole::resource && world.types.find(name, role == TypeRole::relation) != nullptr);
+  return taken ? "the ledger has another kind of type of that name" : "";
+}
+
+std::string skipped(TypeRole role, std::string_view name, std::string_view why) {
+  return "the " + std::string(to_string(role)) + " " + in_quotes(name) +
+         " is skipped: " + std::string(why);
+}
+
+Column& column_of(Ledger& ledger, const KnownType& known) {
+  const std::string_view name = known.builtin != nullptr ? known.builtin->name : known.name;
+  const TypeRegistry& types = LedgerAccess::world(ledger).types;
+  if (known.column != nullptr) return types.at(known.column->id());
+  return types.at(known.role == TypeRole::relation ? by_id::relation(ledger, name)
+                                                   : by_id::component(ledger, name));
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,55 @@
+// The types of a ledger that a file can name.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tarn/fwd.hpp>
+#include <tarn/reflect/type.hpp>
+#include <tarn/state/declaration.hpp>
+
+#include "contents.hpp"
+
+namespace tarn::detail::io {
+
+[[nodiscard]] std::string_view to_string(TypeRole role) noexcept;
+
+struct Builtin {
+  std::string_view name;
+  TypeRole role;
+  const TypeKey* key;
+  const Type& (*type)();
+  Policy policy;
+};
+
+/// One type in one role. It need not have been used in that role yet.
+struct KnownType {
+  std::string name;
+  TypeRole role = TypeRole::component;
+  const Type* type = nullptr;      ///< null if nothing describes it
+  const Column* column = nullptr;  ///< null if it is not registered
+  const Builtin* builtin = nullptr;
+};
+
+[[nodiscard]] KnownType known_type_of(const Column& column);
+/// Those that are described. A built-in one is there under its short name too, unless that is
+/// taken.
+[[nodiscard]] std::vector<KnownType> known_types(const World& world, TypeRole role);
+
+inline constexpr std::string_view unknown_type = "the ledger has no described type of that name";
+
+/// Why no run-time type can be registered under a name that `known_types` lacks, or nothing.
+[[nodiscard]] std::string_view why_name_is_taken(const World& world, std::string_view name,
+                                                 TypeRole role);
+/// The warning for a type that is not loaded.
+[[nodiscard]] std::string skipped(TypeRole role, std::string_view name, std::string_view why);
+
+/// Registers a component or a relation if need be.
+Column& column_of(Ledger& ledger, const KnownType& known);
+
+[[nodiscard]] inline const Type& type_in(const Declaration& declared) noexcept {
+  return static_cast<const Type&>(*declared.description);
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,111 @@
+// What a save holds apart from values, in the form that both formats are written from and read to.
+// Entities are named by index here: the slots give their generations.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tarn/core/entity.hpp>
+#include <tarn/reflect/type.hpp>
+#include <tarn/state/column.hpp>
+#include <tarn/storage/pool_layout.hpp>
+
+#include "reading.hpp"
+
+namespace tarn::detail::io {
+
+inline constexpr std::uint32_t format_version = 1;
+/// What a binary save starts with. A transfer that takes it for text changes these bytes.
+inline constexpr std::string_view binary_mark = "\x89TARN\r\n\x1A";
+
+/// Numbers that lie in a ledger or in a file's bytes, or else are owned.
+template <class T>
+class Numbers : public std::span<const T> {
+ public:
+  Numbers() noexcept = default;
+  Numbers(std::span<const T> borrowed) noexcept : std::span<const T>(borrowed) {}
+  Numbers(std::vector<T>&& owned) noexcept : std::span<const T>(owned), owned_(std::move(owned)) {}
+  Numbers(Numbers&&) noexcept = default;
+  Numbers& operator=(Numbers&&) noexcept = default;
+  ~Numbers() = default;
+
+ private:
+  std::vector<T> owned_;
+};
+
+using Indices = Numbers<std::uint32_t>;
+
+struct Population {
+  Numbers<std::int32_t> slots;  ///< as in `EntityTable`
+  std::int32_t first_generation = 0;
+  Numbers<Entity> doomed;
+  bool reset = false;
+
+  [[nodiscard]] Entity at(std::uint32_t index) const noexcept {
+    return Entity(index, static_cast<std::uint32_t>(slots[index]));
+  }
+  [[nodiscard]] bool occupied(std::uint32_t index) const noexcept {
+    return index < slots.size() && slots[index] >= 0;
+  }
+  [[nodiscard]] bool alive(Entity entity) const noexcept {
+    return occupied(entity.index()) && at(entity.index()) == entity;
+  }
+};
+
+enum class TypeRole : std::uint8_t { component, relation, resource };
+
+/// All that is saved of one type.
+struct Section {
+  std::string name;
+  TypeRole role = TypeRole::component;
+  Policy policy{};
+  bool pooled = false;
+  bool interns_on_write = false;
+  const Type* type = nullptr;  ///< of the values as the file has them; JSON need not say
+
+  Indices rows;  ///< the holders of a component, or the source of each link
+  Indices disabled;
+  Indices timed;
+  Numbers<double> seconds;  ///< by `timed`
+
+  PoolLayout layout;
+  Indices pool_of;  ///< by row
+
+  Indices targets;  ///< by link
+  /// For `LinkTable::reorder`. Empty where the order of the links themselves gives the same.
+  Indices source_order;
+  Indices target_order;
+
+  /// One for each row, link or pool.
+  [[nodiscard]] std::size_t value_count() const noexcept {
+    if (role == TypeRole::resource) return 1;
+    return pooled ? layout.pools.size() : rows.size();
+  }
+};
+
+/// Checks a file against every rule that the ledger's parts rely on, so that loading cannot fail.
+class ContentsCheck {
+ public:
+  ContentsCheck(Reading& reading, const Population& population, Where where);
+
+  /// Pool indices that the file skips become vacant.
+  void check(Section& section, std::size_t value_bytes, Where where);
+
+ private:
+  void check_alive(std::span<const std::uint32_t> indices, Where where);
+  void check_holders(std::span<const std::uint32_t> indices, Where where);
+  void check_hidden(const Section& section, Where where);
+  void check_pools(Section& section, std::size_t value_bytes, Where where);
+  void check_links(const Section& section, Where where);
+
+  Reading* reading_;
+  const Population* population_;
+  bool all_occupied_;
+};
+
+}  // namespace tarn::detail::io

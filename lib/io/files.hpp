@@ -1,0 +1,27 @@
+// Where bytes come from and go to. Failures are `ErrorCode::io`, with the path and the cause.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include <tarn/core/function_ref.hpp>
+#include <tarn/io/options.hpp>
+
+#include "output.hpp"
+
+namespace tarn::detail::io {
+
+[[nodiscard]] std::string read_file(const std::filesystem::path& path, const Limits& limits);
+/// Reads to the end.
+[[nodiscard]] std::string read_stream(std::istream& in, std::string_view name,
+                                      const Limits& limits);
+void check_file_size(std::uint64_t size, std::string_view name, const Limits& limits);
+
+/// Has `write` fill a new file beside `path`, which takes the place of any old one once it is whole
+/// and on the disk. It follows symbolic links and keeps permissions. A pipe or a device cannot be
+/// replaced, and is written to.
+void replace_file(const std::filesystem::path& path, FunctionRef<void(Sink)> write);
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,143 @@
+#include "install.hpp"
+
+#include <algorithm>
+
+#include <tarn/core/undo.hpp>
+
+#include "../reflect/pool_editor.hpp"
+#include "outgoing.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+void mark_types(World& world, const Column& column, std::span<const std::uint32_t> indices) {
+  world.entities.masks().mark_each(indices, column.id());
+}
+
+/// By pool index, the place of each pool in the layout, or `no_pool`.
+std::vector<std::uint32_t> places_in(const PoolLayout& layout) {
+  std::vector<std::uint32_t> places(layout.pools.size() + layout.vacant.size(), no_pool);
+  for (std::uint32_t at = 0; at < layout.pools.size(); ++at) places[layout.pools[at].index] = at;
+  return places;
+}
+
+class PoolInstaller {
+ public:
+  PoolInstaller(ComponentColumn& column, IncomingSection& section)
+      : column_(column),
+        table_(*column.pools()),
+        ops_(*column.pool_ops),
+        editor_(column),
+        section_(section),
+        places_(places_in(section.layout)) {}
+
+  void load() {
+    // A column that is as new opens its pools in the order of their indices.
+    for (const std::uint32_t place : places_) {
+      if (place != no_pool) {
+        ops_.open(column_, section_.values[place]);
+      } else {
+        ops_.open(column_, StagedValues(*section_.target.type, 1).append());
+      }
+    }
+    for (const std::uint32_t pool : section_.layout.vacant) ops_.drop(column_, pool);
+    table_.reset();
+    table_.assign(section_.layout, section_.rows, section_.pool_of);
+    for (const auto& pool : section_.layout.pools) {
+      if (pool.state == PoolState::interned) intern(pool.index);
+      editor_.drop_if_unused(pool.index);
+    }
+  }
+
+  /// A pool that was interned joins an equal one that is. A pinned pool without users is left out:
+  /// nothing would tell its new id.
+  void merge() {
+    std::vector<std::uint32_t> new_index(places_.size(), no_pool);
+    for (std::size_t row = 0; row < section_.rows.size(); ++row) {
+      const std::uint32_t place = places_[section_.pool_of[row]];
+      const PoolState state = section_.layout.pools[place].state;
+      std::uint32_t& pool = new_index[place];
+      const bool first_user = pool == no_pool;
+      if (first_user) pool = ops_.open(column_, section_.values[place]);
+      const Undo settle([this, opened = pool] { editor_.drop_if_unused(opened); });
+      if (first_user && state == PoolState::interned) pool = intern(pool);
+      editor_.join(Entity(section_.rows[row]), pool);
+      if (state == PoolState::pinned) table_.pin(pool);
+    }
+  }
+
+ private:
+  /// Returns the interned pool that has this one's value. The values may have become equal since
+  /// they were saved, or the type may no longer compare them.
+  std::uint32_t intern(std::uint32_t pool) {
+    if (ops_.hash == nullptr) return pool;
+    const std::uint32_t hash = ops_.hash(column_, editor_.value(pool));
+    const std::uint32_t twin = editor_.find(editor_.value(pool), hash);
+    if (twin != no_pool) return twin;
+    table_.prepare_to_intern();
+    table_.intern(pool, hash);
+    return pool;
+  }
+
+  ComponentColumn& column_;
+  PoolTable& table_;
+  const PoolOps& ops_;
+  PoolEditor editor_;
+  IncomingSection& section_;
+  std::vector<std::uint32_t> places_;
+};
+
+/// The links from `first` on are new, and so are their owners, which therefore come last.
+void order_new_links(RelationColumn& column, End end, std::span<const std::uint32_t> wanted,
+                     std::uint32_t first) {
+  if (wanted.empty()) return;
+  if (first == 0) return column.reorder(end, wanted);
+  std::vector<std::uint32_t> order = order_of_links(column.links(), end);
+  std::ranges::transform(wanted, order.begin() + first,
+                         [first](std::uint32_t link) { return first + link; });
+  column.reorder(end, order);
+}
+
+}  // namespace
+
+void unpool(IncomingSection& section, Reading& reading) {
+  const Type& type = *section.target.type;
+  const auto where = [&section] { return section.name; };
+  const std::vector<std::uint32_t> places = places_in(section.layout);
+  reading.claim(where, section.rows.size(), type.size());
+  StagedValues copies(type, section.rows.size());
+  for (const std::uint32_t pool : section.pool_of) copies.append_copy(section.values[places[pool]]);
+  section.values = std::move(copies);
+  section.pooled = false;
+}
+
+void install(World& world, ComponentColumn& column, IncomingSection& section, Arrival arrival) {
+  mark_types(world, column, section.rows);
+  if (section.pooled && arrival == Arrival::load) {
+    PoolInstaller(column, section).load();
+  } else if (section.pooled) {
+    PoolInstaller(column, section).merge();
+  } else if (!column.indices().empty() || !column.assign_plain(section.rows, section.values[0])) {
+    for (std::size_t row = 0; row < section.rows.size(); ++row) {
+      column.store(world.entities.at(section.rows[row]), section.values[row]);
+    }
+  }
+  for (const std::uint32_t index : section.disabled) column.hidden.hide(index, std::nullopt);
+  for (std::size_t at = 0; at < section.timed.size(); ++at) {
+    column.hidden.hide(section.timed[at], section.seconds[at]);
+  }
+  column.refresh();
+}
+
+void install(World& world, RelationColumn& column, IncomingSection& section) {
+  mark_types(world, column, section.rows);
+  mark_types(world, column, section.targets);
+  const auto first = static_cast<std::uint32_t>(column.links().size());
+  for (std::size_t link = 0; link < section.rows.size(); ++link) {
+    column.append(section.rows[link], section.targets[link], section.values[link]);
+  }
+  order_new_links(column, End::source, section.source_order, first);
+  order_new_links(column, End::target, section.target_order, first);
+}
+
+}  // namespace tarn::detail::io

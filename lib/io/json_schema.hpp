@@ -1,0 +1,70 @@
+// Types in JSON. Structs and enums are defined once, by name, in a table; other types are spelt
+// out.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tarn/reflect/schema.hpp>
+
+#include "json_document.hpp"
+#include "json_writer.hpp"
+
+namespace tarn::detail::io {
+
+class SchemaWriter {
+ public:
+  /// Gives it and its parts their places in the table.
+  void add(const Type& type);
+
+  /// As the member "types".
+  void put_table(JsonBlock& parent) const;
+  /// The type must have been added.
+  void put_type(Output& out, const Type& type) const;
+
+ private:
+  void put_definition(Output& out, const Type& type) const;
+
+  std::map<std::string, const Type*> table_;
+  std::map<const Type*, std::string> names_;
+};
+
+class SchemaReader {
+ public:
+  /// Defines every type of the table, in `schema`.
+  SchemaReader(Reading& reading, Schema& schema, std::optional<JsonValue> table);
+
+  [[nodiscard]] const Type& read_type(JsonValue json) { return *resolve(json, true, 0).type; }
+
+ private:
+  struct Made {
+    const Type* type = nullptr;
+    std::size_t height = 0;  ///< how deep it holds other types by value
+  };
+  enum class Progress : std::uint8_t { listed, begun, defined };
+  struct Entry {
+    JsonValue definition;
+    Made made{};
+    Progress progress = Progress::listed;
+  };
+
+  /// Unless it must be `whole`, a struct may be left declared.
+  Made resolve(JsonValue json, bool whole, std::size_t depth);
+  Made resolve_name(JsonValue json, bool whole, std::size_t depth);
+  void define(const std::string& name, Entry& entry, std::size_t depth);
+  const Type& make_enum(const std::string& name, JsonValue definition);
+  Made checked(JsonValue json, Made made);
+  void check_size(JsonValue json, std::size_t count, std::size_t bytes_each) const;
+  JsonRange<JsonMember> limited_members(JsonValue object) const;
+
+  Reading* reading_;
+  Schema* schema_;
+  std::map<std::string, Entry, std::less<>> entries_;
+  std::size_t made_ = 0;
+};
+
+}  // namespace tarn::detail::io

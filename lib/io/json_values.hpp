@@ -1,0 +1,24 @@
+// Values of any `Type`, to and from JSON.
+#pragma once
+
+#include <tarn/reflect/type.hpp>
+
+#include "json_document.hpp"
+#include "output.hpp"
+#include "reading.hpp"
+
+namespace tarn::detail::io {
+
+/// On one line.
+void put_value(Output& out, const Type& type, const void* value);
+
+/// Writes what `json` gives over `value`: a field that it leaves out stays as it is. If it throws,
+/// `value` is valid, but partly written.
+void read_value(Reading& reading, JsonValue json, const Type& type, void* value);
+
+/// A whole number that fits `kind`, in two's complement.
+[[nodiscard]] std::uint64_t read_whole(JsonValue json, Kind kind);
+/// `bits` is the same.
+void put_whole(Output& out, std::uint64_t bits, Kind kind);
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,41 @@
+# `tarn-io` exists wherever Boost.JSON does, and is built only for a target that uses it.
+boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: false)
+if not boost_json_dep.found()
+  tarn_io_dep = disabler()
+  subdir_done()
+endif
+
+tarn_io_lib = static_library(
+  'tarn-io',
+  files(
+    'arrival.cpp',
+    'calls.cpp',
+    'catalog.cpp',
+    'checksum.cpp',
+    'contents.cpp',
+    'files.cpp',
+    'install.cpp',
+    'json_document.cpp',
+    'json_parser.cpp',
+    'json_schema.cpp',
+    'json_values.cpp',
+    'json_writer.cpp',
+    'outgoing.cpp',
+    'packed_values.cpp',
+    'prefab_file.cpp',
+    'read_binary.cpp',
+    'read_head.cpp',
+    'read_json.cpp',
+    'reading.cpp',
+    'scalars.cpp',
+    'shapes.cpp',
+    'text.cpp',
+    'write_binary.cpp',
+    'write_json.cpp',
+  ),
+  dependencies: [tarn_dep, boost_json_dep],
+  build_by_default: false,
+)
+
+tarn_io_dep = declare_dependency(link_with: tarn_io_lib, dependencies: [tarn_dep, boost_json_dep])
+meson.override_dependency('tarn-io', tarn_io_dep)

@@ -1,0 +1,225 @@
+#include "prefab_file.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <system_error>
+
+#include <tarn/ledger/ledger.hpp>
+
+#include "catalog.hpp"
+#include "files.hpp"
+#include "json_values.hpp"
+#include "scalars.hpp"
+#include "shapes.hpp"
+#include "staged_values.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+/// One entity of a prefab, with its bases worked in.
+struct Blueprint {
+  struct Part {
+    const KnownType* known;
+    StagedValues value;
+  };
+
+  std::size_t parent = 0;  // its place in the list; the first has none
+  std::vector<Part> parts{};
+};
+
+class PrefabText {
+ public:
+  PrefabText(std::string bytes, const std::filesystem::path& file, Reading& reading)
+      : path(file),
+        bytes_(std::move(bytes)),
+        document_(decode_text(bytes_, converted_, name()), name(), reading.limits()) {
+    reading.admit(bytes_.size());
+  }
+
+  [[nodiscard]] std::string name() const { return path.empty() ? "<prefab>" : path.string(); }
+  [[nodiscard]] JsonValue root() const noexcept { return document_.root(); }
+
+  std::filesystem::path path;
+
+ private:
+  std::string bytes_;
+  std::string converted_;
+  JsonDocument document_;
+};
+
+class PrefabReader {
+ public:
+  PrefabReader(const World& world, Reading& reading)
+      : reading_(&reading), known_(known_types(world, TypeRole::component)) {}
+
+  void read(std::string_view bytes, const std::filesystem::path& path) {
+    blueprints.emplace_back();
+    read_text(text_at(path, [bytes] { return std::string(bytes); }), 0, 0);
+  }
+
+  /// Parents come before their children.
+  std::deque<Blueprint> blueprints;
+
+ private:
+  /// Each file is read once, however many name it.
+  const PrefabText& text_at(const std::filesystem::path& path,
+                            FunctionRef<std::string()> get_bytes) {
+    std::error_code unresolved;
+    const auto real = path.empty() ? path : std::filesystem::canonical(path, unresolved);
+    const std::string key = (unresolved ? path : real).string();
+    const auto found = texts_.find(key);
+    if (found != texts_.end()) return found->second;
+    return texts_.try_emplace(key, get_bytes(), path, *reading_).first->second;
+  }
+
+  void read_text(const PrefabText& text, std::size_t entity, std::size_t depth) {
+    open_.push_back(&text);
+    const auto format =
+        text.root().is(JsonKind::object) ? find_member(text.root(), "format") : std::nullopt;
+    if (format && format->text() == "tarn") text.root().fail("this is a save: call load or merge");
+    read_entity(text.root(), entity, depth);
+    open_.pop_back();
+  }
+
+  void read_base(JsonValue json, std::size_t entity, std::size_t depth) {
+    std::string given(json.string());
+    if (open_.back()->path.empty()) {
+      json.fail("a prefab from a stream or bytes can name a file only if LoadOptions::name is set");
+    }
+    std::ranges::replace(given, '\\', '/');
+    const std::filesystem::path path = open_.back()->path.parent_path() / given;
+    std::error_code ignored;
+    if (given.find('\0') != std::string::npos || !std::filesystem::is_regular_file(path, ignored)) {
+      raise(ErrorCode::io, {json(), ": there is no file ", path.native()});
+    }
+    const PrefabText& base = text_at(path, [&] { return read_file(path, reading_->limits()); });
+    if (const auto again = std::ranges::find(open_, &base); again != open_.end()) {
+      std::string cycle;
+      for (const PrefabText* text : std::span(again, open_.end())) cycle += text->name() + " -> ";
+      raise(ErrorCode::cycle, {json(), ": the bases form a cycle: ", cycle, base.name()});
+    }
+    read_text(base, entity, depth + 1);
+  }
+
+  void read_entity(JsonValue json, std::size_t entity, std::size_t depth) {
+    const Limits& limits = reading_->limits();
+    if (depth > limits.depth) raise_limit(json(), "nesting", "depth", limits.depth);
+    reading_->claim(json, 1, 256);
+    if (json.is(JsonKind::array)) return read_components(json, entity);
+
+    const std::optional<JsonValue> data = find_member(json, "data");
+    if (!data) {
+      check_members(
+          *reading_, json,
+          {"name", "description", "base", "components", "children", "type", "prefabName",
+           "blueprintType", "schema_version", "schemaVersion", "metadata", "editorState"});
+    }
+    const auto base = find_member(json, "base");
+    if (base && !base->is(JsonKind::null)) read_base(*base, entity, depth);
+    if (data) read_data(*data, entity);
+    if (const auto components = find_member(json, "components"))
+      read_components(*components, entity);
+    if (const auto children = find_member(json, "children")) {
+      for (const JsonValue child : children->items()) read_child(child, entity, depth + 1);
+    }
+  }
+
+  void read_child(JsonValue json, std::size_t parent, std::size_t depth) {
+    const std::size_t most = reading_->limits().entities;
+    if (blueprints.size() >= most) raise_limit(json(), "the number of entities", "entities", most);
+    blueprints.push_back({.parent = parent});
+    if (json.is(JsonKind::string)) return read_base(json, blueprints.size() - 1, depth);
+    read_entity(json, blueprints.size() - 1, depth);
+  }
+
+  void read_data(JsonValue data, std::size_t entity) {
+    const auto components = find_member(data, "components");
+    const auto nodes = find_member(data, "nodes");
+    if (!components && !nodes) data.fail(R"(expected "components" or "nodes" in it)");
+    if (components) read_components(*components, entity);
+    if (!nodes) return;
+    // The other members of a node, its position among them, belong to the editor.
+    for (const JsonValue node : nodes->items()) read_entry(node, "componentType", entity);
+  }
+
+  void read_components(JsonValue json, std::size_t entity) {
+    if (!json.is(JsonKind::array)) {
+      for (const auto [name, value] : json.members()) read_component(name, value, entity);
+      return;
+    }
+    for (const JsonValue entry : json.items()) {
+      check_members(*reading_, entry, {"type", "properties", "enabled"});
+      read_entry(entry, "type", entity);
+    }
+  }
+
+  void read_entry(JsonValue entry, std::string_view type_key, std::size_t entity) {
+    const auto enabled = find_member(entry, "enabled");
+    if (enabled && !read_bool(*enabled)) return;
+    read_component(get_member(entry, type_key), find_member(entry, "properties"), entity);
+  }
+
+  /// What the entity already has of the type is the start, so a later mention adds to an earlier.
+  void read_component(JsonValue name, std::optional<JsonValue> fields, std::size_t entity) {
+    const KnownType* known = find_component(name);
+    if (known == nullptr) return;
+    reading_->claim(name, 1, known->type->size() + 64);
+    std::vector<Blueprint::Part>& parts = blueprints[entity].parts;
+    auto part = std::ranges::find_if(parts, [known](const Blueprint::Part& other) {
+      return other.known == known ||
+             (known->builtin != nullptr && other.known->builtin == known->builtin);
+    });
+    if (part == parts.end()) {
+      part = parts.insert(part, {known, StagedValues(*known->type, 1)});
+      part->value.append();
+    }
+    if (fields) read_value(*reading_, *fields, *known->type, part->value[0]);
+  }
+
+  [[nodiscard]] const KnownType* find_component(JsonValue json) const {
+    constexpr std::string_view suffix = "_data";
+    const std::string_view name = trimmed(json.string());
+    const KnownType* known = find_named(known_, name, json, &KnownType::name);
+    const std::size_t stem = name.size() - std::min(name.size(), suffix.size());
+    if (known == nullptr && same_but_for_case(name.substr(stem), suffix)) {
+      known = find_named(known_, name.substr(0, stem), json, &KnownType::name);
+    }
+    const std::string_view obstacle = known != nullptr ? why_unsavable(*known->type) : unknown_type;
+    if (obstacle.empty()) return known;
+    reading_->warn(json, skipped(TypeRole::component, name, obstacle));
+    return nullptr;
+  }
+
+  Reading* reading_;
+  std::vector<KnownType> known_;
+  std::map<std::string, PrefabText> texts_;
+  std::vector<const PrefabText*> open_;
+};
+
+}  // namespace
+
+Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes,
+                        const std::filesystem::path& path) {
+  World& world = LedgerAccess::world(ledger);
+  PrefabReader reader(world, reading);
+  reader.read(bytes, path);
+
+  std::vector<Entity> made;
+  made.reserve(reader.blueprints.size());
+  Undo undo([&] { FirstError().attempt([&] { ledger.destroy(made); }); });
+  for (const Blueprint& blueprint : reader.blueprints) {
+    const Entity entity = made.emplace_back(ledger.create(Prefab{}));
+    if (made.size() > 1) ledger.relation<ChildOf>().add(entity, made[blueprint.parent]);
+    std::vector<Write> writes;
+    for (const auto& [known, value] : blueprint.parts) {
+      writes.push_back({column_of(ledger, *known).as_component(), value[0]});
+    }
+    world.entities.check_alive(entity);
+    write(world, entity, writes);
+  }
+  undo.dismiss();
+  return made.front();
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,187 @@
+#include <cstdint>
+#include <memory>
+
+#include "bytes.hpp"
+#include "checksum.hpp"
+#include "incoming.hpp"
+#include "json_values.hpp"
+#include "packed_values.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+constexpr std::size_t word_bytes = sizeof(std::uint64_t);
+
+template <class T>
+std::span<const T> numbers_at(std::string_view bytes) noexcept {
+  return {static_cast<const T*>(static_cast<const void*>(bytes.data())), bytes.size() / sizeof(T)};
+}
+
+template <class Narrow>
+std::vector<std::uint32_t> widened(std::string_view bytes) {
+  const std::span<const Narrow> narrow = numbers_at<Narrow>(bytes);
+  return {narrow.begin(), narrow.end()};
+}
+
+bool is_aligned(const void* address, std::size_t alignment) noexcept {
+  return reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
+}
+
+class BinarySaveReader {
+ public:
+  /// Checks the version and the checksum.
+  BinarySaveReader(const Intake& intake, std::string_view bytes) : intake_(&intake) {
+    if (bytes.size() < 3 * word_bytes) fail("it is cut short");
+    if (!bytes.starts_with(binary_mark)) fail("it is damaged, as if it had been copied as text");
+    check_version(read_as<std::uint64_t>(&bytes[word_bytes]), [&] { return intake.name; });
+    const std::string_view body = bytes.substr(0, bytes.size() - word_bytes);
+    Checksum checksum;
+    checksum.add(body);
+    if (checksum.value() != read_as<std::uint64_t>(&bytes[body.size()])) {
+      fail("its checksum is wrong: it is damaged or cut short");
+    }
+    rest_ = body.substr(2 * word_bytes);
+  }
+
+  std::string_view take_block() {
+    const std::size_t room = (rest_.size() / word_bytes) * word_bytes;
+    if (room == 0 || read_as<std::uint64_t>(rest_.data()) > room - word_bytes) {
+      fail("a block is longer than the rest of the file");
+    }
+    const std::string_view block = rest_.substr(word_bytes, read_as<std::uint64_t>(rest_.data()));
+    rest_.remove_prefix(word_bytes + ((block.size() + word_bytes - 1) / word_bytes * word_bytes));
+    return block;
+  }
+
+  template <class T>
+  std::span<const T> take_numbers() {
+    const std::string_view block = take_block();
+    if (block.size() % sizeof(T) != 0) fail("a block ends inside a number");
+    return numbers_at<T>(block);
+  }
+
+  bool read_rows(JsonValue json, Section& section) {
+    if (section.type == nullptr) json.fail(R"("type" is missing)");
+    if (section.role == TypeRole::component) {
+      section.rows = take_numbers<std::uint32_t>();
+      section.disabled = take_numbers<std::uint32_t>();
+      section.timed = take_numbers<std::uint32_t>();
+      section.seconds = take_numbers<double>();
+      if (section.pooled) read_pools(section);
+    } else if (section.role == TypeRole::relation) {
+      section.rows = take_numbers<std::uint32_t>();
+      section.targets = take_numbers<std::uint32_t>();
+      section.source_order = take_numbers<std::uint32_t>();
+      section.target_order = take_numbers<std::uint32_t>();
+    }
+    values_ = take_block();
+    return section.value_count() != 0;
+  }
+
+  void read_values(JsonValue json, IncomingSection& section) {
+    const Type& type = *section.target.type;
+    const std::size_t count = section.value_count();
+    const bool as_saved = same_shape(*section.type, type);
+    const Shape& shape = shapes_.of(as_saved ? type : *section.type);
+    Unpacker unpacker(intake_->reading, values_, json);
+    unpacker.expect(shape, count);
+
+    const bool will_change = intake_->arrival == Arrival::merge && type.holds_entities();
+    if (as_saved && shape.flat && !will_change && values_.size() == count * type.size() &&
+        is_aligned(values_.data(), type.alignment())) {
+      section.values = StagedValues::borrowed(type, values_.data());
+      return;
+    }
+    if (!as_saved) intake_->reading.claim(json, count, type.size());
+    section.values = StagedValues(type, count);
+    for (std::size_t at = 0; at < count; ++at) {
+      if (as_saved) {
+        unpacker.unpack(shape, section.values.append());
+      } else {
+        convert(unpacker, shape, json, section);
+      }
+    }
+    unpacker.finish();
+  }
+
+  void finish() const {
+    if (!rest_.empty()) fail("there are bytes after its last block");
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view cause) const { raise_bad_file(intake_->name, cause); }
+
+  void read_pools(Section& section) {
+    const auto words = take_numbers<std::uint32_t>();
+    if (words.size() % 3 != 0) fail("a block ends inside a pool");
+    for (std::size_t at = 0; at < words.size(); at += 3) {
+      const std::uint32_t state = words[at + 2];
+      if (state == 0 || state > static_cast<std::uint32_t>(PoolState::pinned)) {
+        fail("a pool has an unknown state");
+      }
+      section.layout.pools.push_back({words[at], words[at + 1], static_cast<PoolState>(state)});
+    }
+    const auto vacant = take_numbers<std::uint32_t>();
+    section.layout.vacant.assign(vacant.begin(), vacant.end());
+
+    const std::string_view pool_of = take_block();
+    const std::size_t rows = section.rows.size();
+    if (pool_of.size() == rows) {
+      section.pool_of = widened<std::uint8_t>(pool_of);
+    } else if (pool_of.size() == 2 * rows) {
+      section.pool_of = widened<std::uint16_t>(pool_of);
+    } else if (pool_of.size() == 4 * rows) {
+      section.pool_of = numbers_at<std::uint32_t>(pool_of);
+    } else {
+      fail("each row of a pooled type needs its pool");
+    }
+  }
+
+  /// A value whose type has changed goes through JSON, so that both formats convert alike.
+  void convert(Unpacker& unpacker, const Shape& saved, JsonValue where, IncomingSection& section) {
+    Reading& reading = intake_->reading;
+    StagedValues old(*saved.type, 1);
+    unpacker.unpack(saved, old.append());
+
+    // Names make the text longer than the bytes by any factor, so it counts as memory.
+    text_.clear();
+    const auto append = [&](std::string_view more) {
+      if (text_.size() + more.size() > longest_text_) {
+        reading.claim(where, text_.size() + more.size() - longest_text_, 4);
+        longest_text_ = text_.size() + more.size();
+      }
+      text_ += more;
+    };
+    Output out(append);
+    put_value(out, *saved.type, old[0]);
+    out.flush();
+    const JsonDocument document(text_, Where(where), reading.limits());
+    read_value(reading, document.root(), *section.target.type, section.values.append());
+  }
+
+  const Intake* intake_;
+  std::string_view rest_;
+  std::string_view values_;  // of the last section
+  Shapes shapes_;
+  std::string text_;
+  std::size_t longest_text_ = 0;
+};
+
+}  // namespace
+
+Incoming read_binary(const Intake& intake, std::string_view bytes) {
+  BinarySaveReader reader(intake, bytes);
+  const auto name = [&intake] { return intake.name; };
+  const JsonDocument document(reader.take_block(), Where(name), intake.reading.limits());
+  Incoming file;
+  HeadReader head(intake, document.root(), file);
+  file.population.slots = reader.take_numbers<std::int32_t>();
+  file.population.doomed = reader.take_numbers<Entity>();
+  head.read_sections(
+      [&](JsonValue json, IncomingSection& section) { return reader.read_rows(json, section); },
+      [&](JsonValue json, IncomingSection& section) { reader.read_values(json, section); });
+  reader.finish();
+  return file;
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,168 @@
+#include <algorithm>
+#include <set>
+
+#include "incoming.hpp"
+#include "json_schema.hpp"
+#include "scalars.hpp"
+#include "shapes.hpp"
+
+namespace tarn::detail::io {
+namespace {
+
+/// Whether an option that has two values has the one that is not the default.
+bool chooses(JsonValue object, std::string_view name, std::string_view usual,
+             std::string_view other) {
+  const std::optional<JsonValue> given = find_member(object, name);
+  if (!given || same_but_for_case(given->text(), usual)) return false;
+  if (same_but_for_case(given->text(), other)) return true;
+  given->fail_as_not(in_quotes(usual) + " or " + in_quotes(other));
+}
+
+bool flag_in(JsonValue object, std::string_view name) {
+  const std::optional<JsonValue> given = find_member(object, name);
+  return given && read_bool(*given);
+}
+
+Cleanup cleanup_in(JsonValue object, std::string_view name) {
+  return chooses(object, name, "remove", "destroy") ? Cleanup::destroy : Cleanup::remove;
+}
+
+void read_options(Reading& reading, JsonValue json, Section& section) {
+  if (section.role == TypeRole::resource) return check_members(reading, json, {"type", "value"});
+  section.policy.on_delete = cleanup_in(json, "on_delete");
+  if (section.role == TypeRole::relation) {
+    check_members(reading, json,
+                  {"type", "on_delete", "on_delete_target", "exclusive", "acyclic", "links",
+                   "source_order", "target_order"});
+    section.policy.on_delete_target = cleanup_in(json, "on_delete_target");
+    section.policy.exclusive = flag_in(json, "exclusive");
+    section.policy.acyclic = flag_in(json, "acyclic");
+    return;
+  }
+  check_members(reading, json,
+                {"type", "inheritance", "on_delete", "storage", "dedup", "last_serial", "pools",
+                 "vacant_pools", "rows", "disabled", "timers"});
+  if (chooses(json, "inheritance", "copy", "shared")) section.policy.inheritance = Inherit::shared;
+  section.pooled = chooses(json, "storage", "plain", "pooled");
+  section.interns_on_write = section.pooled && chooses(json, "dedup", "on_request", "on_write");
+  if (const auto serial = find_member(json, "last_serial")) {
+    section.layout.last_serial = read_integer<std::uint32_t>(*serial);
+  }
+}
+
+bool has_member_named(JsonValue object, std::string_view name) {
+  bool found = false;
+  for (const JsonMember member : object.members()) found = found || member.key.text() == name;
+  return found;
+}
+
+}  // namespace
+
+void check_version(std::uint64_t version, Where where) {
+  if (version == format_version) return;
+  raise_bad_file(where(), "it has format version " + std::to_string(version) +
+                              ", and this tarn reads version " + std::to_string(format_version));
+}
+
+HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
+    : intake_(&intake), root_(root), file_(&file) {
+  const auto format = root.is(JsonKind::object) ? find_member(root, "format") : std::nullopt;
+  if (!format || !same_but_for_case(format->text(), "tarn")) {
+    root.fail(R"(this is not a save: it lacks "format": "tarn"; for a prefab, call load_prefab)");
+  }
+  const JsonValue version = get_member(root, "version");
+  check_version(read_integer<std::uint64_t>(version), version);
+  check_members(intake.reading, root,
+                {"format", "version", "types", "entities", "vacant", "destroy_later",
+                 "first_generation", "reset", "components", "relations", "resources"});
+  if (const auto generation = find_member(root, "first_generation")) {
+    file.population.first_generation =
+        static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
+  }
+  file.population.reset = flag_in(root, "reset");
+}
+
+void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {
+  Reading& reading = intake_->reading;
+  ContentsCheck rules(reading, file_->population, root_);
+  SchemaReader schema(reading, file_->schema, find_member(root_, "types"));
+  std::size_t listed = 0;
+  for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {
+    const auto group = find_member(root_, std::string(to_string(role)) + "s");
+    if (!group) continue;
+    const std::size_t most = reading.limits().types;
+    listed += group->members().size();
+    if (listed > most) raise_limit((*group)(), "the number of types", "types", most);
+
+    const std::vector<KnownType> known = known_types(intake_->world, role);
+    std::set<std::string> taken;
+    for (const auto [key, json] : group->members()) {
+      IncomingSection section;
+      section.name = key.text();
+      section.role = role;
+      read_options(reading, json, section);
+      if (const auto type = find_member(json, "type")) section.type = &schema.read_type(*type);
+      const bool has_contents = read_rows(json, section);
+      if (!find_target(key, *group, known, section, has_contents)) continue;
+
+      const Builtin* builtin = section.target.builtin;
+      if (!taken.emplace(builtin != nullptr ? builtin->name : section.target.name).second) {
+        key.fail("this " + std::string(to_string(role)) + " is listed twice");
+      }
+      settle_policy(key, section);
+      rules.check(section, section.target.type->size(), key);
+      read_values(json, section);
+      file_->sections.push_back(std::move(section));
+    }
+  }
+}
+
+/// Returns false if the type is to be skipped.
+bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<KnownType>& known,
+                             IncomingSection& section, bool has_contents) const {
+  const bool opens = intake_->reading.options().open_unknown_types && section.type != nullptr;
+  const KnownType* found = find_named(known, section.name, key, &KnownType::name);
+  if (found != nullptr && found->name != section.name && has_member_named(group, found->name)) {
+    found = nullptr;
+  }
+  // A save has the built-in types under their full names, so a short one there is the user's own.
+  if (found != nullptr && found->builtin != nullptr && found->builtin->name != section.name &&
+      section.type != nullptr) {
+    found = nullptr;
+  }
+
+  std::string_view obstacle = unknown_type;
+  if (found != nullptr) {
+    section.target = *found;
+    obstacle = why_unsavable(*found->type);
+    if (section.role == TypeRole::resource &&
+        intake_->world.types.declaration(found->name)->transient) {
+      obstacle = "it is transient";
+    }
+  } else if (opens) {
+    if (section.name.empty()) key.fail("a type needs a name");
+    section.target = {section.name, section.role, section.type};
+    section.is_new = true;
+    obstacle = why_name_is_taken(intake_->world, section.name, section.role);
+  }
+  if (!obstacle.empty() && has_contents) {
+    intake_->reading.warn(key, skipped(section.role, section.name, obstacle));
+  }
+  return obstacle.empty();
+}
+
+/// The file's options apply unless the program has chosen its own, or holds values under others.
+void HeadReader::settle_policy(JsonValue key, IncomingSection& section) const {
+  const KnownType& target = section.target;
+  if (target.builtin != nullptr) section.policy = target.builtin->policy;
+  if (target.column == nullptr || target.column->policy() == section.policy) return;
+  const bool in_use = intake_->arrival == Arrival::merge && !target.column->indices().empty();
+  if (target.builtin == nullptr && (in_use || target.column->policy() != Policy{})) {
+    intake_->reading.warn(key, in_quotes(section.name) +
+                                   " keeps the options that it has in the "
+                                   "ledger; the file has others");
+    section.policy = target.column->policy();
+  }
+}
+
+}  // namespace tarn::detail::io

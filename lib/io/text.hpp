@@ -1,0 +1,28 @@
+// Text as editors save it, and names as people type them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tarn::detail::io {
+
+/// The UTF-8 in `bytes`, which may have a byte-order mark, be UTF-16, or end lines with CR alone.
+/// It is a part of `bytes`, or of `storage` if it had to be converted. `name` is for errors.
+[[nodiscard]] std::string_view decode_text(std::string_view bytes, std::string& storage,
+                                           std::string_view name);
+
+/// The length of the UTF-8 character that `text` starts with, or 0 if it is malformed.
+[[nodiscard]] std::size_t utf8_length(std::string_view text) noexcept;
+[[nodiscard]] bool is_utf8(std::string_view text) noexcept;
+
+/// "3:14": the line and the column, in characters, of what follows `before`.
+[[nodiscard]] std::string position_after(std::string_view before);
+
+/// For ASCII letters.
+[[nodiscard]] bool same_but_for_case(std::string_view a, std::string_view b) noexcept;
+[[nodiscard]] std::string_view trimmed(std::string_view text) noexcept;
+/// For a message: in quotes, without control characters, and cut short if it is long.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+}  // namespace tarn::detail::io
