@@ -1,0 +1,15 @@
+io_sample = static_library(
+  'io-sample',
+  'sample.cpp',
+  include_directories: include_directories('..'),
+  dependencies: tarn_io_dep,
+)
+
+io_tests = executable(
+  'io-tests',
+  files('bad_input_test.cpp', 'files_test.cpp', 'prefab_files_test.cpp', 'saves_test.cpp'),
+  cpp_args: '-DTARN_IO_FILES="@0@"'.format(meson.current_source_dir() / 'files'),
+  link_with: io_sample,
+  dependencies: [test_dep, tarn_io_dep],
+)
+test('io', io_tests, protocol: 'gtest', timeout: 300)
