@@ -3,7 +3,8 @@
 
 # What the scripts build tarn with. It also builds without oneTBB, and then uses one thread.
 # shellcheck disable=SC2034  # read by the scripts that source this
-build_packages=(g++ meson ninja-build pkg-config python3 libboost1.81-dev libtbb-dev)
+build_packages=(g++ meson ninja-build pkg-config python3 libboost1.81-dev libboost-json1.81-dev
+  libtbb-dev)
 
 # Whether the C++ source on standard input gets through the preprocessor.
 preprocesses() {
@@ -24,6 +25,11 @@ have() {
         preprocesses
       ;;
     libtbb-dev) pkg-config --exists tbb ;;
+    libboost-json1.81-dev)
+      local compiler
+      read -ra compiler <<<"${CXX:-c++}"
+      [[ -n ${BOOST_ROOT:-} || $("${compiler[@]}" -print-file-name=libboost_json.so) == /* ]]
+      ;;
     libgtest-dev) pkg-config --exists gtest_main ;;
     libgmock-dev) pkg-config --exists gmock ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;
