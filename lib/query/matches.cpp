@@ -2,6 +2,11 @@
 
 namespace tarn::detail {
 
+const SparseIntSet& no_entities() noexcept {
+  static const SparseIntSet none;
+  return none;
+}
+
 void Matches::append(const Chunk& chunk) {
   Piece piece{
       .offset = words_.size(), .size = chunk.size, .driver_row = no_row, .is_run = chunk.is_run()};

@@ -6,11 +6,6 @@
 namespace tarn::detail {
 namespace {
 
-const SparseIntSet& no_entities() noexcept {
-  static const SparseIntSet none;
-  return none;
-}
-
 /// Calls `fn` with the place of each member of the group at `group`.
 template <class Fn>
 void for_each_member(std::span<const Term> terms, std::size_t group, const Fn& fn) {

@@ -17,6 +17,48 @@ namespace tarn::detail {
 
 [[noreturn]] void raise_changed_under_loop();
 
+/// Tells whether the chunks of a join are still good. It reads the same words each time, without a
+/// branch, so that the compiler can take the check out of a loop whose body cannot change them.
+template <class... Values>
+class ShapeWatch {
+ public:
+  ShapeWatch() = default;
+  /// Without a `driver`, chunks list entities that must not die.
+  ShapeWatch(const World& world, const SparseIntSet* driver) noexcept
+      : ids_(driver != nullptr ? driver : &no_entities()),
+        lanes_{&rows_of(find_column<Values>(world))...},
+        entities_(&world.entities),
+        death_weight_(driver != nullptr ? 0 : 1),
+        shapes_(shapes()) {}
+
+  [[gnu::always_inline]] void check() const {
+    if (shapes() != shapes_) [[unlikely]]
+      raise_changed_under_loop();
+  }
+
+ private:
+  static const SparseIntSet& rows_of(const Column* column) noexcept {
+    return column != nullptr ? column->indices() : no_entities();
+  }
+  [[nodiscard, gnu::always_inline]] std::uint64_t shapes() const noexcept {
+    const std::uint64_t ids = ids_->shape() + (death_weight_ * entities_->deaths());
+    return std::apply([ids](auto*... lanes) { return (ids + ... + lanes->shape()); }, lanes_);
+  }
+
+  const SparseIntSet* ids_ = nullptr;
+  std::array<const SparseIntSet*, sizeof...(Values)> lanes_{};
+  const EntityTable* entities_ = nullptr;
+  std::uint64_t death_weight_ = 0;
+  std::uint64_t shapes_ = 0;
+};
+
+/// In place of a `ShapeWatch`, where changes are deferred.
+struct NoWatch {
+  NoWatch() = default;
+  NoWatch(const World& /*world*/, const SparseIntSet* /*driver*/) noexcept {}
+  void check() const noexcept {}
+};
+
 template <class Lanes, bool deferred, class Indices = void>
 class Loop;
 
@@ -27,11 +69,13 @@ class Loop<TypeList<Lanes...>, deferred, void>
 };
 
 /// Calls a body for the entities of a chunk. Unless changes are `deferred`, it checks before each
-/// call that the chunk is still good; the compiler drops that check for most bodies.
+/// call that the chunk is still good.
 template <class... Lanes, bool deferred, std::size_t... I>
 class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   template <class T>
   using Reader = std::conditional_t<deferred, FixedReader<T>, LiveReader<T>>;
+
+  using Watch = std::conditional_t<deferred, NoWatch, ShapeWatch<typename Lanes::Value...>>;
 
   struct Readers : LaneReader<I, Lanes, Reader>... {};
 
@@ -54,9 +98,8 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// `driver` is that of the join whose chunks it will `run`.
   explicit Loop(const World& world, const SparseIntSet* driver = nullptr) noexcept
       : entities_(&world.entities),
-        driver_(driver),
         readers_{{Reader<typename Lanes::Value>(find_column<typename Lanes::Value>(world))}...},
-        shapes_(current_shapes()) {}
+        watch_(world, driver) {}
 
   /// Visits the entities from `first` to before `end`. `extra` goes after each one's arguments.
   template <class Body, class... Extra>
@@ -65,17 +108,17 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     [[maybe_unused]] const Readers readers = readers_;
     [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
     const std::uint32_t* ids = chunk.ids;
-    const std::uint64_t shapes = shapes_;
+    const Watch watch = watch_;
     if (chunk.is_run()) {
       [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
       for (std::size_t at = first; at < end; ++at) {
-        check(shapes);
+        watch.check();
         call(body, ids + at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
       }
     } else {
       [[maybe_unused]] const std::size_t stride = chunk.stride;
       for (std::size_t at = first; at < end; ++at) {
-        check(shapes);
+        watch.check();
         call(body, ids + at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
       }
     }
@@ -101,26 +144,9 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     }
   }
 
-  [[nodiscard]] std::uint64_t current_shapes() const noexcept {
-    if constexpr (deferred) {
-      return 0;
-    } else {
-      const std::uint64_t ids = driver_ != nullptr ? driver_->shape() : entities_->deaths();
-      return (ids + ... + lane<I, Lanes>(readers_).reader.shape());
-    }
-  }
-
-  [[gnu::always_inline]] void check([[maybe_unused]] std::uint64_t shapes) const {
-    if constexpr (!deferred) {
-      if (current_shapes() != shapes) [[unlikely]]
-        raise_changed_under_loop();
-    }
-  }
-
   const EntityTable* entities_ = nullptr;
-  const SparseIntSet* driver_ = nullptr;
   Readers readers_;
-  std::uint64_t shapes_ = 0;
+  Watch watch_;
 };
 
 /// True, or the one compile error that a body which does not fit its query gives.

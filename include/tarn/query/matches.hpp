@@ -19,6 +19,9 @@ namespace tarn::detail {
 inline constexpr std::uint32_t no_row = 0xFFFF'FFFF;
 inline constexpr std::uint32_t block_size = 256;
 
+/// Stands for the rows of a type that is not registered.
+[[nodiscard]] const SparseIntSet& no_entities() noexcept;
+
 struct Chunk {
   const std::uint32_t* ids = nullptr;
   /// In a run, `rows[lane]` is the first row. Otherwise a row is `rows[lane * stride + i]`.

@@ -21,9 +21,6 @@ class LiveReader {
   explicit LiveReader(TypedColumn<T>* column) noexcept : column_(column) {}
 
   auto& operator[](std::size_t row) const { return column_->storage.value_at(row); }
-  [[nodiscard]] std::uint64_t shape() const noexcept {
-    return column_ != nullptr ? column_->storage.indices().shape() : 0;
-  }
 
  private:
   TypedColumn<T>* column_ = nullptr;
