@@ -48,9 +48,7 @@ void a_parallel_loop(tarn::Ledger& ledger) {
   ledger.query<const Position>().par_each(
       [](tarn::Entity drop, const Position& position, tarn::Commands& commands) {
         commands.remove<Velocity>(drop);
-        commands.create(Splash{}, position).then([drop](tarn::EntityRef splash) {
-          splash.ledger().relation<tarn::ChildOf>().add(splash, drop);
-        });
+        commands.create(Splash{}, position).link<tarn::ChildOf>(drop);
       });
 }
 

@@ -66,10 +66,10 @@ TEST_F(Recorded, DestroysAndResetsComeWhenTheLedgersWould) {
   EXPECT_FALSE(ledger.alive(c));
 }
 
-TEST_F(Recorded, ThenGetsTheNewEntity) {
+TEST_F(Recorded, ANewEntityCanBeLinkedOrPassedOn) {
   const auto adopt = [this](EntityRef made) { ledger.relation<ChildOf>().add(made, b); };
   commands.create(Number{3}).then(adopt);
-  commands.instantiate(a, Other{4}).then(adopt);
+  commands.instantiate(a, Other{4}).link<Likes>(Entity{}).link<ChildOf>(b);
   EXPECT_EQ(ledger.size(), 2U);
   apply();
   for (const Entity child : ledger.relation<ChildOf>().sources(b)) {

@@ -164,9 +164,17 @@ class Commands::NewEntity {
 
   /// Calls `fn(ledger[entity])` once it has been made, unless that was skipped or failed.
   template <std::invocable<EntityRef> Fn>
-  void then(Fn fn) && {
+  NewEntity&& then(Fn fn) && {
     commands_->run([made = made_, fn = std::move(fn)](Ledger& ledger) mutable {
       if (ledger.alive(*made)) fn(ledger[*made]);
+    });
+    return std::move(*this);
+  }
+  /// Links it to `target`, if that is alive: `link<ChildOf>(parent)`.
+  template <std::default_initializable R>
+  NewEntity&& link(Entity target) && {
+    return std::move(*this).then([target](EntityRef made) {
+      if (made.ledger().alive(target)) made.ledger().relation<R>().add(made, target);
     });
   }
 
