@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -95,7 +96,7 @@ void commit_interned(const Write& write, Entity entity) {
 template <class T>
 [[gnu::noinline]] void intern_through_write(World& world, TypedColumn<T>& column, Entity entity,
                                             T value) {
-  Write one{.column = &column, .value = untyped(value), .commit = commit_interned<T>};
+  Write one{.column = &column, .value = std::addressof(value), .commit = commit_interned<T>};
   write(world, entity, {&one, 1});
 }
 

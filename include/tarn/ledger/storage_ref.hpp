@@ -166,7 +166,7 @@ class StorageRef : public StorageRef<const T> {
   [[nodiscard]] PoolEntities<detail::CurrentGeneration> entity_pool(PoolId id) const
     requires Pooled<T>
   {
-    detail::PoolTable& table = *column().pools();
+    const detail::PoolTable& table = *column().pools();
     if (!table.members().built()) world().queue.check_writable("the first entity_pool");
     static_cast<void>(storage().entity_pool(id));
     return {table, id, {&world().entities}};

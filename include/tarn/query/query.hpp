@@ -160,7 +160,7 @@ class BasicQuery {
   };
   struct Reading {
     explicit Reading(const detail::World& /*world*/) noexcept {}
-    void close() const noexcept {}
+    void close() noexcept {}
   };
   using Guard = std::conditional_t<defers, Deferring, Reading>;
 

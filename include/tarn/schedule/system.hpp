@@ -44,6 +44,7 @@ class SystemOf<Fn, TypeList<Declared...>, std::index_sequence<I...>> final : pub
 
   void call([[maybe_unused]] const SystemCall& call) override {
     // Braces go from left to right on every compiler, so the same missing resource is named.
+    // NOLINTNEXTLINE(misc-const-correctness): true only of a system without parameters
     [[maybe_unused]] Arguments arguments{
         {static_cast<Kept<I, Declared>&>(*bound_).parameter.get(call)}...};
     fn_(static_cast<Declared&&>(static_cast<Argument<I, Declared>&>(arguments).value)...);
