@@ -55,7 +55,7 @@ struct Kept {
 
 /// `Lanes` are the components that the query passes.
 template <class... Lanes, class Query>
-Kept keep(const Ledger& ledger, Query query, Rule rule) {
+Kept keep(const Ledger& ledger, const Query& query, Rule rule) {
   const auto shared = std::make_shared<Query>(query);
   const auto visit = [](Entity entity, auto&&... arguments) {
     return Visit{entity, {address(arguments)...}};

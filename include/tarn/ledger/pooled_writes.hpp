@@ -38,6 +38,8 @@ void notify_set_all(ComponentColumn& column, std::span<const Entity> entities);
 void edit_pool(World& world, ComponentColumn& column, PoolId id, void* incoming,
                FunctionRef<void()> edit);
 
+// NOLINTBEGIN(bugprone-exception-escape): moving a closure throws if moving the user's value does
+
 /// Runs `action(world)` under a deferral: now, or in its turn.
 template <class Action>
 void now_or_later(World& world, const Column& column, Action action) {
@@ -176,5 +178,7 @@ void modify_shared(World& world, TypedColumn<T>& column, PoolName name, Fn fn) {
     edit_pool(now, column, id, nullptr, [&] { column.storage.modify_shared(id, kept); });
   });
 }
+
+// NOLINTEND(bugprone-exception-escape)
 
 }  // namespace tarn::detail
