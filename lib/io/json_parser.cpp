@@ -108,6 +108,10 @@ std::string syntax_advice(const json::error_code& code, std::string_view rest) {
   if (rest.starts_with('\'') || rest.starts_with("“") || rest.starts_with("”")) {
     return "JSON needs straight double quotes, at " + found;
   }
+  if (rest.starts_with("```")) return "this is a Markdown fence; keep only the JSON inside it";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
+    return R"(write "NaN", "Infinity" and "-Infinity" in quotes, at )" + found;
+  }
   return "not JSON at " + found + "; is a comma, a colon, a quote or a bracket missing?";
 }
 

@@ -67,9 +67,10 @@ void check_version(std::uint64_t version, Where where) {
 HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
     : intake_(&intake), root_(root), file_(&file) {
   const auto format = root.is(JsonKind::object) ? find_member(root, "format") : std::nullopt;
-  if (!format || !same_but_for_case(format->text(), "tarn")) {
+  if (!format) {
     root.fail(R"(this is not a save: it lacks "format": "tarn"; for a prefab, call load_prefab)");
   }
+  if (!same_but_for_case(trimmed(format->text()), "tarn")) format->fail_as_not(R"("tarn")");
   const JsonValue version = get_member(root, "version");
   check_version(read_integer<std::uint64_t>(version), version);
   check_members(intake.reading, root,

@@ -197,6 +197,8 @@ TEST(TypedJson, ErrorsCountLinesAndCharacters) {
                bad_file, "2:43: components.Mixed.pair", "a list");
   EXPECT_ERROR(mixed_from("\n\"text\": \"éé\" \"small\": 1"), bad_file, "2:14", "comma");
   EXPECT_ERROR(mixed_from("'small': 1"), bad_file, "1:27", "double quotes");
+  EXPECT_ERROR(mixed_from(R"("real": -Infinity)"), bad_file, "in quotes");
+  EXPECT_ERROR(mixed_from("```"), bad_file, "Markdown");
   EXPECT_ERROR(mixed_from("}"), bad_file, "1:30", "has ended");
   EXPECT_ERROR(mixed_from(R"("tree": {)"), bad_file, "ends before");
   EXPECT_ERROR(mixed_from(R"("pair": "[1, true]")"), bad_file, "1:35: components.Mixed.pair: [1]");
