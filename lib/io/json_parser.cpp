@@ -96,9 +96,30 @@ class NodeLister {
   std::size_t innermost_ = 0;
 };
 
+/// The first slash outside a string that starts no whole comment. Where a value should follow one,
+/// Boost.JSON 1.81 reports an offset outside the text.
+std::size_t find_broken_comment(std::string_view text) noexcept {
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (text[at] == '\\') ++at;
+    } else if (text[at] == '/') {
+      const std::string_view opener = text.substr(at, 2);
+      const std::string_view closer = opener == "//" ? "\n" : "*/";
+      const std::size_t end = text.find(closer, at + 2);
+      if ((opener != "//" && opener != "/*") || end == std::string_view::npos) return at;
+      at = end + closer.size() - 1;
+    }
+  }
+  return text.size();
+}
+
 /// What to tell someone whose text stopped the parser at `rest`.
 std::string syntax_advice(const json::error_code& code, std::string_view rest) {
   if (rest.empty()) return "the text ends before its JSON does";
+  if (code == json::error::incomplete && rest.starts_with("/*")) return "this comment does not end";
   if (utf8_length(rest) == 0) return "this is not UTF-8 text; save the file as UTF-8";
   const std::string found =
       in_quotes(rest.substr(0, std::min(rest.find_first_of("\r\n", 1), std::size_t{20})));
@@ -136,7 +157,8 @@ void JsonDocument::parse(const Limits& limits) {
 
   if (code == json::error::too_deep) raise_limit(place_of(used), "nesting", "depth", limits.depth);
   if (code == json::error::array_too_large) raise_too_large();
-  const std::size_t stop = code == json::error::incomplete ? text_.size() : used;
+  std::size_t stop = code == json::error::incomplete ? text_.size() : used;
+  if (used > text_.size()) stop = find_broken_comment(text_);
   raise_bad_file(place_of(stop), syntax_advice(code, text_.substr(stop)));
 }
 

@@ -199,6 +199,8 @@ TEST(TypedJson, ErrorsCountLinesAndCharacters) {
   EXPECT_ERROR(mixed_from("'small': 1"), bad_file, "1:27", "double quotes");
   EXPECT_ERROR(mixed_from(R"("real": -Infinity)"), bad_file, "in quotes");
   EXPECT_ERROR(mixed_from("```"), bad_file, "Markdown");
+  EXPECT_ERROR(mixed_from(R"("text": "/\"", /**/ "small": /5)"), bad_file, "1:56", "/5");
+  EXPECT_ERROR(mixed_from(R"("small": /* 5)"), bad_file, "1:36", "does not end");
   EXPECT_ERROR(mixed_from("}"), bad_file, "1:30", "has ended");
   EXPECT_ERROR(mixed_from(R"("tree": {)"), bad_file, "ends before");
   EXPECT_ERROR(mixed_from(R"("pair": "[1, true]")"), bad_file, "1:35: components.Mixed.pair: [1]");
