@@ -285,6 +285,36 @@ TEST(Saves, MatchFieldsByNameWhenTypesAndStoragesHaveChanged) {
   }
 }
 
+struct alignas(64) Awkward {
+  using tarn_storage = StableComponent<Awkward>;
+  explicit Awkward(std::uint32_t first) : words{first} {}
+  void on_create(Entity entity) { words[15] = entity.index() + 1; }
+  std::array<std::uint32_t, 16> words;
+};
+BOOST_DESCRIBE_STRUCT(Awkward, (), (words))
+
+TEST(Saves, TakeAwkwardTypesAndOpaqueBytes) {
+  const auto make = [] {
+    Ledger ledger;
+    reflect<Awkward>(ledger, "Awkward");
+    by_id::register_component(ledger, {.name = "Blob", .layout = {.size = 3}});
+    return ledger;
+  };
+  Ledger original = make();
+  const Entity entity = original.create(Awkward(7));
+  original.get<Awkward>(entity).words[15] = 0;
+  const ComponentId blob = by_id::component(original, "Blob");
+  by_id::set(original, entity, blob, "\x01\x02\xFF");
+  for (const Format format : both_formats) {
+    Ledger ledger = make();
+    load(ledger, bytes_of(saved_as(format, original)), {.strict = true});
+    EXPECT_EQ(ledger.get<Awkward>(entity).words[0], 7U);
+    EXPECT_EQ(ledger.get<Awkward>(entity).words[15], 1U) << "on_create has run";
+    EXPECT_EQ(to_json({*by_id::type(ledger, blob), by_id::get(ledger, entity, blob)}),
+              R"({"hex": "0102ff"})");
+  }
+}
+
 TEST(Saves, RefuseANumberThatNoLongerFits) {
   for (const Format format : both_formats) {
     Ledger ledger;
