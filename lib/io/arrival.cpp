@@ -174,12 +174,13 @@ void announce(World& world, std::span<const Placement> placed, FirstError& error
   errors.attempt([&] { deferral.close(); });
 }
 
-/// The columns are empty but for pinned pools. Those of a type that no save can hold stay.
-void forget_pools(World& world) {
+/// All but the entities, without hooks. The pinned pools of a type that is not described stay.
+void forget_contents(World& world, FirstError& errors) noexcept {
   for (const auto& column : world.types.all()) {
-    const Type* type = known_type_of(*column).type;
-    if (type != nullptr && why_unsavable(*type).empty()) column->load(nullptr);
+    empty_out(*column, errors);
+    if (column->recipe.description) errors.attempt([&] { column->load(nullptr); });
   }
+  world.requests.forget_doomed();
 }
 
 /// Gives a section the new handles. `handles` is by the file's index.
@@ -219,16 +220,14 @@ void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
   World& world = LedgerAccess::world(ledger);
   const std::vector<Placement> placed = place(ledger, file, reading);
   FirstError errors;
-  clear(world, errors);
+  if (world.types.watching_removal() != 0) clear(world, errors);
 
   Undo undo([&world] {
     FirstError later_errors;
-    later_errors.attempt([&] { forget_pools(world); });
-    for (const auto& column : world.types.all()) empty_out(*column, later_errors);
+    forget_contents(world, later_errors);
     world.entities.release_all();
-    world.requests.forget_doomed();
   });
-  forget_pools(world);
+  forget_contents(world, errors);
   world.entities.assign(file.population.slots, file.population.first_generation);
   install_all(world, placed, Arrival::load);
   for (const Entity entity : file.population.doomed) world.requests.destroy_later(entity);

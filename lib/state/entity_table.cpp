@@ -51,11 +51,10 @@ void EntityTable::assign(std::span<const std::int32_t> slots, std::int32_t first
   std::ranges::copy(slots, slots_.begin());
   masks_.reset_all();
   free_.copy_from(FreeSlots(Memory{}));
-  vacant_ = 0;
-  for (std::size_t index = 0; index < slots.size(); ++index) {
-    if (slots[index] >= 0) continue;
-    ++vacant_;
-    if (~slots[index] != limit_) free_.insert(index);
+  vacant_ = static_cast<std::size_t>(
+      std::ranges::count_if(slots, [](std::int32_t slot) { return slot < 0; }));
+  for (std::size_t index = 0; vacant_ != 0 && index < slots.size(); ++index) {
+    if (slots[index] < 0 && ~slots[index] != limit_) free_.insert(index);
   }
   first_generation_ = first_generation;
 }

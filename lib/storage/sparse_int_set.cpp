@@ -110,7 +110,13 @@ std::uint32_t SparseIntSet::pop() {
 
 void SparseIntSet::truncate(std::size_t size) noexcept {
   if (size >= packed_.size()) return;
-  for (const std::uint32_t id : std::span(packed_).subspan(size)) slot(id) = 0;
+  if (size == 0 && packed_.size() * 4 > pages_.size() * page_size) {
+    for (std::uint32_t* page : pages_) {
+      if (page != nullptr) std::memset(page, 0, page_bytes);
+    }
+  } else {
+    for (const std::uint32_t id : std::span(packed_).subspan(size)) slot(id) = 0;
+  }
   edits_ += 2 * (packed_.size() - size);
   packed_.erase(packed_.begin() + static_cast<std::ptrdiff_t>(size), packed_.end());
 }
