@@ -21,7 +21,9 @@ template <class Owner, std::size_t = 0>
 struct AnyField {
   template <class Field>
     requires(!std::is_same_v<Field, Owner>)
-  operator Field() const;
+  operator Field() const {
+    __builtin_unreachable();  // never run, but std::optional's constructor needs a definition
+  }
 };
 
 template <class Derived>
