@@ -1,5 +1,6 @@
 """Runs the Unicode demo as a user would. Usage: unicode_demo_test.py PROGRAM"""
 
+import json
 import re
 import subprocess
 import sys
@@ -86,6 +87,19 @@ class Results(DemoTest):
         self.assertIn(["1", "Common", "Ps", "0", "ON", "yes", "OP", "N"], pools)
         self.assertIn(["1", "Common", "Mn", "230", "NSM", "no", "CM", "N"], pools)
         self.assertIn(["1", "Unknown", "Nd", "0", "EN", "no", "XX", "N"], pools)
+
+    def test_the_ledger_is_saved_in_the_format_of_the_extension(self) -> None:
+        self.assertIn("Saved the ledger", self.output("--save", str(self.dir / "all.json")))
+        components = json.loads((self.dir / "all.json").read_bytes())["components"]
+        self.assertEqual(components["Name"]["rows"]["0v0"], {"text": "OPENER"})
+        self.assertEqual([len(components["Properties"][part]) for part in ("rows", "pools")], [16, 6])
+        self.output("--save", str(self.dir / "all.tarn"))
+        self.assertEqual((self.dir / "all.tarn").read_bytes()[:5], b"\x89TARN")
+
+    def test_a_save_that_fails_is_reported(self) -> None:
+        result = run_demo("--dir", self.dir, "--save", self.dir / "absent" / "all.json")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot write", result.stderr)
 
     def test_script_and_category_work_alone_and_together(self) -> None:
         self.assertEqual(listed(self.output("--script", "Lakeside")), ["0041", "0061", "0062"])

@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <functional>
 
+#include <tarn/io.hpp>
+
 namespace unicode {
+
+BOOST_DESCRIBE_STRUCT(CodePoint, (), (value))
+BOOST_DESCRIBE_STRUCT(Name, (), (text))
+BOOST_DESCRIBE_STRUCT(Properties, (),
+                      (category, bidi_class, script, line_break, width, combining_class, mirrored))
+
 namespace {
 
 /// For comparison: the same data with a copy for each entity.
@@ -62,6 +70,13 @@ std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter) 
 
   std::ranges::sort(found, {}, [&](tarn::Entity e) { return catalog.get<CodePoint>(e).value; });
   return found;
+}
+
+void save_catalog(tarn::Ledger& catalog, const std::filesystem::path& file) {
+  tarn::reflect<CodePoint>(catalog, "CodePoint");
+  tarn::reflect<Name>(catalog, "Name");
+  tarn::reflect<Properties>(catalog, "Properties");
+  tarn::save(catalog, file, {.strict = true});
 }
 
 }  // namespace unicode

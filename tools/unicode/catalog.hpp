@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -58,5 +59,8 @@ Savings merge_pools(tarn::Ledger& catalog);
 
 /// The entities that `filter` accepts, by code point.
 [[nodiscard]] std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter);
+
+/// As JSON or in binary, by the extension. Each pool's value is written once.
+void save_catalog(tarn::Ledger& catalog, const std::filesystem::path& file);
 
 }  // namespace unicode

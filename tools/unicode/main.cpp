@@ -33,6 +33,11 @@ void run_demo(const Options& options, std::ostream& out) {
     const std::vector<tarn::Entity> matches = find_all(catalog, filter);
     print_matches(out, catalog, filter, matches, options.list_all ? matches.size() : rows_shown);
   }
+
+  if (options.save) {
+    save_catalog(catalog, *options.save);
+    out << "\nSaved the ledger to " << options.save->string() << ".\n";
+  }
 }
 
 int fail(const std::exception& error, int status) {

@@ -11,5 +11,5 @@ unicode_demo = executable(
   'ucd/record.cpp',
   'ucd/text_file.cpp',
   'ucd/unicode_data.cpp',
-  dependencies: tarn_dep,
+  dependencies: tarn_io_dep,
 )

@@ -31,6 +31,8 @@ Options parse_options(std::span<const char* const> arguments) {
       options.category = take_value();
     } else if (name == "--dir") {
       options.dir = take_value();
+    } else if (name == "--save") {
+      options.save = take_value();
     } else if (argument == "--all") {
       options.list_all = true;
     } else if (argument == "--help" || argument == "-h") {

@@ -18,6 +18,7 @@ what pooling their properties saves.
   --all            list every match, not just the first few
   --dir DIR        read UnicodeData.txt, Scripts.txt, LineBreak.txt and EastAsianWidth.txt
                    from DIR (default: /usr/share/unicode)
+  --save FILE      save the ledger: as JSON if FILE ends in .json, otherwise in binary
   --help           show this
 
 Names may be in any letter case.
@@ -27,6 +28,7 @@ struct Options {
   std::filesystem::path dir = "/usr/share/unicode";
   std::optional<std::string> script;
   std::optional<std::string> category;
+  std::optional<std::filesystem::path> save;
   bool list_all = false;
   bool help = false;
 };
