@@ -30,6 +30,7 @@ bench_sources = files(
   'sides/tarn/pools.cpp',
   'sides/tarn/prefabs.cpp',
   'sides/tarn/queries.cpp',
+  'sides/tarn/saves.cpp',
   'sides/tarn/sweep.cpp',
   'sides/tarn/trees.cpp',
 )
@@ -78,6 +79,6 @@ executable(
   'tarn-bench',
   bench_sources,
   cpp_args: '-DNDEBUG',
-  dependencies: [tarn_dep, benchmark_dep, entt_dep.as_system()],
+  dependencies: [tarn_dep, tarn_io_dep, benchmark_dep, entt_dep.as_system()],
   build_by_default: benchmarks_option.enabled(),
 )

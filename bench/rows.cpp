@@ -78,6 +78,15 @@ std::span<const Row> speed_rows() {
        .peers = {"copy"}, .must = 0.5, .goal = 0.9},
       {.id = "checkpoint_values", .title = "the same when no row has come, gone or moved",
        .peers = {"copy"}, .must = 0.5, .goal = 0.9},
+
+      {.id = "save_binary", .title = "binary `save` to memory, against copying the same bytes",
+       .peers = {"copy"}, .must = 0.25},
+      {.id = "load_binary", .title = "binary `load` from memory, against the same",
+       .peers = {"copy"}, .must = 0.25},
+      {.id = "save_json", .title = "JSON `save`, against Boost.JSON's parse of that text",
+       .peers = {"parse"}, .must = 0.5},
+      {.id = "load_json", .title = "JSON `load`, against the same",
+       .peers = {"parse"}, .must = 0.5},
   };
   return rows;
 }
