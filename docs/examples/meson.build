@@ -13,13 +13,18 @@ examples = [
   'systems',
 ]
 
+# The same, with `tarn-io`.
+io_examples = [
+  'saves',
+]
+
 # NAME.cpp runs the conformance suite, and gets GoogleTest's main.
 conformance_examples = [
   'custom_storages',
 ]
 
-foreach name : examples + conformance_examples
-  example_deps = [tarn_dep]
+foreach name : examples + io_examples + conformance_examples
+  example_deps = [name in io_examples ? tarn_io_dep : tarn_dep]
   if name in conformance_examples
     example_deps += [dependency('tarn-conformance'), gtest_main_dep]
   endif
