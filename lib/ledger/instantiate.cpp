@@ -1,4 +1,5 @@
 // Copies a prefab's whole tree, part by part for all the instances at once.
+#include <utility>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -6,6 +7,7 @@
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/inheritance.hpp>
 #include <tarn/ledger/links.hpp>
+#include <tarn/state/declaration.hpp>
 
 #include "creation.hpp"
 #include "kept_writes.hpp"
@@ -20,7 +22,15 @@ struct Part {
   Bequest bequest;
   std::vector<Entity> children{};  // owns `copies`, except in the root
   std::span<const Entity> copies{};
+  /// The columns of the bequest whose value refers to an entity of the template.
+  std::vector<ComponentColumn*> remapped{};
 };
+
+/// Null unless the type is described as holding entities.
+const Description* entities_in(const Column& column) noexcept {
+  const Description* description = column.recipe.description.get();
+  return description != nullptr && description->holds_entities() ? description : nullptr;
+}
 
 class Instantiation {
  public:
@@ -35,6 +45,7 @@ class Instantiation {
         return true;
       });
     }
+    for (Part& part : parts_) find_references(part);
   }
 
   void build(std::span<const Entity> roots) {
@@ -48,7 +59,7 @@ class Instantiation {
     }
     // Links first, so that the hooks of components can look at bases and parents.
     for (const Part& part : parts_) link_up(part);
-    for (const Part& part : parts_) part.bequest.give(world_, part.copies);
+    for (const Part& part : parts_) give(part);
     undo.dismiss();
   }
 
@@ -80,6 +91,76 @@ class Instantiation {
     return found != part_of_.end() ? &parts_[found->second] : nullptr;
   }
 
+  /// The same for a handle in a value, which may be null or stale.
+  [[nodiscard]] const Part* part_for(Entity entity) const {
+    return world_.entities.alive(entity) ? part_for(entity.index()) : nullptr;
+  }
+
+  void find_references(Part& part) const {
+    for (ComponentColumn* column : part.bequest.columns()) {
+      const Description* description = entities_in(*column);
+      if (description == nullptr) continue;
+      bool refers_inside = false;
+      description->visit_entities(column->value_of(part.original), [&](Entity& entity) {
+        refers_inside |= part_for(entity) != nullptr;
+      });
+      if (!refers_inside) continue;
+      check_copyable(*column, column->ops(), part.original);
+      part.remapped.push_back(column);
+    }
+  }
+
+  /// A copy of `original` that refers to one instance wherever that refers to the template.
+  [[nodiscard]] ValueBox copy_for(std::size_t instance, const Column& column, const ValueOps& ops,
+                                  const void* original) const {
+    ValueBox copy(ops, original);
+    if (const Description* description = entities_in(column)) {
+      description->visit_entities(copy.get(), [&](Entity& entity) {
+        if (const Part* inside = part_for(entity)) entity = inside->copies[instance];
+      });
+    }
+    return copy;
+  }
+
+  /// A value that is remapped differs between instances, so each then gets a batch of its own.
+  void give(const Part& part) {
+    if (part.remapped.empty()) return part.bequest.give(world_, part.copies);
+    std::vector<ValueBox> values;
+    std::vector<Write> writes;
+    for (std::size_t at = 0; at < part.copies.size(); ++at) {
+      values.clear();
+      writes.clear();
+      for (ComponentColumn* column : part.remapped) {
+        writes.push_back(remapped_write(part, at, *column, values));
+      }
+      for (const Write& given : part.bequest.overrides()) {
+        writes.push_back(override_for(part, at, given, values));
+      }
+      Bequest(world_, part.original, Entity{}, writes).give(world_, part.copies.subspan(at, 1));
+    }
+  }
+
+  /// Parts that share a pool in the template share one in each instance.
+  Write remapped_write(const Part& part, std::size_t instance, ComponentColumn& column,
+                       std::vector<ValueBox>& values) {
+    if (column.pools() != nullptr) {
+      const std::uint32_t pool = share_of(column, part.original).pool.index();
+      const Part* first = first_in_pool_.try_emplace({&column, pool}, &part).first->second;
+      if (first != &part) return share_of(column, first->copies[instance]);
+    }
+    values.push_back(copy_for(instance, column, column.ops(), column.value_of(part.original)));
+    return {&column, values.back().get()};
+  }
+
+  /// The first instance takes a pooled value and the others share it. The last takes a plain one.
+  static Write override_for(const Part& part, std::size_t instance, const Write& given,
+                            std::vector<ValueBox>& values) {
+    ComponentColumn& column = *given.column;
+    if (column.pools() != nullptr) return instance == 0 ? given : share_of(column, part.copies[0]);
+    if (instance + 1 == part.copies.size()) return given;
+    return {&column, values.emplace_back(column.ops(), given.value).get()};
+  }
+
   void link_up(const Part& part) {
     for (const Entity copy : part.copies) link_now(world_, bases_, copy, part.original, nullptr);
     // Adding links moves no row, so this walk stays good.
@@ -87,8 +168,9 @@ class Instantiation {
       const Entity target = world_.entities.at(relation.links().target(link));
       const Part* inside = part_for(target.index());
       for (std::size_t at = 0; at < part.copies.size(); ++at) {
-        const ValueBox value =
-            relation.has_data ? ValueBox(relation.ops(), relation.value_at(link)) : ValueBox();
+        const ValueBox value = relation.has_data
+                                   ? copy_for(at, relation, relation.ops(), relation.value_at(link))
+                                   : ValueBox();
         link_now(world_, relation, part.copies[at], inside != nullptr ? inside->copies[at] : target,
                  value.get());
       }
@@ -99,6 +181,7 @@ class Instantiation {
   RelationColumn& bases_;
   std::vector<Part> parts_;  // parents before children
   boost::unordered_flat_map<std::uint32_t, std::size_t> part_of_;
+  boost::unordered_flat_map<std::pair<const Column*, std::uint32_t>, const Part*> first_in_pool_;
 };
 
 }  // namespace

@@ -24,6 +24,9 @@ class Bequest {
   /// Gives it to each of `heirs`, as one batch with the overrides. The caller holds a `Deferral`.
   void give(World& world, std::span<const Entity> heirs) const;
 
+  [[nodiscard]] std::span<ComponentColumn* const> columns() const noexcept { return columns_; }
+  [[nodiscard]] std::span<const Write> overrides() const noexcept { return overrides_; }
+
  private:
   Entity base_;
   std::span<const Write> overrides_;
