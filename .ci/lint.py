@@ -17,7 +17,7 @@ from units import Unit, join
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("include", "lib", "tests", "bench", "tools", "docs", ".ci")
-CPP_SUFFIXES = (".cpp", ".hpp", ".h")
+CODE_SUFFIXES = (".cpp", ".hpp", ".c", ".h")
 # Two files of a unit that define one name cannot be joined.
 CLASH = re.compile(r"error: .*(redefinition|ambiguous|conflicting|redeclar)")
 
@@ -118,7 +118,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     files = files_in(arguments.paths or [ROOT / folder for folder in FOLDERS])
-    code = [file for file in files if file.suffix in CPP_SUFFIXES]
+    code = [file for file in files if file.suffix in CODE_SUFFIXES]
     results = []
     if not arguments.gcc:
         results.append(check_files(["clang-format-19", "--dry-run", "--Werror"], code))

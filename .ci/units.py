@@ -23,7 +23,7 @@ class Unit:
     @property
     def path(self) -> Path:
         """Where the text seems to be, so that it finds the folder's headers and .clang-tidy."""
-        return self.files[0].with_name("joined.cpp")
+        return self.files[0].with_name("joined.c" if self.files[0].suffix == ".c" else "joined.cpp")
 
     def text(self) -> str:
         return "".join(_text_of(file) for file in self.files)
@@ -34,7 +34,7 @@ class Unit:
     def relocate(self, output: str) -> str:
         """Turns each place in the joined text into the place in the file that it came from."""
         output = re.sub(r"(?m)^ *\d+ \|", "      |", output)  # the numbers beside quoted lines
-        return re.sub(r"(?:/[^:\n]*/)?joined\.cpp:(\d+)", lambda m: self._place(int(m[1])), output)
+        return re.sub(r"(?:/[^:\n]*/)?joined\.c(?:pp)?:(\d+)", lambda m: self._place(int(m[1])), output)
 
     def _place(self, line: int) -> str:
         for file in self.files[:-1]:
@@ -46,15 +46,16 @@ class Unit:
 
 
 def _text_of(file: Path) -> str:
-    if file.suffix != ".cpp":
+    if file.suffix not in (".cpp", ".c"):
         return f'#include "{file}"\n'
     return file.read_text(encoding="utf-8").removesuffix("\n") + "\n"
 
 
 def nearest_command(file: Path, commands: dict[Path, Command]) -> Command:
-    """For a file that Meson does not compile: the longest command of the nearest folder."""
+    """For a file that Meson does not compile: the longest C++ command of the nearest folder."""
+    cpp = {source: command for source, command in commands.items() if source.suffix != ".c"}
     for folder in file.parents:
-        near = [command for source, command in commands.items() if source.is_relative_to(folder)]
+        near = [command for source, command in cpp.items() if source.is_relative_to(folder)]
         if near:
             return max(near, key=lambda command: len(command.flags))
     raise LookupError(file)

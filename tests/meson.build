@@ -4,6 +4,9 @@ if not (gtest_main_dep.found() and gmock_dep.found())
   subdir_done()
 endif
 
+# Only the tests and the examples have C sources.
+add_languages('c', native: false)
+
 test_support = static_library(
   'test-support',
   files('support/errors.cpp', 'support/failures.cpp'),
@@ -42,4 +45,5 @@ subdir('schedule')
 subdir('threads')
 subdir('io')
 subdir('fuzz')
+subdir('c')
 subdir('testing')

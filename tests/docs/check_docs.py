@@ -15,7 +15,8 @@ FENCED_BLOCK = re.compile(r"^ *```(\S*)[^\n]*\n(.*?)^ *``` *$", re.MULTILINE | r
 INLINE_CODE = re.compile(r"`[^`]*`")
 LINK = re.compile(r"\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)", re.MULTILINE)
 HEADING = re.compile(r"^#+ +(.*?) *$", re.MULTILINE)
-CPP = ("cpp", "c++", "cxx")
+CODE = ("cpp", "c++", "cxx", "c")
+SOURCES = (".cpp", ".c")
 
 
 def read(path: Path) -> str:
@@ -45,7 +46,7 @@ def anchors(page: Path) -> set[str]:
 def misquotes(page: Path, examples: list[str]) -> Iterator[str]:
     for block in FENCED_BLOCK.finditer(read(page)):
         quote = unindented(block[2])
-        if block[1] in CPP and not any(quote in example for example in examples):
+        if block[1] in CODE and not any(quote in example for example in examples):
             yield f"line {line_of(block)}: this block is no run of lines of a file in docs/examples"
 
 
@@ -64,15 +65,15 @@ def broken_links(page: Path) -> Iterator[str]:
 
 def unbuilt(folder: Path) -> Iterator[str]:
     listed = re.findall(r"'([\w-]+)'", re.sub("#.*", "", read(folder / "meson.build")))
-    for source in sorted(folder.glob("*.cpp")):
-        if source.stem not in listed:
+    for source in sorted(folder.iterdir()):
+        if source.suffix in SOURCES and source.stem not in listed:
             yield f"{source.name} is not listed in docs/examples/meson.build"
 
 
 def check(root: Path) -> dict[str, list[str]]:
     """The faults found, by the rule that they break."""
     folder = root / "docs" / "examples"
-    examples = [unindented(read(source)) for source in folder.glob("*.[ch]pp")]
+    examples = [unindented(read(source)) for source in folder.glob("?*.[ch]*")]
     faults = {"every example is built": list(unbuilt(folder))}
     for page in sorted([*root.glob("README.md"), *root.glob("docs/*.md")]):
         name = page.relative_to(root)

@@ -6,7 +6,9 @@
 configure() {
   local dir=$root/build/${1:?} settings log
   shift
-  settings=$(printf '%s\n' "$root" "${CXX:-}" "${CPPFLAGS:-}" "${CXXFLAGS:-}" "${BOOST_ROOT:-}" "$@")
+  # C and C++ must come from one compiler, or their sanitizers do not link.
+  if [[ -z ${CC:-} && ${CXX:-} == *clang++* ]]; then local -x CC=${CXX/clang++/clang}; fi
+  settings=$(printf '%s\n' "$root" "${CC:-}" "${CXX:-}" "${CPPFLAGS:-}" "${CXXFLAGS:-}" "${BOOST_ROOT:-}" "$@")
   if [[ -f $dir/build.ninja && $(cat "$dir/settings" 2>/dev/null) == "$settings" ]]; then return; fi
   say "configuring ${dir#"$root"/}"
   rm -rf "$dir"

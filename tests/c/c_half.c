@@ -1,0 +1,60 @@
+#include "shared.h"
+
+tarn_entity c_spawn(tarn_ledger* ledger, tarn_entity leader) {
+  const tarn_entity entity = tarn_create(ledger);
+  TARN_SET(ledger, entity, Position, {1, 2});
+  TARN_SET(ledger, entity, Unit, {true, 2.5, neutral, {7, 8, 9}, {3, 4}, leader});
+  TARN_ADD(ledger, entity, Frozen);
+  return entity;
+}
+
+tarn_id c_position_id(tarn_ledger* ledger) { return TARN_ID(ledger, Position); }
+
+const tarn_type* c_unit_type(void) { return TARN_TYPE(Unit); }
+
+float c_read_x(const tarn_ledger* ledger, tarn_entity entity) {
+  const Position* position = TARN_TRY_GET(ledger, entity, Position);
+  return position != NULL ? position->x : -1;
+}
+
+tarn_status c_move(tarn_ledger* ledger, tarn_entity entity, float x) {
+  return TARN_SET(ledger, entity, Position, {.x = x});
+}
+
+static tarn_status move_one(tarn_ledger* ledger, tarn_entity entity, void* const* values,
+                            void* context) {
+  (void)context;
+  return c_move(ledger, entity, ((const Position*)values[0])->x + 1);
+}
+
+tarn_status c_move_all(tarn_ledger* ledger) {
+  const tarn_term term = {.kind = TARN_TERM_READ, .id = TARN_ID(ledger, Position)};
+  tarn_query* query = tarn_query_new(ledger, &term, 1);
+  const tarn_status status = tarn_query_each(query, move_one, NULL);
+  tarn_query_free(query);
+  return status;
+}
+
+tarn_status c_paint(tarn_ledger* ledger, tarn_entity entity, int64_t colour) {
+  return tarn_intern(ledger, entity, TARN_ID(ledger, Paint), TARN_VALUE(Paint, {'a', colour}));
+}
+
+static tarn_status refuse_negative_x(const tarn_event* event, void* seen) {
+  *(tarn_ledger**)seen = event->ledger;
+  return ((const Position*)event->incoming)->x < 0 ? TARN_ERROR_OUT_OF_RANGE : TARN_OK;
+}
+
+tarn_status c_refuse_negative_x(tarn_ledger* ledger, tarn_ledger** seen) {
+  return tarn_listen(ledger, TARN_ID(ledger, Position), TARN_BEFORE_SET, false, refuse_negative_x,
+                     (void*)seen, NULL);
+}
+
+uint64_t c_tick(tarn_ledger* ledger) {
+  if (TARN_RESOURCE(ledger, Clock) == NULL) TARN_SET_RESOURCE(ledger, Clock, {0});
+  return ++TARN_RESOURCE(ledger, Clock)->ticks;
+}
+
+tarn_status c_like(tarn_ledger* ledger, tarn_entity from, tarn_entity to, int amount) {
+  const tarn_id likes = tarn_register_relation(ledger, TARN_TYPE(Likes), NULL);
+  return tarn_link(ledger, from, likes, to, TARN_VALUE(Likes, {amount}));
+}
