@@ -166,7 +166,7 @@ class Throwing {
 
 }  // namespace tarn::conformance
 
-template <template <class> class Value, class Family>
-struct tarn::storage_for<Value<tarn::conformance::StoredIn<Family>>> {
-  using type = typename Family::template storage<Value<conformance::StoredIn<Family>>>;
+template <template <class> class Awkward, class Family>
+struct tarn::storage_for<Awkward<tarn::conformance::StoredIn<Family>>> {
+  using type = typename Family::template storage<Awkward<conformance::StoredIn<Family>>>;
 };
