@@ -7,6 +7,7 @@ examples = [
   'pooled_components',
   'queries',
   'readme',
+  'reflection',
   'relations',
   'rollback',
   'storages',
@@ -31,3 +32,12 @@ foreach name : examples + io_examples + conformance_examples
   example = executable(name, name + '.cpp', cpp_args: '-UNDEBUG', dependencies: example_deps)
   test('example_' + name, example, suite: 'examples', timeout: 300)
 endforeach
+
+c_example = executable(
+  'c_api',
+  'c_api.c',
+  c_args: '-UNDEBUG',
+  dependencies: tarn_dep,
+  override_options: ['c_std=c11'],
+)
+test('example_c_api', c_example, suite: 'examples')

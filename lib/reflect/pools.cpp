@@ -61,6 +61,15 @@ void edit_by_pool(ComponentColumn& column, std::span<const Entity> entities,
   split.commit(*column.pools(), editor.dropper());
 }
 
+/// For a look-up, to which an inherited value is simply absent.
+std::uint32_t pool_named(const World& world, const ComponentColumn& column, PoolName name) {
+  const Entity* member = std::get_if<Entity>(&name);
+  if (member != nullptr && world.entities.alive(*member) && !column.contains(*member)) {
+    raise_missing(*member, column.name());
+  }
+  return resolve(world, column, name).index();
+}
+
 by_id::PoolInfo pool_info(const ComponentColumn& column, std::uint32_t pool) {
   const PoolTable& table = *column.pools();
   return {.id = table.id_of(pool),
@@ -186,7 +195,7 @@ std::size_t make_unique(Ledger& ledger, ComponentId id) {
 
 PoolInfo pool(const Ledger& ledger, PoolName pool, ComponentId id) {
   const ComponentColumn& column = pooled_at(world_of(ledger), id);
-  return detail::pool_info(column, resolve(world_of(ledger), column, pool).index());
+  return detail::pool_info(column, detail::pool_named(world_of(ledger), column, pool));
 }
 
 bool has_pool(const Ledger& ledger, PoolId pool, ComponentId id) {
@@ -218,7 +227,7 @@ std::vector<PoolInfo> pools(const Ledger& ledger, ComponentId id) {
 std::vector<Entity> entity_pool(Ledger& ledger, PoolName pool, ComponentId id) {
   const World& world = world_of(ledger);
   const ComponentColumn& column = pooled_at(world, id);
-  const std::uint32_t index = resolve(world, column, pool).index();
+  const std::uint32_t index = detail::pool_named(world, column, pool);
   detail::PoolTable& table = *column.pools();
   if (!table.members().built()) world.queue.check_writable("the first entity_pool");
   table.build_members();

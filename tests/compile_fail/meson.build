@@ -2,6 +2,7 @@
 compile_fail_files = [
   'ledger',
   'query',
+  'reflect',
   'schedule',
   'storage',
 ]

@@ -1,0 +1,48 @@
+// Types that cannot be reflected. Without a macro, this is the nearest code that must compile.
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include <tarn/reflect/describe.hpp>
+#include <tarn/tarn.hpp>
+
+namespace tarn::test::reflect_errors {
+
+template <class T>
+struct Holder {
+  T field{};
+  BOOST_DESCRIBE_CLASS(Holder, (), (field), (), ())
+};
+
+struct Undescribed {
+  int number;
+};
+
+struct Diamond : virtual Holder<int> {};
+BOOST_DESCRIBE_STRUCT(Diamond, (Holder<int>), ())
+
+void every_field_needs_a_kind(Ledger& ledger) {
+  reflect<Holder<std::vector<std::uint8_t>>>(ledger, "A");
+#ifdef UNSUPPORTED_FIELD
+  // error: cannot reflect this type; use a number
+  reflect<Holder<std::vector<std::map<int, int>>>>(ledger, "B");
+#endif
+#ifdef UNDESCRIBED_STRUCT
+  // error: BOOST_DESCRIBE_STRUCT
+  reflect<Undescribed>(ledger, "B");
+#endif
+#ifdef VECTOR_OF_BOOL
+  // error: std::vector (not of bool)
+  reflect<Holder<std::vector<bool>>>(ledger, "B");
+#endif
+#ifdef CONST_FIELD
+  // error: a const field cannot be reflected
+  reflect<Holder<const int>>(ledger, "B");
+#endif
+#ifdef VIRTUAL_BASE
+  // error: a field of a virtual or private base
+  reflect<Diamond>(ledger, "B");
+#endif
+}
+
+}  // namespace tarn::test::reflect_errors
