@@ -131,6 +131,23 @@ TEST(AwkwardValues, CppTypesThatLackAnOperationSaySo) {
   EXPECT_EQ(by_id::components_of(ledger, entity), (std::vector{move_only, immovable}));
 }
 
+struct Either {
+  using tarn_storage = PooledComponent<Either>;
+  int sizes[3];
+  union {
+    int whole;
+    float real;
+  };
+};
+
+TEST(AwkwardValues, APooledTypeWithAnAnonymousUnionIsStoredButNotCompared) {
+  Ledger ledger;
+  const Entity entity = ledger.create(Either{.sizes = {}, .whole = 4});
+  EXPECT_EQ(ledger.get<Either>(entity).whole, 4);
+  EXPECT_ERROR(by_id::make_unique(ledger, ledger.storage<Either>().id()), invalid_argument,
+               "equality");
+}
+
 TEST(AwkwardValues, MemberHooksRunOnceForEachOwnerAndStopCopies) {
   std::vector<int> calls;
   Ledger ledger;

@@ -154,16 +154,27 @@ auto parts_of() {
 template <class T>
 using Parts = decltype(parts_of<T>());
 
+/// Whether taking `T` apart might not compile, if one is to be `cautious` about that.
+template <bool cautious, class T>
+consteval bool is_risky() {
+  if constexpr (cautious && shape_of<T>() == Shape::fields) {
+    return has_unnamed_field<T>(std::make_index_sequence<field_count<T>>{});
+  }
+  return false;
+}
+
 /// `Enclosing` ends the descent into a type that contains itself.
-template <class T, class... Enclosing>
+template <bool cautious, class T, class... Enclosing>
 consteval bool is_comparable() {
   if constexpr ((std::same_as<T, Enclosing> || ...)) {
     return true;
   } else if constexpr (std::is_reference_v<T>) {
     return false;
+  } else if constexpr (is_risky<cautious, T>()) {
+    return false;
   } else {
     return shape_of<T>() != Shape::opaque && []<class... Part>(TypeList<Part...>) {
-      return (is_comparable<Part, T, Enclosing...>() && ...);
+      return (is_comparable<cautious, Part, T, Enclosing...>() && ...);
     }(Parts<T>{});
   }
 }
@@ -188,7 +199,12 @@ inline constexpr std::size_t value_bytes =
     std::same_as<T, long double> && std::numeric_limits<long double>::digits == 64 ? 10 : sizeof(T);
 
 template <class T>
-concept Comparable = is_comparable<T>();
+concept Comparable = is_comparable<false, T>();
+
+/// The same, for a type that the program may never compare, so that asking must compile. It is
+/// false wherever a field is of a type without a name.
+template <class T>
+concept SurelyComparable = is_comparable<true, T>();
 
 template <class T>
 [[nodiscard]] bool same_value(const T& a, const T& b) {

@@ -12,6 +12,8 @@
 #include <boost/preprocessor/repetition/enum_params.hpp>
 #include <boost/preprocessor/repetition/repeat_from_to.hpp>
 
+#include <tarn/core/type_key.hpp>
+
 namespace tarn::detail {
 
 inline constexpr std::size_t max_fields = 64;
@@ -33,6 +35,17 @@ struct AnyBase {
   operator Base() const;
 };
 
+/// A struct or union without a name: `<unnamed union>` to g++, `(anonymous union at` to clang.
+template <class T>
+concept Unnamed = (std::is_class_v<T> || std::is_union_v<T>) &&
+                  (type_name<T>.ends_with(')') || type_name<T>.ends_with("<unnamed union>") ||
+                   type_name<T>.ends_with("<unnamed struct>"));
+
+struct AnyUnnamed {
+  template <Unnamed Field>
+  operator Field() const;
+};
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
@@ -52,6 +65,9 @@ struct Arity;
         requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~)}; } && !requires { \
           T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) AnyField<T>{}};             \
         } && !requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~){}}; };       \
+    template <class T>                                                               \
+    static constexpr bool unnamed_follows =                                          \
+        requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) AnyUnnamed{}}; };  \
     template <class T, class Visitor>                                                \
     static auto visit(const T& value, const Visitor& visitor) {                      \
       const auto& [BOOST_PP_ENUM_PARAMS_Z(z, N, field)] = value;                     \
@@ -74,6 +90,22 @@ consteval bool takes_values(std::index_sequence<I...> /*fields*/) {
 template <class T, std::size_t... I>
 consteval bool starts_with_base(std::index_sequence<0, I...> /*fields*/) {
   return requires { T{AnyBase<T>{}}; } || requires { T{AnyBase<T>{}, AnyField<T, I>{}...}; };
+}
+
+template <class T, std::size_t at, std::size_t... I>
+consteval bool is_unnamed_at() {
+  if constexpr (at != 0) {
+    if (Arity<at>::template unnamed_follows<T>) return true;
+  } else if (requires { T{AnyUnnamed{}}; }) {
+    return true;
+  }
+  return requires { T{std::conditional_t<I == at, AnyUnnamed, AnyField<T, I>>{}...}; };
+}
+
+/// Such a field may be an anonymous union or struct, and binding one of those fails hard.
+template <class T, std::size_t... I>
+consteval bool has_unnamed_field(std::index_sequence<I...> /*fields*/) {
+  return (is_unnamed_at<T, I, I...>() || ...);
 }
 
 #pragma GCC diagnostic pop

@@ -93,7 +93,7 @@ consteval PoolOps make_pool_ops() {
       detail::move_over(pool_store<T>(column)[pool], *static_cast<T*>(value));
     };
   }
-  if constexpr (Comparable<T>) {
+  if constexpr (SurelyComparable<T>) {
     ops.hash = [](const ComponentColumn&, const void* value) {
       return detail::hash_of(*static_cast<const T*>(value));
     };
