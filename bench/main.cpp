@@ -3,6 +3,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -28,14 +29,15 @@ std::vector<Outcome> run_rows(std::span<const Row> rows, const Options& options,
                               std::span<const std::size_t> sizes, const Measure& measure,
                               Verdict (*judge)(const Row&, const Reading&)) {
   std::vector<Outcome> outcomes;
-  std::map<std::string_view, std::vector<std::string_view>> sides;
+  std::map<std::string_view, std::set<std::string_view>> sides;
   for (const Row& row : rows) {
     if (!options.selects(row.id)) continue;
     outcomes.push_back({.row = &row, .readings = {}, .verdict = Verdict::goal});
-    auto& names = sides.try_emplace(row.workload, std::vector{own_side, floor_side}).first->second;
-    for (const std::string_view peer : row.peers) {
-      if (std::ranges::find(names, peer) == names.end()) names.push_back(peer);
+    if (find_side(row.workload, row.own, 1) == nullptr) {
+      throw std::logic_error("the row " + std::string(row.id) + " has no side to judge");
     }
+    sides[row.workload].insert({row.own, floor_side});
+    sides[row.workload].insert(row.peers.begin(), row.peers.end());
   }
   if (outcomes.empty()) return outcomes;
 
@@ -43,10 +45,7 @@ std::vector<Outcome> run_rows(std::span<const Row> rows, const Options& options,
     const Input input(size);
     std::map<std::string_view, Figures> figures;
     for (const auto& [workload, names] : sides) {
-      if (find_side(workload, own_side, size) == nullptr) {
-        throw std::logic_error("the workload " + std::string(workload) + " has no side 'tarn'");
-      }
-      figures[workload] = measure(workload, names, input);
+      figures[workload] = measure(workload, std::vector(names.begin(), names.end()), input);
     }
     for (Outcome& outcome : outcomes) {
       outcome.readings.push_back({.size = size, .figures = figures[outcome.row->workload]});

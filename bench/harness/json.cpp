@@ -48,7 +48,7 @@ void write_table(std::ostream& out, const char* key, const char* unit,
       out << R"({"size": )" << reading.size;
       write_figures(out, unit, reading.figures);
       write_number(out, "peer_over_tarn", reading.speedup(row));
-      write_number(out, "tarn_over_floor", reading.over_floor());
+      write_number(out, "tarn_over_floor", reading.over_floor(row));
       out << '}';
     });
     out << "]}";

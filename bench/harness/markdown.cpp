@@ -83,12 +83,13 @@ void print_speed(std::ostream& out, std::span<const Outcome> outcomes) {
     const Row& row = *outcome.row;
     std::string must = target(row.must);
     if (row.must_floor) must += ", floor × " + target(row.must_floor);
-    print_line(out, {code(row.id), row.title,
-                     per_size(outcome, [](const Reading& at) { return figure(at.of(own_side)); }),
-                     per_size(outcome, [&](const Reading& at) { return peer_time(row, at); }),
-                     per_size(outcome, [&](const Reading& at) { return figure(at.speedup(row)); }),
-                     per_size(outcome, [](const Reading& at) { return figure(at.over_floor()); }),
-                     must, target(row.goal), to_string(outcome.verdict)});
+    print_line(out,
+               {code(row.id), row.title,
+                per_size(outcome, [&](const Reading& at) { return figure(at.of(row.own)); }),
+                per_size(outcome, [&](const Reading& at) { return peer_time(row, at); }),
+                per_size(outcome, [&](const Reading& at) { return figure(at.speedup(row)); }),
+                per_size(outcome, [&](const Reading& at) { return figure(at.over_floor(row)); }),
+                must, target(row.goal), to_string(outcome.verdict)});
   }
 }
 
@@ -107,7 +108,7 @@ void print_memory(std::ostream& out, std::span<const Outcome> outcomes) {
       peers += (peers.empty() ? "" : ", ") + fixed(reading.of(peer), 2);
       if (row.peers.size() > 1) peers += " (" + std::string(peer) + ")";
     }
-    print_line(out, {code(row.id), row.title, fixed(reading.of(own_side), 2), peers,
+    print_line(out, {code(row.id), row.title, fixed(reading.of(row.own), 2), peers,
                      target(row.must), target(row.goal), to_string(outcome.verdict)});
   }
 }
@@ -124,7 +125,7 @@ void print_compile(std::ostream& out, std::span<const Outcome> outcomes) {
       const auto ns = reading.of(side);
       return ns ? figure(*ns / 1e9) : "";
     };
-    print_line(out, {code(row.id), row.title, seconds(own_side), seconds(reading.best_peer(row)),
+    print_line(out, {code(row.id), row.title, seconds(row.own), seconds(reading.best_peer(row)),
                      figure(reading.speedup(row)), target(row.must), target(row.goal),
                      to_string(outcome.verdict)});
   }

@@ -19,18 +19,18 @@ std::string_view Reading::best_peer(const Row& row) const {
 std::optional<double> Reading::speedup(const Row& row) const {
   const auto peer = of(best_peer(row));
   if (!peer) return std::nullopt;
-  return *peer / figures.at(own_side);
+  return *peer / figures.at(row.own);
 }
 
-std::optional<double> Reading::over_floor() const {
+std::optional<double> Reading::over_floor(const Row& row) const {
   const auto floor = of(floor_side);
   if (!floor) return std::nullopt;
-  return figures.at(own_side) / *floor;
+  return figures.at(row.own) / *floor;
 }
 
 Verdict judge_time(const Row& row, const Reading& reading) {
   const auto speedup = reading.speedup(row);
-  const auto over_floor = reading.over_floor();
+  const auto over_floor = reading.over_floor(row);
   if (row.must_floor && (!over_floor || over_floor > row.must_floor)) return Verdict::missed;
   if (!row.must) return Verdict::no_target;
   if (!speedup) return Verdict::no_peer;
@@ -41,7 +41,7 @@ Verdict judge_time(const Row& row, const Reading& reading) {
 }
 
 Verdict judge_bytes(const Row& row, const Reading& reading) {
-  const double bytes = reading.figures.at(own_side);
+  const double bytes = reading.figures.at(row.own);
   if (!row.must) return Verdict::no_target;
   if (bytes > row.must) return Verdict::missed;
   return bytes <= row.goal ? Verdict::goal : Verdict::must;

@@ -1,4 +1,4 @@
-// A row compares the side "tarn" of a workload with the best of its peers. rows.cpp lists them.
+// A row compares one side of a workload with the best of its peers. rows.cpp lists them.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,6 @@
 
 namespace tarn::bench {
 
-inline constexpr std::string_view own_side = "tarn";
 inline constexpr std::string_view floor_side = "floor";
 
 /// As a row's `goal`: to take no more than `floor_tolerance` times the floor's time.
@@ -27,6 +26,8 @@ struct Row {
   std::string_view title;
   /// By default, the one with the name of `id`.
   std::string_view workload = id;
+  /// The side that is judged.
+  std::string_view own = "tarn";
   std::vector<std::string_view> peers = {"EnTT"};
   std::optional<double> must = std::nullopt;
   /// Also a Must: the most time as a multiple of the floor's.
@@ -53,7 +54,7 @@ struct Reading {
   /// tarn's speed as a multiple of the best peer's.
   [[nodiscard]] std::optional<double> speedup(const Row& row) const;
   /// tarn's time as a multiple of the floor's.
-  [[nodiscard]] std::optional<double> over_floor() const;
+  [[nodiscard]] std::optional<double> over_floor(const Row& row) const;
 };
 
 struct Outcome {

@@ -24,10 +24,10 @@ struct Destroy64 : Destroy {
     }(std::make_index_sequence<extra_types>{});
   }
   template <std::size_t Number>
-  void give_extra() {
-    auto storage = ledger.storage<Extra<Number>>();
-    for (std::uint32_t i = Number; i < input.size; i += extra_types) storage.set(Entity(i), {i});
-    extras.push_back(&storage.raw().indices());
+  [[gnu::cold, gnu::noinline]] void give_extra() {
+    for (std::uint32_t i = Number; i < input.size; i += extra_types)
+      ledger.add<Extra<Number>>(Entity(i));
+    extras.push_back(&ledger.storage<Extra<Number>>().indices());
   }
   [[nodiscard]] std::uint64_t result() {
     std::uint64_t left = Destroy::result();

@@ -24,23 +24,33 @@ struct PoolSort : PoolIterate {
   }
 };
 
+/// A new query each time, so nothing is cached.
 struct PoolVisit : PoolIterate {
   explicit PoolVisit(const Input& given) : PoolIterate(given) {
     ledger.sort_by_pool<Material, Position>();
   }
-  void run() {
-    ledger.query<Position, const Material>().each_pool<Material>(
-        [](const Material& material, auto members) {
-          members.each([drift = material.drift](Position& position, const Material& /*same*/) {
-            advance(position, drift);
-          });
-        });
+  void run() { visit(ledger.query<Position, const Material>()); }
+
+  static void visit(const Query<Position, const Material>& query) {
+    query.each_pool<Material>([](const Material& material, auto members) {
+      members.each([drift = material.drift](Position& position, const Material& /*same*/) {
+        advance(position, drift);
+      });
+    });
   }
+};
+
+struct KeptPoolVisit : PoolVisit {
+  Query<Position, const Material> query = ledger.query<Position, const Material>();
+
+  using PoolVisit::PoolVisit;
+  void run() const { visit(query); }
 };
 
 const Sides pools_sides{
     repeated<PoolIterate>("pool_iterate", "tarn"),
-    repeated<PoolVisit>("pool_visit", "tarn"),
+    repeated<KeptPoolVisit>("pool_visit", "tarn"),
+    repeated<PoolVisit>("pool_visit", "new query"),
     once<PoolSort>("pool_sort", "tarn"),
 };
 

@@ -29,14 +29,14 @@ struct SortedJoin2 : Join2<Layout::shuffled_half> {
 
 template <Layout layout>
 struct KeptJoin2 : Join2<layout> {
-  Kept<Position, const Velocity> query = this->ledger.template query<Position, const Velocity>();
+  Query<Position, const Velocity> query = this->ledger.template query<Position, const Velocity>();
 
   using Join2<layout>::Join2;
   void run() { query.each(advance); }
 };
 
 struct KeptJoin3 : Populated<Position, Velocity, Acceleration> {
-  Kept<Position, const Velocity, const Acceleration> query =
+  Query<Position, const Velocity, const Acceleration> query =
       ledger.query<Position, const Velocity, const Acceleration>();
 
   using Populated::Populated;

@@ -13,9 +13,6 @@ struct tarn::storage_for<tarn::bench::Material> {
 
 namespace tarn::bench::with_tarn {
 
-template <class... Terms>
-using Kept = decltype(std::declval<Ledger&>().query<Terms...>());
-
 /// A ledger with its storages fetched once.
 struct World {
   const Input& input;
