@@ -9,6 +9,7 @@ tarn_lib = library(
     'core/entity.cpp',
     'core/error.cpp',
     'core/executor.cpp',
+    'core/flat_array.cpp',
     'core/memory.cpp',
     'core/type_key.cpp',
     'storage/intern_index.cpp',

@@ -32,7 +32,9 @@ bool has_gone(const World& world, const ComponentColumn& column, PoolName name) 
 }
 
 void check_all_alive(const World& world, const Column& column, std::span<const Entity> entities) {
+  const SparseIntSet& rows = column.indices();
   for (const Entity entity : entities) {
+    rows.prefetch(entity.index());  // the write comes next
     if (!world.entities.alive(entity)) raise_dead(entity, column.name());
   }
 }

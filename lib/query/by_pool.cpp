@@ -1,7 +1,10 @@
 // Groups the matches of a join by pool, with a counting sort over stretches rather than entities:
 // after `sort_by_pool` there is one stretch per pool, and grouping costs next to nothing.
+#include <algorithm>
+#include <utility>
 #include <vector>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/query/join.hpp>
 
 namespace tarn::detail {
@@ -19,10 +22,13 @@ class Stretches {
   void split(const Chunk& chunk, const std::uint32_t* all_ids) {
     for (std::uint32_t at = 0; at < chunk.size;) {
       const std::uint32_t row = chunk.row(lanes_, at);
-      auto size = static_cast<std::uint32_t>(
-          chunk.is_run() ? pools_->pool_of().run_length(row, chunk.size - at) : 1);
+      const std::uint32_t pool = pools_->pool_of()[row];
+      const std::uint32_t most = std::min(chunk.size - at, pools_->size_of(pool));
+      auto size =
+          static_cast<std::uint32_t>(chunk.is_run() ? pools_->pool_of().run_length(row, most) : 1);
       if (size < good_stretch) size = 1;
-      words_.push_back(pools_->pool_of()[row]);
+      sorted_ = sorted_ && (words_.empty() || words_[words_.size() - width()] <= pool);
+      words_.push_back(pool);
       words_.push_back(size);
       words_.push_back(size == 1 ? chunk.ids[at]
                                  : static_cast<std::uint32_t>(chunk.ids + at - all_ids));
@@ -32,16 +38,18 @@ class Stretches {
   }
 
   void sort_by_pool() {
+    if (sorted_) return;
     std::vector<std::size_t> places(std::size_t{pools_->extent()} + 1);
     for (std::size_t at = 0; at < words_.size(); at += width()) places[words_[at] + 1] += width();
     for (std::size_t pool = 1; pool < places.size(); ++pool) places[pool] += places[pool - 1];
 
-    std::vector<std::uint32_t> sorted(words_.size());
+    FlatArray<std::uint32_t> sorted;
+    sorted.resize_for_overwrite(words_.size());
     for (std::size_t at = 0; at < words_.size(); at += width()) {
       std::size_t& place = places[words_[at]];
       for (std::size_t word = 0; word < width(); ++word) sorted[place++] = words_[at + word];
     }
-    words_.swap(sorted);
+    words_ = std::move(sorted);
   }
 
   void emit(Matches& matches, const std::uint32_t* all_ids) const {
@@ -79,7 +87,8 @@ class Stretches {
 
   std::size_t lanes_;
   const PoolTable* pools_;
-  std::vector<std::uint32_t> words_;
+  FlatArray<std::uint32_t> words_;
+  bool sorted_ = true;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 
 #include <tarn/core/error.hpp>
@@ -18,15 +19,13 @@ constexpr std::uint32_t patience = 4;
 /// How many ids, up to `limit`, are the same at the start of both.
 std::uint32_t common_prefix(const std::uint32_t* a, const std::uint32_t* b,
                             std::uint32_t limit) noexcept {
-  if (a == b) return limit;
-  constexpr std::uint32_t step = 16;
+  if (a == b || std::memcmp(a, b, limit * sizeof(std::uint32_t)) == 0) return limit;
+  constexpr std::uint32_t step = 8;
   std::uint32_t same = 0;
-  for (; same + step <= limit; same += step) {
-    std::uint32_t difference = 0;
-    for (std::size_t at = 0; at < step; ++at) difference |= (a + same)[at] ^ (b + same)[at];
-    if (difference != 0) break;
+  while (same + step <= limit && std::memcmp(a + same, b + same, step * sizeof(*a)) == 0) {
+    same += step;
   }
-  while (same < limit && a[same] == b[same]) ++same;
+  while (a[same] == b[same]) ++same;
   return same;
 }
 
@@ -58,7 +57,12 @@ Join::Join(const Selection& selection, std::span<const Term> terms)
   walked_ = cover_.sets;
   for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
   walked_shapes_ = walked_shapes();
-  buffer_.resize((std::size_t{plan_.lanes()} + 1) * block_size, boost::container::default_init);
+
+  const std::size_t words = (std::size_t{plan_.lanes()} + 1) * block_size;
+  if (words > small_buffer_.size()) {
+    large_buffer_.resize_for_overwrite(words);
+    buffer_ = large_buffer_.data();
+  }
 }
 
 Join::~Join() = default;
@@ -131,7 +135,7 @@ void Join::list_candidates() {
     }
     return;
   }
-  for (auto set = cover_.sets.begin(); set != cover_.sets.end(); ++set) {
+  for (const auto* set = cover_.sets.begin(); set != cover_.sets.end(); ++set) {
     std::ranges::copy_if(**set, std::back_inserter(candidates_), [&](std::uint32_t id) {
       return std::none_of(cover_.sets.begin(), set,
                           [id](auto* seen) { return seen->contains(id); });
@@ -161,7 +165,7 @@ Chunk Join::find_next() {
       const std::uint32_t size = stepwise_ ? 1 : run_length();
       short_runs_ = size < good_run ? short_runs_ + 1 : 0;
       at_ += size;
-      return {.ids = &ids()[at_ - size], .rows = buffer_.data(), .size = size};
+      return {.ids = &ids()[at_ - size], .rows = buffer_, .size = size};
     } else {
       ++at_;
       ++short_runs_;
@@ -245,7 +249,7 @@ Chunk Join::probe_block() {
   }
 
   at_ += block.size();
-  std::ranges::copy(block, buffer_.data());
+  std::ranges::copy(block, buffer_);
   const auto size = std::accumulate(keep.begin(), keep.begin() + block.size(), std::uint32_t{0});
   for (std::size_t lane = 0; size != block.size() && lane <= plan_.lanes(); ++lane) {
     std::uint32_t* words = &buffer_[lane * block_size];
@@ -253,10 +257,7 @@ Chunk Join::probe_block() {
       words[kept] = words[at];
     }
   }
-  return {.ids = buffer_.data(),
-          .rows = buffer_.data() + block_size,
-          .size = size,
-          .stride = block_size};
+  return {.ids = buffer_, .rows = buffer_ + block_size, .size = size, .stride = block_size};
 }
 
 }  // namespace tarn::detail

@@ -39,7 +39,7 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
 bool Plan::passes_filters(std::uint32_t id) const noexcept {
   return std::ranges::none_of(excluded_, [id](const auto* set) { return set->contains(id); }) &&
          std::ranges::all_of(conditions_, [&](const auto& condition) {
-           return holds(condition.first, id) == condition.second;
+           return holds(condition.term, id) == condition.wanted;
          });
 }
 
@@ -52,11 +52,11 @@ Plan::Source Plan::resolve(const Term& term) {
   const ComponentColumn* component = column->as_component();
   if (component == nullptr) return source;
   if (!component->hidden.rows().empty()) {
-    source.hidden = consulted_.emplace_back(&component->hidden.rows());
+    source.hidden = consulted_.push_back(&component->hidden.rows());
   }
   if (term.writable || column->policy().inheritance != Inherit::shared) return source;
   if (const Column* bases = find_relation<InstanceOf>(*world_)) {
-    instances_ = consulted_.emplace_back(&bases->indices());
+    instances_ = consulted_.push_back(&bases->indices());
     if (!instances_->empty()) source.inherits = component;
   }
   return source;
@@ -78,7 +78,7 @@ void Plan::require(std::size_t term) {
   } else if (kind == Term::Kind::none) {
     for_each_member(terms_, term, [this](std::size_t member) { exclude(member); });
   } else if (kind == Term::Kind::any) {
-    conditions_.emplace_back(term, true);
+    conditions_.push_back({term, true});
   } else {
     Probe probe{.source = sources_[term],
                 .lane = terms_[term].is_lane() ? lanes_++ : Probe::no_lane,
@@ -94,7 +94,7 @@ void Plan::require(std::size_t term) {
 void Plan::exclude(std::size_t term) {
   const Source& source = sources_[term];
   if (terms_[term].is_group() || !source.is_plain()) {
-    conditions_.emplace_back(term, false);
+    conditions_.push_back({term, false});
   } else if (!source.rows->empty()) {
     excluded_.push_back(source.rows);
   }

@@ -67,8 +67,10 @@ void EntityTable::shrink_to_fit() {
     first_generation = std::max(first_generation, ~slots_[--keep]);
   }
 
-  const Memory memory = slots_.get_allocator().memory;
-  Vector<std::int32_t> slots(slots_.data(), slots_.data() + keep, memory);
+  const Memory memory = slots_.memory();
+  FlatArray<std::int32_t> slots(memory);
+  slots.resize_for_overwrite(keep);
+  std::copy_n(slots_.data(), keep, slots.data());
   TypeMasks masks = masks_.prefix(keep);
   FreeSlots free(memory);
   free.grow(keep);

@@ -11,11 +11,15 @@ constexpr std::size_t slots_per_entry = 8;
 
 }  // namespace
 
-TypeMap::TypeMap(Memory memory) : slots_(first_size, memory), last_(first_size - 1) {}
+TypeMap::TypeMap(Memory memory) : slots_(memory), last_(first_size - 1) {
+  slots_.resize(first_size);
+}
 
 void TypeMap::insert(const TypeKey& key, void* value) {
   if ((size_ + 1) * slots_per_entry > slots_.size()) {
-    const auto old = std::exchange(slots_, Vector<Slot>(2 * slots_.size(), slots_.get_allocator()));
+    FlatArray<Slot> larger(slots_.memory());
+    larger.resize(2 * slots_.size());
+    const auto old = std::exchange(slots_, std::move(larger));
     last_ = slots_.size() - 1;
     for (const Slot& slot : old) {
       if (slot.key != nullptr) place(slot);

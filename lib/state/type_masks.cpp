@@ -14,7 +14,7 @@ void TypeMasks::grow(std::size_t entities) {
 }
 
 void TypeMasks::widen(std::size_t types) {
-  TypeMasks wide(octets_.get_allocator().memory);
+  TypeMasks wide(octets_.memory());
   while ((8U << wide.shift_) < std::min<std::size_t>(types, mask_bits)) ++wide.shift_;
   if (wide.shift_ <= shift_) return;
   wide.grow(size());
@@ -36,7 +36,7 @@ void TypeMasks::copy_from(const TypeMasks& other, std::size_t count) noexcept {
 }
 
 TypeMasks TypeMasks::prefix(std::size_t entities) const {
-  TypeMasks result(octets_.get_allocator().memory);
+  TypeMasks result(octets_.memory());
   result.shift_ = shift_;
   result.grow(entities);
   result.copy_from(*this, entities);

@@ -17,9 +17,9 @@ void InternIndex::grow(std::size_t pools) {
   const std::size_t capacity = std::bit_ceil(pools);
   const std::size_t buckets = std::max(capacity, std::min<std::size_t>(4 * capacity, 65'536));
 
-  InternIndex grown(links_.get_allocator().memory);
+  InternIndex grown(links_.memory());
   grown.links_.resize(capacity);
-  grown.buckets_.assign(buckets, no_pool);
+  grown.buckets_.resize(buckets, no_pool);
   for (const std::uint32_t first : buckets_) {
     for (std::uint32_t pool = first; pool != no_pool; pool = links_[pool].next) {
       grown.insert(pool, links_[pool].hash);

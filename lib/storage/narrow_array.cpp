@@ -22,6 +22,8 @@ std::size_t NarrowArray::run_length(std::size_t first, std::size_t limit) const 
   constexpr std::size_t block = 32;
   const std::size_t width = std::size_t{1} << shift_;
   const std::byte* start = bytes_.data() + (first << shift_);
+  if (limit <= 1 || (*this)[first + 1] != (*this)[first]) return 1;
+  if (std::memcmp(start, start + width, (limit - 1) << shift_) == 0) return limit;
   std::size_t same = 0;
   while (same + width + block <= (limit << shift_) &&
          std::memcmp(start + same, start + same + width, block) == 0) {
@@ -33,7 +35,7 @@ std::size_t NarrowArray::run_length(std::size_t first, std::size_t limit) const 
 }
 
 NarrowArray NarrowArray::blank(std::size_t size, std::uint32_t largest) const {
-  NarrowArray result(bytes_.get_allocator().memory);
+  NarrowArray result(bytes_.memory());
   while (largest > result.mask_) {
     result.mask_ |= result.mask_ << (8U << result.shift_);
     ++result.shift_;

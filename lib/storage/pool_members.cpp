@@ -26,7 +26,7 @@ void PoolMembers::discard() noexcept { *this = PoolMembers(memory()); }
 
 void PoolMembers::copy_from(const PoolMembers& other) {
   if (lists_.size() < other.lists_.size()) {
-    lists_.resize(other.lists_.size(), {.ids = Vector<std::uint32_t>(memory())});
+    lists_.resize(other.lists_.size(), {.ids = FlatArray<std::uint32_t>(memory())});
   }
   auto spare = std::ranges::copy(other.lists_, lists_.begin()).out;
   for (; spare != lists_.end(); ++spare) spare->ids.clear();
@@ -36,8 +36,8 @@ void PoolMembers::copy_from(const PoolMembers& other) {
 
 void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows) {
   if (places_.size() < rows) places_.resize(rows);
-  while (lists_.size() <= pool) lists_.push_back({.ids = Vector<std::uint32_t>(memory())});
-  Vector<std::uint32_t>& ids = lists_[pool].ids;
+  while (lists_.size() <= pool) lists_.push_back({.ids = FlatArray<std::uint32_t>(memory())});
+  FlatArray<std::uint32_t>& ids = lists_[pool].ids;
   detail::make_room(ids, ids.size() + joiners);
 }
 
@@ -58,7 +58,7 @@ void PoolMembers::leave(std::uint32_t pool, std::size_t row, const SparseIntSet&
 }
 
 void PoolMembers::release(std::uint32_t pool) noexcept {
-  if (pool < lists_.size()) lists_[pool].ids = Vector<std::uint32_t>(memory());
+  if (pool < lists_.size()) lists_[pool].ids = FlatArray<std::uint32_t>(memory());
 }
 
 void PoolMembers::reindex(const SparseIntSet& indices) noexcept {

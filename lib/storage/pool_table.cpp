@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include <boost/container/small_vector.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
@@ -50,29 +51,41 @@ PoolTable& PoolTable::operator=(PoolTable&& other) noexcept {
 }
 
 void PoolTable::join(std::span<const Entity> entities, std::uint32_t pool, OnDrop on_drop) {
+  // Finding every row before touching any lets the cache misses overlap.
+  boost::container::small_vector<std::uint32_t, 256> rows(entities.size(),
+                                                          boost::container::default_init);
+  indices_.rows_of(entities, rows.data());
+  constexpr auto absent = static_cast<std::uint32_t>(SparseIntSet::npos);
+  rows.erase(std::remove(rows.begin(), rows.end(), absent), rows.end());
+
   const std::size_t before = indices_.size();
   Undo undo([&] { indices_.truncate(before); });
-  indices_.insert_indices(entities);
+  if (rows.size() != entities.size()) indices_.insert_indices(entities);
   pool_of_.make_room(indices_.size());
   expect(pool, entities.size());
   undo.dismiss();
 
   for (std::size_t row = before; row < indices_.size(); ++row) enter(row, indices_[row], pool);
-  if (indices_.size() - before == entities.size()) return;
+  move_all({rows.data(), rows.size()}, pool, on_drop);
+}
 
-  // Finding a block of rows before touching any lets the cache misses overlap.
-  std::array<std::uint32_t, 256> rows{};
-  while (!entities.empty()) {
-    const auto block = entities.first(std::min(rows.size(), entities.size()));
-    entities = entities.subspan(block.size());
-    for (std::size_t at = 0; at < block.size(); ++at) {
-      rows[at] = static_cast<std::uint32_t>(indices_.row_of(block[at].index()));
-    }
-    for (std::size_t at = 0; at < block.size(); ++at) {
-      const std::uint32_t dropped = move(rows[at], block[at].index(), pool);
-      if (dropped != no_pool) on_drop(dropped);
-    }
+void PoolTable::move_all(std::span<const std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop) {
+  const auto report = [&](std::uint32_t dropped) {
+    if (dropped != no_pool) on_drop(dropped);
+  };
+  if (members_.built()) {
+    for (const std::uint32_t row : rows) report(move(row, indices_[row], pool));
+    return;
   }
+  // A row that is in `pool` already is counted in here and out again below.
+  Record* records = records_.data();
+  const std::uint32_t size_before = records[pool].size;
+  records[pool].size += static_cast<std::uint32_t>(rows.size());
+  pool_of_.set_each(rows, pool, [&, records](std::uint32_t left) {
+    if (--records[left].size == 0) [[unlikely]]
+      report(drop_unless_pinned(left));
+  });
+  moves_ += records[pool].size - size_before;
 }
 
 void PoolTable::swap_rows(std::size_t a, std::size_t b) {
@@ -226,7 +239,7 @@ PoolTable PoolTable::compacted(std::span<const std::uint32_t> plan) const {
   PoolTable packed(type_, memory());
   packed.indices_ = indices_;
   packed.indices_.shrink_to_fit();
-  packed.records_.assign(plan.size(), {.size = 0, .serial = 0, .state = State::free});
+  packed.records_.resize(plan.size(), {.size = 0, .serial = 0, .state = State::free});
 
   std::vector<std::uint32_t> new_index(extent());
   for (std::uint32_t pool = 0; pool < plan.size(); ++pool) {

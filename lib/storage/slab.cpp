@@ -27,7 +27,7 @@ Slab::Slab(Slab&& other) noexcept : Slab(other.cell_bytes_, other.alignment_, Me
 
 Slab& Slab::operator=(Slab&& other) noexcept {
   for (std::byte* page : pages_) free_page(page);
-  pages_ = std::exchange(other.pages_, Vector<std::byte*>(other.pages_.get_allocator()));
+  pages_ = std::move(other.pages_);
   free_ = std::exchange(other.free_, nullptr);
   return *this;
 }
@@ -39,8 +39,7 @@ Slab::~Slab() {
 void* Slab::acquire() {
   if (free_ == nullptr) {
     make_room(pages_, pages_.size() + 1);
-    auto* page =
-        static_cast<std::byte*>(pages_.get_allocator().memory.allocate(page_bytes(), alignment_));
+    auto* page = static_cast<std::byte*>(pages_.memory().allocate(page_bytes(), alignment_));
     pages_.push_back(page);
     for (std::size_t cell = cells_per_page_; cell-- != 0;) release(page + (cell * cell_bytes_));
   }
@@ -68,7 +67,7 @@ void Slab::shrink_to_fit() {
   for (std::size_t page = 0; page < pages_.size(); ++page) {
     if (free_cells[page] == cells_per_page_) free_page(std::exchange(pages_[page], nullptr));
   }
-  std::erase(pages_, nullptr);
+  pages_.resize(pages_.size() - std::ranges::remove(pages_, nullptr).size());
   pages_.shrink_to_fit();
 }
 
@@ -77,7 +76,7 @@ std::size_t Slab::memory_usage() const noexcept {
 }
 
 void Slab::free_page(std::byte* page) const noexcept {
-  pages_.get_allocator().memory.deallocate(page, page_bytes(), alignment_);
+  pages_.memory().deallocate(page, page_bytes(), alignment_);
 }
 
 }  // namespace tarn::detail

@@ -53,8 +53,8 @@ SparseIntSet& SparseIntSet::operator=(SparseIntSet&& other) noexcept {
   for (std::uint32_t*& page : pages_) free_page(page);
   edits_ += size() + 1;
   other.edits_ += other.size() + 1;
-  pages_ = std::exchange(other.pages_, detail::Vector<std::uint32_t*>(other.memory()));
-  packed_ = std::exchange(other.packed_, detail::Vector<std::uint32_t>(other.memory()));
+  pages_ = std::move(other.pages_);
+  packed_ = std::move(other.packed_);
   page_count_ = std::exchange(other.page_count_, 0);
   pages_after_sweep_ = std::exchange(other.pages_after_sweep_, 0);
   return *this;
@@ -74,8 +74,27 @@ void SparseIntSet::insert_indices(std::span<const Entity> entities) {
   detail::make_room(packed_, before + entities.size());
   ++edits_;
   detail::Undo undo([&] { truncate(before); });
-  for (const Entity entity : entities) insert(entity.index());
+  while (!entities.empty()) {
+    if (!can_hold(entities[0].index())) add_page(entities[0].index());
+    entities = entities.subspan(insert_while_paged(entities));
+  }
   undo.dismiss();
+}
+
+/// Inserts until an entity needs a new page, and returns how far it came. There must be room.
+std::size_t SparseIntSet::insert_while_paged(std::span<const Entity> entities) noexcept {
+  std::uint32_t* packed = packed_.data();
+  auto rows = static_cast<std::uint32_t>(size());
+  std::size_t at = 0;
+  for (; at < entities.size() && can_hold(entities[at].index()); ++at) {
+    const std::uint32_t id = entities[at].index();
+    std::uint32_t& place = slot(id);
+    if (place != 0) continue;
+    packed[rows] = id;
+    place = ++rows;
+  }
+  packed_.resize_for_overwrite(rows);
+  return at;
 }
 
 void SparseIntSet::assign_distinct(std::span<const std::uint32_t> ids) {
@@ -118,16 +137,20 @@ void SparseIntSet::truncate(std::size_t size) noexcept {
     for (const std::uint32_t id : std::span(packed_).subspan(size)) slot(id) = 0;
   }
   edits_ += 2 * (packed_.size() - size);
-  packed_.erase(packed_.begin() + static_cast<std::ptrdiff_t>(size), packed_.end());
+  packed_.resize(size);
 }
 
 void SparseIntSet::rows_of(std::span<const std::uint32_t> ids, std::uint32_t* rows) const noexcept {
   for (const std::uint32_t id : ids) *rows++ = static_cast<std::uint32_t>(row_of(id));
 }
 
+void SparseIntSet::rows_of(std::span<const Entity> entities, std::uint32_t* rows) const noexcept {
+  for (const Entity entity : entities) *rows++ = static_cast<std::uint32_t>(row_of(entity.index()));
+}
+
 std::uint32_t SparseIntSet::front() const {
   check_row(0);
-  return packed_.front();
+  return packed_[0];
 }
 
 std::uint32_t SparseIntSet::back() const {
@@ -152,10 +175,11 @@ void SparseIntSet::swap_rows(std::size_t a, std::size_t b) {
 
 void SparseIntSet::permute(const Permutation& order) {
   order.check_size(size(), this_type);
-  detail::Vector<std::uint32_t> ordered(size(), memory());
+  detail::FlatArray<std::uint32_t> ordered(memory());
+  ordered.resize_for_overwrite(size());
   std::ranges::transform(order.rows(), ordered.begin(),
                          [this](std::uint32_t row) { return packed_[row]; });
-  packed_.swap(ordered);
+  packed_ = std::move(ordered);
   index_rows();
   ++edits_;
 }
@@ -263,11 +287,13 @@ void SparseIntSet::index_rows() noexcept {
 }
 
 void SparseIntSet::keep_where(const SparseIntSet& other, bool contained) noexcept {
-  edits_ += 2 * std::erase_if(packed_, [&](std::uint32_t id) {
-              const bool goes = other.contains(id) != contained;
-              if (goes) slot(id) = 0;
-              return goes;
-            });
+  const auto gone = std::ranges::remove_if(packed_, [&](std::uint32_t id) {
+    const bool goes = other.contains(id) != contained;
+    if (goes) slot(id) = 0;
+    return goes;
+  });
+  edits_ += 2 * gone.size();
+  packed_.resize(size() - gone.size());
   index_rows();
 }
 

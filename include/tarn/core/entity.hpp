@@ -16,19 +16,26 @@ class Entity {
 
   constexpr Entity() noexcept = default;
   constexpr explicit Entity(std::uint32_t index, std::uint32_t generation = 0) noexcept
-      : index_(index), generation_(generation) {}
+      : bits_((std::uint64_t{generation} << 32U) | index) {}
 
-  [[nodiscard]] constexpr std::uint32_t index() const noexcept { return index_; }
-  [[nodiscard]] constexpr std::uint32_t generation() const noexcept { return generation_; }
+  [[nodiscard]] constexpr std::uint32_t index() const noexcept {
+    return static_cast<std::uint32_t>(bits_);
+  }
+  [[nodiscard]] constexpr std::uint32_t generation() const noexcept {
+    return static_cast<std::uint32_t>(bits_ >> 32U);
+  }
 
   /// False for the null handle. Only a Ledger knows whether any other is alive.
-  constexpr explicit operator bool() const noexcept { return index_ != null_index; }
+  constexpr explicit operator bool() const noexcept { return index() != null_index; }
 
-  friend constexpr auto operator<=>(const Entity&, const Entity&) = default;
+  friend constexpr bool operator==(Entity a, Entity b) noexcept { return a.bits_ == b.bits_; }
+  friend constexpr std::strong_ordering operator<=>(Entity a, Entity b) noexcept {
+    return a.index() != b.index() ? a.index() <=> b.index() : a.generation() <=> b.generation();
+  }
 
  private:
-  std::uint32_t index_ = null_index;
-  std::uint32_t generation_ = 0;
+  // One word, since g++ passes a pair of halves through vector registers; aligned as the halves.
+  [[gnu::packed, gnu::aligned(4)]] std::uint64_t bits_ = null_index;
 };
 
 /// "7v2" for index 7 in generation 2, or "null".

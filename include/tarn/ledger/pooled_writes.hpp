@@ -1,6 +1,7 @@
 // The pooled verbs on a Ledger. All of them are queued while changes are deferred.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -8,8 +9,6 @@
 #include <utility>
 #include <variant>
 #include <vector>
-
-#include <boost/container/small_vector.hpp>
 
 #include <tarn/ledger/typed_writes.hpp>
 #include <tarn/ledger/writes.hpp>
@@ -54,9 +53,9 @@ template <class T>
 [[nodiscard]] bool may_hold(TypedColumn<T>& column, std::span<const Entity> entities) noexcept {
   if (!std::is_trivially_destructible_v<T>) return true;
   const auto& values = PoolAccess::store(column.storage).values;
-  constexpr std::less<const void*> before;  // NOLINT(modernize-use-transparent-functors)
-  return !before(entities.data(), values.data()) &&
-         before(entities.data(), values.data() + values.size());
+  const auto offset = reinterpret_cast<std::uintptr_t>(entities.data()) -
+                      reinterpret_cast<std::uintptr_t>(values.data());
+  return offset < heap_bytes(values);
 }
 
 /// As `now_or_later`, for `action(world, entities)`, which in its turn gets those still alive.
@@ -70,10 +69,13 @@ void for_entities(World& world, TypedColumn<T>& column, std::span<const Entity> 
         [kept = std::vector(entities.begin(), entities.end()), action = std::move(action)](
             World& later) mutable { action(later, survivors(later, std::move(kept))); });
   }
-  boost::container::small_vector<Entity, 1> copy;
-  if (column.watches_writes() || detail::may_hold(column, entities)) {
+  const Entity first = entities.empty() ? Entity{} : entities[0];
+  std::vector<Entity> copy;
+  if (entities.size() == 1) {
+    entities = {&first, 1};
+  } else if (column.watches_writes() || detail::may_hold(column, entities)) {
     copy.assign(entities.begin(), entities.end());
-    entities = {copy.data(), copy.size()};
+    entities = copy;
   }
   Deferral deferral(world.queue);
   action(world, entities);

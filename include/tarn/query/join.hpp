@@ -8,14 +8,15 @@
 // It knows no component type, so it is compiled once; only the loop over a chunk is a template.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include <boost/container/small_vector.hpp>
-
+#include <tarn/core/flat_array.hpp>
+#include <tarn/query/few.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/plan.hpp>
 #include <tarn/query/selection.hpp>
@@ -93,7 +94,10 @@ class Join {
   std::size_t at_ = 0;  // in the ids, or in the chunks of kept_
   std::uint32_t short_runs_ = 0;
   bool stepwise_ = false;
-  boost::container::small_vector<std::uint32_t, std::size_t{5} * block_size> buffer_;
+
+  std::array<std::uint32_t, std::size_t{5} * block_size> small_buffer_;
+  FlatArray<std::uint32_t> large_buffer_;  // for more than four lanes
+  std::uint32_t* buffer_ = small_buffer_.data();
 };
 
 }  // namespace tarn::detail

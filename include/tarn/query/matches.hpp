@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn::detail {
@@ -71,7 +71,7 @@ class Matches {
 
   void append(const Chunk& chunk);
 
-  std::vector<Group> groups;
+  FlatArray<Group> groups;
 
  private:
   struct Piece {
@@ -84,8 +84,8 @@ class Matches {
   std::size_t lanes_;
   const SparseIntSet* driver_;
   std::size_t size_ = 0;
-  std::vector<Piece> pieces_;
-  std::vector<std::uint32_t> words_;
+  FlatArray<Piece> pieces_;
+  FlatArray<std::uint32_t> words_;
 };
 
 }  // namespace tarn::detail

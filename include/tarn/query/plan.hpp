@@ -4,17 +4,13 @@
 #include <cstdint>
 #include <span>
 
-#include <boost/container/small_vector.hpp>
-
+#include <tarn/query/few.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/query_cache.hpp>
 #include <tarn/query/terms.hpp>
 #include <tarn/state/world.hpp>
 
 namespace tarn::detail {
-
-template <class T>
-using Few = boost::container::small_vector<T, 8>;
 
 /// A query's terms, looked up in a ledger and sorted by how they are tested. It is made anew for
 /// each use, which costs a few nanoseconds a term and means that a query holds nothing stale.
@@ -72,6 +68,11 @@ class Plan {
   }
 
  private:
+  struct Condition {
+    std::size_t term;
+    bool wanted;
+  };
+
   Source resolve(const Term& term);
   void skip_unless_named(const TypeKey& tag);
   void require(std::size_t term);
@@ -86,7 +87,7 @@ class Plan {
   Few<Source> sources_;  // by term
   Few<Probe> probes_;
   Few<const SparseIntSet*> excluded_;
-  Few<std::pair<std::size_t, bool>> conditions_;  // a term, and what it must come to
+  Few<Condition> conditions_;
   Few<const SparseIntSet*> consulted_;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
@@ -37,7 +38,7 @@ class EntitySet {
 
  private:
   SparseIntSet indices_;
-  Vector<Entity> handles_;  // by row of indices_
+  FlatArray<Entity> handles_;  // by row of indices_
 };
 
 }  // namespace detail

@@ -13,6 +13,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/state/free_slots.hpp>
 #include <tarn/state/type_masks.hpp>
@@ -97,7 +98,7 @@ class EntityTable {
   Entity recycle() noexcept;
   void make_room(std::size_t more);
 
-  Vector<std::int32_t> slots_;
+  FlatArray<std::int32_t> slots_;
   TypeMasks masks_;
   FreeSlots free_;
   std::size_t room_ = 0;  // how many slots all three have room for

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 
 namespace tarn::detail {
@@ -42,7 +43,7 @@ class FreeSlots {
   [[nodiscard]] std::size_t memory_usage() const noexcept;
 
  private:
-  using Words = Vector<std::uint64_t>;
+  using Words = FlatArray<std::uint64_t>;
 
   static constexpr std::uint64_t bit(std::size_t at) noexcept {
     return std::uint64_t{1} << (at % 64);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
@@ -34,7 +35,7 @@ class HiddenRows {
 
   SparseIntSet rows_;
   SparseIntSet timed_;
-  Vector<double> seconds_;  // by row of timed_
+  FlatArray<double> seconds_;  // by row of timed_
 };
 
 }  // namespace tarn::detail

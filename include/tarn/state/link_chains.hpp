@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
@@ -62,8 +63,8 @@ class LinkChains {
   void unlink(std::uint32_t link) noexcept;
 
   SparseIntSet owners_;
-  Vector<Chain> chains_;  // by row of owners_
-  Vector<Node> nodes_;
+  FlatArray<Chain> chains_;  // by row of owners_
+  FlatArray<Node> nodes_;
 };
 
 }  // namespace tarn::detail

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/core/type_key.hpp>
 
@@ -35,7 +36,7 @@ class TypeMap {
   [[nodiscard, gnu::pure]] void* search(const TypeKey& key) const noexcept;
   void place(Slot entry) noexcept;
 
-  Vector<Slot> slots_;
+  FlatArray<Slot> slots_;
   std::size_t last_;
   std::size_t size_ = 0;
 };

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <span>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/state/options.hpp>
 
@@ -78,7 +79,7 @@ class TypeMasks {
     std::memset(&octets_[index * sizeof(Word)], 0, sizeof(Word));
   }
 
-  Vector<Octet> octets_;
+  FlatArray<Octet> octets_;
   std::uint32_t shift_ = 0;
 };
 

@@ -131,7 +131,7 @@ class Component : public StorageBase<Component<T>, T> {
   void permute(const Permutation& order) {
     order.check_size(this->size(), detail::type_name<T>);
     if (order.is_identity()) return;
-    detail::ValueArray<T> ordered = values_.spare();
+    detail::ValueArray<T> ordered = values_.spare(indices_.memory());
     if constexpr (std::is_nothrow_move_constructible_v<T>) {
       indices_.permute(order);
       ordered.gather(values_, order.rows());

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/pool_id.hpp>
 
@@ -61,8 +62,8 @@ class InternIndex {
   }
   void grow(std::size_t pools);
 
-  Vector<std::uint32_t> buckets_;
-  Vector<Link> links_;
+  FlatArray<std::uint32_t> buckets_;
+  FlatArray<Link> links_;
 };
 
 }  // namespace tarn::detail

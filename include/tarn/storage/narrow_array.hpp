@@ -10,6 +10,7 @@
 #include <cstring>
 #include <span>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 
 namespace tarn::detail {
@@ -50,6 +51,22 @@ class NarrowArray {
     }
   }
 
+  /// Sets each of `places` to `value`, and calls `replaced` with the entry that was there.
+  template <class Replaced>
+  void set_each(std::span<const std::uint32_t> places, std::uint32_t value,
+                const Replaced& replaced) {
+    const auto set_as = [&, bytes = bytes_.data()]<class Entry>(Entry entry) {
+      for (const std::size_t at : places) {
+        Entry old = 0;
+        std::memcpy(&old, bytes + (at * sizeof(Entry)), sizeof(Entry));
+        std::memcpy(bytes + (at * sizeof(Entry)), &entry, sizeof(Entry));
+        replaced(std::uint32_t{old});
+      }
+    };
+    if (shift_ == 0) return set_as(static_cast<std::uint8_t>(value));
+    return shift_ == 1 ? set_as(static_cast<std::uint16_t>(value)) : set_as(value);
+  }
+
   void make_room(std::size_t size) {
     if (bytes_.size() < (size << shift_) + spare_bytes) [[unlikely]]
       grow(size);
@@ -77,7 +94,7 @@ class NarrowArray {
   [[nodiscard]] NarrowArray blank(std::size_t size, std::uint32_t largest) const;
   void grow(std::size_t size);
 
-  Vector<std::byte> bytes_;
+  FlatArray<std::byte> bytes_;
   std::uint32_t shift_ = 0;
   std::uint32_t mask_ = 0xFF;
 };

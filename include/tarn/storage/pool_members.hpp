@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/narrow_array.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
@@ -50,14 +51,14 @@ class PoolMembers {
 
  private:
   struct List {
-    Vector<std::uint32_t> ids;
+    FlatArray<std::uint32_t> ids;
     std::uint64_t version = 0;
   };
 
-  [[nodiscard]] Memory memory() const noexcept { return places_.get_allocator().memory; }
+  [[nodiscard]] Memory memory() const noexcept { return places_.memory(); }
 
   Vector<List> lists_;
-  Vector<std::uint32_t> places_;
+  FlatArray<std::uint32_t> places_;
   bool built_ = false;
 };
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/storage/pool_table.hpp>
 
 namespace tarn::detail {
@@ -35,8 +35,8 @@ class PoolSplit {
     std::uint32_t group;
   };
 
-  std::vector<Group> groups_;
-  std::vector<Member> members_;
+  FlatArray<Group> groups_;
+  FlatArray<Member> members_;
 };
 
 }  // namespace tarn::detail

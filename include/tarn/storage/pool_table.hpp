@@ -18,6 +18,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/intern_index.hpp>
@@ -225,7 +226,8 @@ class PoolTable {
     return drop_if_unused(pool);
   }
 
-  [[nodiscard]] Memory memory() const noexcept { return records_.get_allocator().memory; }
+  [[nodiscard]] Memory memory() const noexcept { return records_.memory(); }
+  void move_all(std::span<const std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop);
   void add_free_record();
   std::uint32_t drop_unless_pinned(std::uint32_t pool) noexcept;
   void link_free_records() noexcept;
@@ -234,7 +236,7 @@ class PoolTable {
 
   SparseIntSet indices_;
   NarrowArray pool_of_;
-  Vector<Record> records_;
+  FlatArray<Record> records_;
   InternIndex interned_;
   PoolMembers members_;
   std::uint32_t first_free_ = no_pool;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 
 namespace tarn::detail {
@@ -29,7 +30,7 @@ class Slab {
   std::size_t alignment_;
   std::size_t cell_bytes_;
   std::size_t cells_per_page_;
-  Vector<std::byte*> pages_;
+  FlatArray<std::byte*> pages_;
   void* free_ = nullptr;
 };
 

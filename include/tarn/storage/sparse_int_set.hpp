@@ -18,6 +18,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/permutation.hpp>
 
@@ -56,11 +57,12 @@ class SparseIntSet {
 
   /// Appends a row, unless `id` is there already. Any id below 2^32 - 1 is allowed.
   bool insert(std::uint32_t id) {
-    if (contains(id)) return false;
-    if (!has_page(id) || id == Entity::null_index) [[unlikely]]
+    if (!can_hold(id)) [[unlikely]]
       add_page(id);
+    std::uint32_t& place = slot(id);
+    if (place != 0) return false;
     packed_.push_back(id);
-    slot(id) = static_cast<std::uint32_t>(packed_.size());
+    place = static_cast<std::uint32_t>(packed_.size());
     return true;
   }
 
@@ -75,6 +77,8 @@ class SparseIntSet {
     const std::size_t row = row_of(id);
     if (row == npos) return false;
     const std::uint32_t last = packed_.back();
+    __builtin_prefetch(&packed_[row], 1);
+    __builtin_prefetch(&slot(last), 1);
     packed_[row] = last;
     slot(last) = static_cast<std::uint32_t>(row + 1);
     slot(id) = 0;
@@ -98,6 +102,11 @@ class SparseIntSet {
 
   /// `row_of` for many ids, so that their cache misses overlap. An absent id gets 2^32 - 1.
   void rows_of(std::span<const std::uint32_t> ids, std::uint32_t* rows) const noexcept;
+  void rows_of(std::span<const Entity> entities, std::uint32_t* rows) const noexcept;
+  /// Starts to fetch what `row_of(id)` will read.
+  void prefetch(std::uint32_t id) const noexcept {
+    if (has_page(id)) __builtin_prefetch(&pages_[id / page_size][id % page_size]);
+  }
 
   [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
     if constexpr (detail::checked_subscripts) check_row(row);
@@ -122,6 +131,7 @@ class SparseIntSet {
 
   void reserve(std::size_t rows);
   void shrink_to_fit();
+  [[nodiscard]] Memory memory() const noexcept { return packed_.memory(); }
   /// Heap bytes.
   [[nodiscard]] std::size_t memory_usage() const noexcept;
   /// Throws if the two arrays disagree.
@@ -148,11 +158,14 @@ class SparseIntSet {
   [[nodiscard]] bool has_page(std::uint32_t id) const noexcept {
     return id / page_size < pages_.size() && pages_[id / page_size] != nullptr;
   }
+  [[nodiscard]] bool can_hold(std::uint32_t id) const noexcept {
+    return has_page(id) && id != Entity::null_index;
+  }
   std::uint32_t& slot(std::uint32_t id) noexcept { return pages_[id / page_size][id % page_size]; }
-  [[nodiscard]] Memory memory() const noexcept { return packed_.get_allocator().memory; }
 
   static std::uint32_t checked_id(std::uint64_t id);
   void check_row(std::size_t row) const;
+  std::size_t insert_while_paged(std::span<const Entity> entities) noexcept;
   void add_page(std::uint32_t id);
   void allocate_page(std::size_t page);
   void free_page(std::uint32_t*& page) noexcept;
@@ -160,8 +173,8 @@ class SparseIntSet {
   void index_rows() noexcept;
   void keep_where(const SparseIntSet& other, bool contained) noexcept;
 
-  detail::Vector<std::uint32_t*> pages_;
-  detail::Vector<std::uint32_t> packed_;
+  detail::FlatArray<std::uint32_t*> pages_;
+  detail::FlatArray<std::uint32_t> packed_;
   std::uint64_t edits_ = 0;  // outgrows what removals take from size(), so inserts need not count
   std::uint32_t page_count_ = 0;
   std::uint32_t pages_after_sweep_ = 0;

@@ -3,8 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
+#include <memory>  // and std::less with it, for far less than <functional> costs
 #include <type_traits>
 #include <utility>
 

@@ -6,19 +6,27 @@
 #include <type_traits>
 #include <utility>
 
-#include <boost/container/vector.hpp>
-
+#include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/core/value_traits.hpp>
 
 namespace tarn::detail {
+
+template <class T>
+struct ArrayFor {
+  using type = Vector<T>;
+};
+template <Flat T>
+struct ArrayFor<T> {
+  using type = FlatArray<T>;
+};
 
 /// The values of a `Component`: one contiguous array, in row order.
 template <class T>
 class ValueArray {
  public:
   ValueArray() = default;
-  explicit ValueArray(Memory memory) noexcept : values_(Allocator<T>(memory)) {}
+  explicit ValueArray(Memory memory) noexcept : values_(memory) {}
 
   T& operator[](std::size_t row) noexcept { return values_[row]; }
   const T& operator[](std::size_t row) const noexcept { return values_[row]; }
@@ -33,7 +41,9 @@ class ValueArray {
   }
 
   void append_copies(std::size_t count, const T& value) {
-    if constexpr (std::is_copy_assignable_v<T>) {
+    if constexpr (Flat<T>) {
+      values_.resize(values_.size() + count, T(value));
+    } else if constexpr (std::is_copy_assignable_v<T>) {
       values_.insert(values_.end(), count, value);
     } else {
       const T original(value);
@@ -43,7 +53,8 @@ class ValueArray {
 
   /// The last value fills the gap.
   void erase(std::size_t row) {
-    if (&values_[row] != &values_.back()) move_over(values_[row], values_.back());
+    __builtin_prefetch(values_.data() + row, 1);
+    if (row != values_.size() - 1) move_over(values_[row], values_.back());
     values_.pop_back();
   }
 
@@ -59,8 +70,8 @@ class ValueArray {
   void swap_rows(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
 
   /// An array with room for these values, for `gather` to fill.
-  [[nodiscard]] ValueArray spare() const {
-    ValueArray array(values_.get_allocator().memory);
+  [[nodiscard]] ValueArray spare(Memory memory) const {
+    ValueArray array(memory);
     array.reserve(values_.size());
     return array;
   }
@@ -69,7 +80,13 @@ class ValueArray {
     for (const std::uint32_t row : rows) append(move_if_safe(source[row]));
   }
 
-  void copy_from(const ValueArray& other) { copy_elements(values_, other.values_); }
+  void copy_from(const ValueArray& other) {
+    if constexpr (Flat<T>) {
+      values_ = other.values_;
+    } else {
+      copy_elements(values_, other.values_);
+    }
+  }
   void clear() noexcept { values_.clear(); }
   void reserve(std::size_t rows) { values_.reserve(rows); }
   void shrink_to_fit() { values_.shrink_to_fit(); }
@@ -77,9 +94,7 @@ class ValueArray {
   [[nodiscard]] bool has_size(std::size_t size) const noexcept { return values_.size() == size; }
 
  private:
-  // std::vector<bool> packs bits, and so has no bool& to give.
-  std::conditional_t<std::is_same_v<T, bool>, boost::container::vector<T, Allocator<T>>, Vector<T>>
-      values_;
+  typename ArrayFor<T>::type values_;
 };
 
 /// Tags are all alike, so one stands for every row.
@@ -102,7 +117,7 @@ class ValueArray<T> {
   void erase(std::size_t /*row*/) noexcept {}
   void truncate(std::size_t /*size*/) noexcept {}
   void swap_rows(std::size_t /*a*/, std::size_t /*b*/) noexcept {}
-  [[nodiscard]] ValueArray spare() const noexcept { return {}; }
+  [[nodiscard]] ValueArray spare(Memory /*memory*/) const noexcept { return {}; }
   void gather(ValueArray& /*source*/, std::span<const std::uint32_t> /*rows*/) noexcept {}
   void copy_from(const ValueArray& /*other*/) noexcept {}
   void clear() noexcept {}
