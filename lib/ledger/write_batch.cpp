@@ -91,16 +91,11 @@ class WriteBatch {
     step.written = true;
   }
 
-  /// Listeners that were told of a row are told that it goes. If the batch's `hooks_wrote` at
-  /// once, they may have heard of any row through `on_set`.
+  /// If the batch's `hooks_wrote` at once, listeners may have heard of any row through `on_set`.
   void take_back_new_rows(bool hooks_wrote) {
-    const Departure departure(world_.queue, {.entity = entity_});
     for (Step& step : steps_) {
       if (!step.stored) continue;
-      Signal& on_remove = step.column->on_remove;
-      on_remove.tell(Role::observer, event(step), errors_);
-      if (step.heard || hooks_wrote) on_remove.tell(Role::listener, event(step), errors_);
-      errors_.attempt([&] { step.column->erase(entity_); });
+      take_back_row(world_, *step.column, entity_, step.heard || hooks_wrote, errors_);
       step.stored = step.written = false;
     }
   }
@@ -182,6 +177,15 @@ bool write_now(World& world, Entity entity, std::span<const Write> writes, First
   bool written = false;
   errors.attempt([&] { run_batch(world, entity, writes, written); });
   return written;
+}
+
+void take_back_row(World& world, ComponentColumn& column, Entity entity, bool heard,
+                   FirstError& errors) {
+  const Departure departure(world.queue, {.entity = entity});
+  const Event event{.entity = entity, .value = column.value_of(entity)};
+  column.on_remove.tell(Role::observer, event, errors);
+  if (heard) column.on_remove.tell(Role::listener, event, errors);
+  errors.attempt([&] { column.erase(entity); });
 }
 
 void notify_set(ComponentColumn& column, Entity entity, FirstError& errors) {

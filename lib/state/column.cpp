@@ -11,13 +11,14 @@ Column::Column(Kind kind) noexcept : kind_(kind) {}
 Column::~Column() = default;
 
 void Column::refresh() noexcept {
-  watches_writes_ = !on_add.empty() || !before_set.empty() || !on_set.empty();
+  needs_batch_ = !before_set.empty() || on_add.has(Role::observer);
   watches_removal_ = !on_remove.empty() || policy().on_delete_target == Cleanup::destroy;
   if (const ComponentColumn* component = as_component()) {
-    watches_writes_ |= component->on_create != nullptr || component->after_add != nullptr ||
-                       !component->requirements.empty();
+    needs_batch_ |= component->on_create != nullptr || component->after_add != nullptr ||
+                    !component->requirements.empty();
     watches_removal_ |= component->on_destroy != nullptr || !component->hidden.rows().empty();
   }
+  watches_writes_ = needs_batch_ || !on_add.empty() || !on_set.empty();
   registry_->refreshed(*this);
 }
 

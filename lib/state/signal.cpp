@@ -21,14 +21,17 @@ Signal::~Signal() { disconnect_all(); }
 
 void Signal::disconnect_all() noexcept {
   for (const auto& listener : listeners_) listener->signal = nullptr;
+  disconnected_ += connected_;
   connected_ = observers_ = 0;
+  only_ = nullptr;
 }
 
 void Signal::disconnect(Listener& listener) noexcept {
   listener.signal = nullptr;
   --connected_;
+  ++disconnected_;
   if (listener.role == Role::observer) --observers_;
-  if (owner_ != nullptr) owner_->refresh();
+  note_change();
   if (emitting_ == 0) sweep();
 }
 
@@ -37,16 +40,36 @@ Connection Signal::add(std::unique_ptr<Listener> listener, Role role) {
   listeners_.emplace_back(std::move(listener))->signal = this;
   ++connected_;
   if (role == Role::observer) ++observers_;
-  if (owner_ != nullptr) owner_->refresh();
+  note_change();
   return Connection(listeners_.back());
+}
+
+void Signal::note_change() noexcept {
+  only_ = connected_ == 1 ? std::ranges::find(listeners_, this, &Listener::signal)->get() : nullptr;
+  if (owner_ != nullptr) owner_->refresh();
+}
+
+bool Signal::tell_each(Role role, const Event& event, FirstError& errors) noexcept {
+  if (!has(role)) return false;
+  bool heard = false;
+  ++emitting_;
+  // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
+  for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
+    Listener& listener = *listeners_[at];
+    if (listener.signal == nullptr || listener.role != role) continue;
+    heard |= errors.attempt([&] { listener.call(event); });
+  }
+  end_emitting();
+  return heard;
 }
 
 void Signal::sweep() noexcept {
   // One at a time: a listener may own connections, and so disconnect others as it ends.
-  while (connected_ != listeners_.size()) {
+  while (disconnected_ != 0) {
     const auto gone = std::ranges::find(listeners_, nullptr, &Listener::signal);
     const auto last_owner = std::move(*gone);
     listeners_.erase(gone);
+    --disconnected_;
   }
 }
 

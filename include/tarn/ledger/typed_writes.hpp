@@ -64,11 +64,47 @@ template <class... Ts>
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
+/// Neither making one nor storing one can throw or be noticed.
+template <class T>
+concept PlainData = std::same_as<storage_for_t<T>, Component<T>> && Flat<T> &&
+                    std::is_trivially_move_assignable_v<T> &&
+                    requires { typename std::bool_constant<(static_cast<void>(T()), true)>; };
+
+/// `set_through_write` for one value. Where the column needs no batch it takes the same steps
+/// with no virtual call on the column, in half the time.
+template <PlainData T>
+[[gnu::noinline]] void set_watched(World& world, Batch<T> batch, Entity entity, T value) {
+  TypedColumn<T>& column = *batch.column;
+  if (world.queue.deferring() || column.needs_batch()) {
+    return detail::set_through_write(world, batch, entity, std::move(value));
+  }
+  Deferral deferral(world.queue);
+  FirstError errors;
+  T* stored = column.storage.try_get(entity);
+  if (stored == nullptr) {
+    stored = std::addressof(column.storage.emplace(entity));
+    world.entities.masks().mark(entity.index(), column.id());
+    const std::uint64_t nested_writes = world.queue.nested_writes();
+    const bool heard = column.on_add.tell(Role::listener, {entity, stored}, errors);
+    if (errors) [[unlikely]] {
+      take_back_row(world, column, entity, heard || world.queue.nested_writes() != nested_writes,
+                    errors);
+      errors.rethrow();
+    }
+  }
+  *stored = std::move(value);
+  column.on_set.emit({entity, stored}, errors);
+  errors.rethrow();
+  deferral.close();
+}
+
 /// For a live entity. It moves from the values.
 template <class... Ts>
 void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
   if (batch.is_plain(world)) [[likely]] {
     (detail::store(world, batch.template of<Ts>(), entity, values), ...);
+  } else if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
+    detail::set_watched(world, batch, entity, std::move(values)...);
   } else {
     detail::set_through_write(world, batch, entity, std::move(values)...);
   }

@@ -50,6 +50,10 @@ void write_now(World& world, Entity entity, std::span<const Write> writes);
 /// although `on_create` or `on_set` throws.
 bool write_now(World& world, Entity entity, std::span<const Write> writes, FirstError& errors);
 
+/// Removes the new row of a write that failed. Listeners that have `heard` of it are told.
+void take_back_row(World& world, ComponentColumn& column, Entity entity, bool heard,
+                   FirstError& errors);
+
 /// Queues one batch, moving its values. The ledger must not be frozen.
 void queue_writes(World& world, Entity entity, std::span<const Write> writes);
 

@@ -73,7 +73,9 @@ class Column {
   /// Whether a write, or a removal, involves more than the storage. Fast paths test only these.
   [[nodiscard]] bool watches_writes() const noexcept { return watches_writes_; }
   [[nodiscard]] bool watches_removal() const noexcept { return watches_removal_; }
-  /// Call this after a change to anything that those two depend on.
+  /// Whether a write involves more than the storage, `on_add` listeners and `on_set`.
+  [[nodiscard]] bool needs_batch() const noexcept { return needs_batch_; }
+  /// Call this after a change to anything that those three depend on.
   void refresh() noexcept;
 
   /// Null if this is the other kind.
@@ -123,6 +125,7 @@ class Column {
   Kind kind_;
   bool watches_writes_ = false;
   bool watches_removal_ = false;
+  bool needs_batch_ = false;
 };
 
 }  // namespace tarn::detail

@@ -73,30 +73,39 @@ class Signal {
 
   /// Calls them all, although some throw.
   void emit(const Event& event, FirstError& errors) noexcept {
-    tell(Role::observer, event, errors);
-    tell(Role::listener, event, errors);
+    if (only_ != nullptr) {
+      tell_only(event, errors);
+    } else if (!empty()) {
+      tell_each(Role::observer, event, errors);
+      tell_each(Role::listener, event, errors);
+    }
   }
   /// The same for one role. Returns whether any returned.
   bool tell(Role role, const Event& event, FirstError& errors) noexcept {
     if (!has(role)) return false;
-    bool heard = false;
-    ++emitting_;
-    // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
-    for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
-      Listener& listener = *listeners_[at];
-      if (listener.signal == nullptr || listener.role != role) continue;
-      heard |= errors.attempt([&] { listener.call(event); });
-    }
-    if (--emitting_ == 0 && connected_ != listeners_.size()) [[unlikely]]
-      sweep();
-    return heard;
+    return only_ != nullptr ? tell_only(event, errors) : tell_each(role, event, errors);
   }
 
  private:
+  bool tell_only(const Event& event, FirstError& errors) noexcept {
+    ++emitting_;
+    const bool heard = errors.attempt([&] { only_->call(event); });
+    end_emitting();
+    return heard;
+  }
+  bool tell_each(Role role, const Event& event, FirstError& errors) noexcept;
+  void end_emitting() noexcept {
+    if (--emitting_ == 0 && disconnected_ != 0) [[unlikely]]
+      sweep();
+  }
+
   Connection add(std::unique_ptr<Listener> listener, Role role);
+  void note_change() noexcept;
   void sweep() noexcept;
 
-  std::size_t connected_ = 0;
+  Listener* only_ = nullptr;  // null unless exactly one is connected
+  std::uint32_t connected_ = 0;
+  std::uint32_t disconnected_ = 0;  // but still listed, until the next sweep
   std::uint32_t observers_ = 0;
   std::uint32_t emitting_ = 0;
   std::vector<std::shared_ptr<Listener>> listeners_;
