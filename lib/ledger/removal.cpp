@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/ledger/removal.hpp>
@@ -128,9 +129,46 @@ void announce_all(World& world, Column& column, FirstError& errors) {
   }
 }
 
+constexpr std::size_t destroy_block = 256;
+
+/// Where no hook can tell, it goes column by column, so that the entities' cache misses overlap.
+void destroy_together(World& world, std::span<const Entity> entities, FirstError& errors) {
+  struct Dying {
+    Entity entity;  // null if a storage has thrown: it stays alive with what is left
+    TypeMask mask;
+  };
+  boost::container::static_vector<Dying, destroy_block> dying;
+  TypeMask types = 0;
+  for (const Entity entity : entities) {
+    if (!world.entities.alive(entity)) continue;
+    dying.push_back({entity, world.entities.masks().of(entity.index())});
+    types |= dying.back().mask;
+  }
+  if ((types & world.types.watching_removal()) != 0) {
+    for (const Entity entity : entities) destroy_now(world, entity, errors);
+    return;
+  }
+
+  world.types.for_each_in(types, [&](Column& column) {
+    const TypeMask bit = TypeMask{1} << bit_of(column.id());
+    for (const Dying& one : dying) {
+      if ((one.mask & bit) != 0) column.indices().prefetch(one.entity.index());
+    }
+    for (Dying& one : dying) {
+      if ((one.mask & bit) != 0 && !errors.attempt([&] { column.erase(one.entity); })) one = {};
+    }
+  });
+  for (const Dying& one : dying) {
+    if (world.entities.alive(one.entity)) world.entities.release(one.entity.index());
+  }
+}
+
 void destroy_each(World& world, std::span<const Entity> entities) {
   FirstError errors;
-  for (const Entity entity : entities) destroy_now(world, entity, errors);
+  for (std::size_t at = 0; at < entities.size(); at += destroy_block) {
+    destroy_together(world, entities.subspan(at, std::min(destroy_block, entities.size() - at)),
+                     errors);
+  }
   errors.rethrow();
 }
 
@@ -143,12 +181,15 @@ std::size_t count_alive(const World& world, std::span<const Entity> entities) {
   return alive.size();
 }
 
+/// The common case, compiled as one piece.
+[[gnu::flatten]] bool remove_one(World& world, Entity entity, ComponentColumn& column) {
+  return remove_from(world, entity, std::array{&column});
+}
+
 }  // namespace
 
 bool remove(World& world, Entity entity, std::span<ComponentColumn* const> columns) {
-  if (columns.size() == 1 && columns[0] != nullptr) {
-    return remove_from(world, entity, std::array{columns[0]});
-  }
+  if (columns.size() == 1 && columns[0] != nullptr) return remove_one(world, entity, *columns[0]);
   boost::container::small_vector<ComponentColumn*, 4> known;
   for (ComponentColumn* column : columns) {
     if (column != nullptr && std::ranges::count(known, column) == 0) known.push_back(column);

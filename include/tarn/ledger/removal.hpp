@@ -27,6 +27,9 @@ void empty_out(Column& column, FirstError& errors) noexcept;
 
 /// Destroys a live entity that is in no column that watches removal.
 inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
+  // The later columns' cache misses overlap with the first one's.
+  world.types.for_each_in(mask & (mask - 1),
+                          [entity](Column& column) { column.indices().prefetch(entity.index()); });
   world.types.for_each_in(mask, [entity](Column& column) { column.erase(entity); });
   world.entities.release(entity.index());
 }

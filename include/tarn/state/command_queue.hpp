@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -73,7 +74,7 @@ class CommandQueue {
 
   /// Whether the remove hooks of this value are under way.
   [[nodiscard]] bool leaving(Entity entity, const ComponentColumn& column) const noexcept {
-    return leavers_ != nullptr && leavers_->include(entity, column);
+    return leavers_ && leavers_->include(entity, column);
   }
 
   /// Drops what is waiting.
@@ -105,7 +106,7 @@ class CommandQueue {
   std::uint64_t nested_writes_ = 0;
   bool runaway_ = false;
   bool frozen_ = false;
-  const Leavers* leavers_ = nullptr;
+  std::optional<Leavers> leavers_;
   World* world_;
   Memory memory_;
   std::unique_ptr<Announcements> announcements_;
@@ -158,16 +159,15 @@ class [[nodiscard]] Nesting {
 /// `on_remove` is the last that listeners hear of it.
 class [[nodiscard]] Departure {
  public:
-  Departure(CommandQueue& queue, Leavers leavers) noexcept : queue_(&queue), leavers_(leavers) {
-    queue.leavers_ = &leavers_;
+  Departure(CommandQueue& queue, Leavers leavers) noexcept : queue_(&queue) {
+    queue.leavers_ = leavers;
   }
   Departure(const Departure&) = delete;
   Departure& operator=(const Departure&) = delete;
-  ~Departure() { queue_->leavers_ = nullptr; }
+  ~Departure() { queue_->leavers_.reset(); }
 
  private:
   CommandQueue* queue_;
-  Leavers leavers_;
 };
 
 /// Makes every write throw, so that threads can share the ledger. It goes inside a `Deferral`.
