@@ -14,7 +14,7 @@ constexpr auto orbit = [](Position& p, const Velocity& v) {
 
 template <bool parallel>
 struct Compute : Populated<Position, Velocity> {
-  Kept<Position, const Velocity> query = ledger.query<Position, const Velocity>();
+  Query<Position, const Velocity> query = ledger.query<Position, const Velocity>();
   std::unique_ptr<Executor> two_cores = make_executor(2);
 
   explicit Compute(const Input& given) : Populated(given) { ledger.set_executor(*two_cores); }
