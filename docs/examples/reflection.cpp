@@ -59,7 +59,7 @@ void runtime_types() {
   const by_id::Query open(ledger, {Term::read(loot), Term::without({locked})});
   std::int64_t gold = 0;
   open.each([&](tarn::Entity, std::span<void* const> values) {
-    gold += std::get<std::int64_t>(tarn::ConstView(value.type(), values[0])["gold"].read());
+    gold += std::get<std::int64_t>(tarn::ConstValueRef(value.type(), values[0])["gold"].read());
   });
   assert(gold == 40);
 }

@@ -35,8 +35,8 @@ void quick_save() {
   tarn::Ledger tool;  // it has no C++ types
   tarn::load(tool, bytes, {.open_unknown_types = true});
   const tarn::ComponentId health = tarn::by_id::component(tool, "Health");
-  const tarn::View value(*tarn::by_id::type(tool, health),
-                         tarn::by_id::get_mut(tool, knight, health));
+  const tarn::ValueRef value(*tarn::by_id::type(tool, health),
+                             tarn::by_id::get_mut(tool, knight, health));
   tarn::from_json(value, R"({"current": 99.5})");
   assert(tarn::to_json(value) == R"({"current": 99.5, "healer": "0v0"})");
   tarn::save(tool, bytes);

@@ -48,7 +48,7 @@ void a_parallel_loop(tarn::Ledger& ledger) {
   ledger.query<const Position>().par_each(
       [](tarn::Entity drop, const Position& position, tarn::Commands& commands) {
         commands.remove<Velocity>(drop);
-        commands.create(Splash{}, position).link<tarn::ChildOf>(drop);
+        commands.create(Splash{}, position).add_link<tarn::ChildOf>(drop);
       });
 }
 

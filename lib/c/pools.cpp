@@ -32,7 +32,7 @@ tarn_status tarn_share(tarn_ledger* ledger, tarn_entity entity, tarn_id id, tarn
       [&] { by_id::share(ledger_at(ledger), from_c(entity), ComponentId{id}, from_c(from)); });
 }
 
-tarn_status tarn_join_pool(tarn_ledger* ledger, const tarn_entity* entities, size_t count,
+tarn_status tarn_share_all(tarn_ledger* ledger, const tarn_entity* entities, size_t count,
                            tarn_id id, tarn_pool pool) {
   return status_of([&] {
     by_id::share(ledger_at(ledger), entities_at(entities, count), ComponentId{id}, from_c(pool));
@@ -98,8 +98,8 @@ const void* tarn_pool_value(const tarn_ledger* ledger, tarn_pool pool, tarn_id i
       [&] { return by_id::pool(ledger_at(ledger), from_c(pool), ComponentId{id}).value; });
 }
 
-size_t tarn_pool_entities(tarn_ledger* ledger, tarn_pool pool, tarn_id id, tarn_entity* out,
-                          size_t capacity) {
+size_t tarn_entity_pool(tarn_ledger* ledger, tarn_pool pool, tarn_id id, tarn_entity* out,
+                        size_t capacity) {
   return result_of([&] {
     return list_into(by_id::entity_pool(ledger_at(ledger), from_c(pool), ComponentId{id}), out,
                      capacity);

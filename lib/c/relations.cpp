@@ -6,23 +6,27 @@ namespace tarn::c {
 
 extern "C" {
 
-tarn_status tarn_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to,
-                      const void* value) {
+tarn_status tarn_add_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to) {
+  return status_of(
+      [&] { by_id::add_link(ledger_at(ledger), from_c(from), ComponentId{relation}, from_c(to)); });
+}
+
+tarn_status tarn_set_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to,
+                          const void* value) {
   return status_of([&] {
-    if (value == nullptr)
-      return by_id::add_link(ledger_at(ledger), from_c(from), ComponentId{relation}, from_c(to));
     by_id::set_link(ledger_at(ledger), from_c(from), ComponentId{relation}, from_c(to), value);
   });
 }
 
-tarn_status tarn_unlink(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to) {
+tarn_status tarn_remove_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation,
+                             tarn_entity to) {
   return status_of([&] {
     by_id::remove_link(ledger_at(ledger), from_c(from), ComponentId{relation}, from_c(to));
   });
 }
 
-const void* tarn_link_value(const tarn_ledger* ledger, tarn_entity from, tarn_id relation,
-                            tarn_entity to) {
+const void* tarn_try_get_link(const tarn_ledger* ledger, tarn_entity from, tarn_id relation,
+                              tarn_entity to) {
   return result_of([&] {
     return by_id::try_get_link(ledger_at(ledger), from_c(from), ComponentId{relation}, from_c(to));
   });

@@ -24,10 +24,9 @@ tarn_status record(tarn_status status, std::string_view message) noexcept {
   return status;
 }
 
-static_assert(static_cast<unsigned>(ErrorCode::corrupt) + 1 == TARN_ERROR_CORRUPT);
+static_assert(static_cast<unsigned>(ErrorCode::bad_file) + 1 == TARN_ERROR_BAD_FILE);
 
 [[maybe_unused]] tarn_status status_for(ErrorCode code) noexcept {
-  if (code > ErrorCode::corrupt) return TARN_ERROR_EXCEPTION;
   return static_cast<tarn_status>(static_cast<unsigned>(code) + 1);
 }
 
@@ -57,8 +56,8 @@ void check_callback(tarn_status status) {
     return;
   // A callback that passes on the failure of a call of its own passes on the message too.
   const std::string_view cause = last_call.status == status ? last_call.message.data() : "";
-  detail::raise(status <= TARN_ERROR_CORRUPT ? static_cast<ErrorCode>(status - 1)
-                                             : ErrorCode::invalid_argument,
+  detail::raise(status <= TARN_ERROR_BAD_FILE ? static_cast<ErrorCode>(status - 1)
+                                              : ErrorCode::invalid_argument,
                 {"a C callback returned the status ", std::to_string(status),
                  cause.empty() ? "" : " after ", cause});
 }

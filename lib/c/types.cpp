@@ -273,7 +273,7 @@ tarn_status tarn_set_resource(tarn_ledger* ledger, const tarn_type* type, const 
   });
 }
 
-void* tarn_resource(tarn_ledger* ledger, const tarn_type* type) {
+void* tarn_try_get_resource(tarn_ledger* ledger, const tarn_type* type) {
   return result_of([&] {
     Ledger& owner = ledger_at(ledger);
     return knows_resource(owner, type) ? by_id::try_get_resource(owner, type->name) : nullptr;

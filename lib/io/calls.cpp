@@ -152,11 +152,11 @@ Report load_prefab(Ledger& ledger, std::span<const std::byte> bytes, const LoadO
   return take_prefab(ledger, chars_of(bytes), options.name, options);
 }
 
-std::string to_json(ConstView value) {
+std::string to_json(ConstValueRef value) {
   return Output::gather([value](Output& out) { put_value(out, value.type(), value.address()); });
 }
 
-Report from_json(View value, std::string_view json, const LoadOptions& options) {
+Report from_json(ValueRef value, std::string_view json, const LoadOptions& options) {
   const std::string name = name_or(options, "<json>");
   check_file_size(json.size(), name, options.limits);
   Reading reading(options);

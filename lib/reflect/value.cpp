@@ -9,7 +9,7 @@
 
 namespace tarn {
 
-ConstView ConstView::operator[](std::string_view field) const {
+ConstValueRef ConstValueRef::operator[](std::string_view field) const {
   const Field* found = type_->find_field(field);
   if (found == nullptr) {
     detail::raise(ErrorCode::missing, {type_->name(), " has no field \"", field, "\""});
@@ -17,7 +17,7 @@ ConstView ConstView::operator[](std::string_view field) const {
   return {*found->type, found->in(value_)};
 }
 
-ConstView ConstView::operator[](std::size_t element) const {
+ConstValueRef ConstValueRef::operator[](std::size_t element) const {
   if (element >= size()) {
     detail::raise(ErrorCode::out_of_range,
                   {type_->name(), " has no element ", std::to_string(element), ": it has ",
@@ -27,12 +27,12 @@ ConstView ConstView::operator[](std::size_t element) const {
   return {inner, static_cast<const std::byte*>(type_->data(value_)) + (element * inner.size())};
 }
 
-bool operator==(ConstView a, ConstView b) {
+bool operator==(ConstValueRef a, ConstValueRef b) {
   return a.type_->same_layout(*b.type_) && a.type_->equal(a.value_, b.value_);
 }
 
-std::ostream& operator<<(std::ostream& out, ConstView view) {
-  return out << view.type_->to_text(view.value_);
+std::ostream& operator<<(std::ostream& out, ConstValueRef value) {
+  return out << value.type_->to_text(value.value_);
 }
 
 Value::Value(const Type& type, const void* original)

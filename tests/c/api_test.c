@@ -65,7 +65,7 @@ static void bad_arguments_give_a_status(tarn_ledger* ledger) {
   FAILS(tarn_set_all(ledger, entity, NULL, 1), INVALID_ARGUMENT, "null");
   FAILS(tarn_modify(ledger, entity, position, NULL, NULL), INVALID_ARGUMENT, "null");
   FAILS(tarn_intern(ledger, entity, position, NULL), INVALID_ARGUMENT, "not pooled");
-  FAILS(tarn_link(ledger, entity, position, entity, NULL), INVALID_ARGUMENT, "not a relation");
+  FAILS(tarn_add_link(ledger, entity, position, entity), INVALID_ARGUMENT, "not a relation");
   FAILS(tarn_query_each(NULL, NULL, NULL), INVALID_ARGUMENT, "null");
 
   const tarn_type namesake = {.name = "Position", .size = 12};
@@ -110,10 +110,10 @@ static void pools_are_shared_edited_and_merged(tarn_ledger* ledger) {
 
   tarn_entity member;
   tarn_pool listed[2];
-  CHECK(tarn_pool_entities(ledger, pool, paint, &member, 1) == 3);
+  CHECK(tarn_entity_pool(ledger, pool, paint, &member, 1) == 3);
   CHECK(tarn_pool_of(ledger, member, paint).index == pool.index);
   CHECK(tarn_pools(ledger, paint, listed, 2) == 2 && listed[0].serial == pool.serial);
-  OK(tarn_join_pool(ledger, all, 1, paint, pool));
+  OK(tarn_share_all(ledger, all, 1, paint, pool));
   OK(tarn_set_shared(ledger, pool, paint, TARN_VALUE(Paint, {'b', 1})));
   OK(tarn_pin(ledger, pool, paint));
   OK(tarn_clear(ledger));
@@ -147,7 +147,7 @@ static void queries_nest_and_defer(tarn_ledger* ledger) {
   OK(c_paint(ledger, all[0], 7));
   OK(c_paint(ledger, all[1], 7));
   OK(TARN_ADD(ledger, all[1], Frozen));
-  OK(tarn_link(ledger, all[2], child_of, all[3], NULL));
+  OK(tarn_add_link(ledger, all[2], child_of, all[3]));
 
   const tarn_term either[] = {{.id = paint}, {.id = child_of}};
   const tarn_term terms[] = {
@@ -234,7 +234,7 @@ static void instances_inherit_and_are_remapped(tarn_ledger* ledger) {
       ledger, TARN_TYPE(Position), &(tarn_component_options){.inheritance = TARN_INHERIT_SHARED});
   const tarn_id child_of = tarn_relation(ledger, "ChildOf");
   const tarn_entity base = c_spawn(ledger, TARN_NULL_ENTITY);
-  OK(tarn_link(ledger, c_spawn(ledger, base), child_of, base, NULL));
+  OK(tarn_add_link(ledger, c_spawn(ledger, base), child_of, base));
 
   const tarn_entity instance = tarn_instantiate(ledger, base, NULL, 0);
   tarn_entity child;
@@ -254,12 +254,12 @@ static void links_hold_data_and_follow_their_options(tarn_ledger* ledger) {
   tarn_entity all[3];
   tarn_entity target;
   OK(tarn_create_many(ledger, 3, NULL, 0, all));
-  OK(tarn_link(ledger, all[0], likes, all[1], NULL));
-  OK(tarn_link(ledger, all[0], likes, all[2], TARN_VALUE(Likes, {4})));
+  OK(tarn_add_link(ledger, all[0], likes, all[1]));
+  OK(tarn_set_link(ledger, all[0], likes, all[2], TARN_VALUE(Likes, {4})));
   CHECK(tarn_targets(ledger, all[0], likes, &target, 1) == 1 && tarn_same(target, all[2]));
-  CHECK(((const Likes*)tarn_link_value(ledger, all[0], likes, all[2]))->amount == 4);
-  OK(tarn_link(ledger, all[1], likes, all[2], NULL));
-  OK(tarn_unlink(ledger, all[1], likes, all[2]));
+  CHECK(((const Likes*)tarn_try_get_link(ledger, all[0], likes, all[2]))->amount == 4);
+  OK(tarn_add_link(ledger, all[1], likes, all[2]));
+  OK(tarn_remove_link(ledger, all[1], likes, all[2]));
   OK(tarn_destroy_later(ledger, all[2]));
   OK(tarn_end_frame(ledger));
   CHECK(!tarn_alive(ledger, all[0]) && tarn_alive(ledger, all[1]));
@@ -283,9 +283,10 @@ static void resources_follow_checkpoints_unless_transient(tarn_ledger* ledger) {
   OK(TARN_SET_RESOURCE(ledger, Likes, {2}));
   OK(tarn_on_restore(ledger, tick, NULL, NULL));
   OK(tarn_restore(ledger, checkpoint));
-  CHECK(TARN_RESOURCE(ledger, Clock)->ticks == 2 && TARN_RESOURCE(ledger, Likes)->amount == 2);
+  CHECK(TARN_TRY_GET_RESOURCE(ledger, Clock)->ticks == 2 &&
+        TARN_TRY_GET_RESOURCE(ledger, Likes)->amount == 2);
   OK(tarn_remove_resource(ledger, TARN_TYPE(Clock)));
-  CHECK(TARN_RESOURCE(ledger, Clock) == NULL);
+  CHECK(TARN_TRY_GET_RESOURCE(ledger, Clock) == NULL);
   tarn_checkpoint_free(checkpoint);
 }
 

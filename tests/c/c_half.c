@@ -50,11 +50,11 @@ tarn_status c_refuse_negative_x(tarn_ledger* ledger, tarn_ledger** seen) {
 }
 
 uint64_t c_tick(tarn_ledger* ledger) {
-  if (TARN_RESOURCE(ledger, Clock) == NULL) TARN_SET_RESOURCE(ledger, Clock, {0});
-  return ++TARN_RESOURCE(ledger, Clock)->ticks;
+  if (TARN_TRY_GET_RESOURCE(ledger, Clock) == NULL) TARN_SET_RESOURCE(ledger, Clock, {0});
+  return ++TARN_TRY_GET_RESOURCE(ledger, Clock)->ticks;
 }
 
 tarn_status c_like(tarn_ledger* ledger, tarn_entity from, tarn_entity to, int amount) {
   const tarn_id likes = tarn_register_relation(ledger, TARN_TYPE(Likes), NULL);
-  return tarn_link(ledger, from, likes, to, TARN_VALUE(Likes, {amount}));
+  return tarn_set_link(ledger, from, likes, to, TARN_VALUE(Likes, {amount}));
 }

@@ -143,12 +143,12 @@ TEST(TypedJson, LoadsInAnyEncodingAndWithAnyLineEnd) {
   expect_orc_in(in_utf16(text, false));
 
   std::string smile;
-  const View view(type_of<std::string>(), &smile);
-  from_json(view, std::string("\xFF\xFE\"\0\x3D\xD8\x00\xDE\xAC\x20\"\0", 12));
+  const ValueRef ref(type_of<std::string>(), &smile);
+  from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\x00\xDE\xAC\x20\"\0", 12));
   EXPECT_EQ(smile, "😀€");
-  EXPECT_ERROR(from_json(view, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "1:2",
+  EXPECT_ERROR(from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "1:2",
                "half");
-  EXPECT_ERROR(from_json(view, "\n \"gu\xE9risseur\""), bad_file, "2:5", "UTF-8");
+  EXPECT_ERROR(from_json(ref, "\n \"gu\xE9risseur\""), bad_file, "2:5", "UTF-8");
 }
 
 TEST(TypedJson, MayHaveCommentsTrailingCommasQuotedNumbersAndOtherLetterCase) {
@@ -186,9 +186,9 @@ TEST(TypedJson, RefusesNumbersThatDoNotFit) {
 TEST(TypedJson, RefusesALetterCaseThatFitsTwoNames) {
   const Type& byte = Schema::scalar(Kind::uint8);
   Value value(Schema().structure("Twins", {.fields = {{"ab", &byte}, {"AB", &byte}}}));
-  from_json(value.view(), R"({"AB": 1})");
-  EXPECT_EQ(to_json(value.view()), R"({"ab": 0, "AB": 1})");
-  EXPECT_ERROR(from_json(value.view(), R"({"Ab": 1})"), bad_file, R"(could be "ab" or "AB")");
+  from_json(value.ref(), R"({"AB": 1})");
+  EXPECT_EQ(to_json(value.ref()), R"({"ab": 0, "AB": 1})");
+  EXPECT_ERROR(from_json(value.ref(), R"({"Ab": 1})"), bad_file, R"(could be "ab" or "AB")");
 }
 
 TEST(TypedJson, ErrorsCountLinesAndCharacters) {

@@ -455,11 +455,11 @@ TEST(Merging, JoinsAnEqualInternedPool) {
 
 TEST(JsonValues, AreWrittenAndEditedOneAtATime) {
   Health health{250};
-  const View view(type_of<Health>(), &health);
-  EXPECT_EQ(joined(from_json(view, R"({"invulnerable": true})")), "");
-  EXPECT_ERROR(from_json(view, R"({"maxHealth": 1, "currentHealth": []})"), bad_file, "1:35",
+  const ValueRef ref(type_of<Health>(), &health);
+  EXPECT_EQ(joined(from_json(ref, R"({"invulnerable": true})")), "");
+  EXPECT_ERROR(from_json(ref, R"({"maxHealth": 1, "currentHealth": []})"), bad_file, "1:35",
                "currentHealth");
-  EXPECT_EQ(to_json(view), R"({"maxHealth": 250, "currentHealth": 100, "invulnerable": true})");
+  EXPECT_EQ(to_json(ref), R"({"maxHealth": 250, "currentHealth": 100, "invulnerable": true})");
   EXPECT_NE(
       schema_json(type_of<Tree>()).find(R"("branches": {"vector": "tarn::test::saved::Tree"})"),
       std::string::npos);

@@ -103,7 +103,7 @@ TEST(Reflecting, DescriptionsAndRuntimeTypesFollowClonesAndCheckpoints) {
   alike.validate();
   EXPECT_EQ(by_id::types(alike).size(), 4);
   ASSERT_EQ(by_id::resources(alike).size(), 1);
-  EXPECT_EQ(ConstView(*by_id::resource_type(alike, "Plain"), resource)["text"].read(),
+  EXPECT_EQ(ConstValueRef(*by_id::resource_type(alike, "Plain"), resource)["text"].read(),
             Scalar(long_text(1)));
 
   Ledger fresh;

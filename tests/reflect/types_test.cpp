@@ -59,12 +59,12 @@ const Type& runtime_tree(Schema& schema) {
   return tree;
 }
 
-void grow(View tree) {
+void grow(ValueRef tree) {
   tree["mood"].write("low");
   tree["grid"][1][0].write(7);
   for (std::size_t child = 0; child < 5; ++child) {
     tree["children"].resize(child + 1);
-    const View label = tree["children"][child]["label"];
+    const ValueRef label = tree["children"][child]["label"];
     label.resize(1);
     label[0]["text"].write(child == 0 ? "short" : long_text(1));
     label[0]["owner"].write(Entity(static_cast<std::uint32_t>(child)));
@@ -83,7 +83,7 @@ TEST(Types, ACppStructIsDescribedWithItsBasesAndDefaults) {
             "{letter: 97, weight: 0.1, open: true, mood: high, grid: [[0, 0], [0, 0]], "
             "scale: [0.1], label: none, children: []}");
 
-  grow(value.view());
+  grow(value.ref());
   EXPECT_EQ(tree.mood, Mood::low);
   EXPECT_EQ(tree.grid[1][0], 7);
   EXPECT_EQ(tree.children.at(4).label->owner, Entity(4));
@@ -93,16 +93,16 @@ TEST(Types, NativeAndRuntimeValuesAreCopiedComparedAndWalkedAlike) {
   Schema schema;
   for (const Type* type : {&type_of<Tree>(), &runtime_tree(schema)}) {
     Value value(*type);
-    grow(value.view());
+    grow(value.ref());
     Value copy = value;
-    EXPECT_EQ(copy.view(), value.view());
+    EXPECT_EQ(copy.ref(), value.ref());
     EXPECT_EQ(copy["children"][0]["label"][0]["text"].read(), Scalar("short"));
 
     std::uint32_t sum = 0;
     type->visit_entities(copy.address(),
                          [&](Entity& entity) { sum += std::exchange(entity, {}).index(); });
     EXPECT_EQ(sum, 10);
-    EXPECT_NE(copy.view(), value.view());
+    EXPECT_NE(copy.ref(), value.ref());
 
     copy["children"][0]["label"].resize(0);
     EXPECT_EQ(copy["children"][0]["label"].size(), 0);
@@ -112,7 +112,7 @@ TEST(Types, NativeAndRuntimeValuesAreCopiedComparedAndWalkedAlike) {
     EXPECT_ERROR(copy["children"].resize(~std::size_t{0}), out_of_range, "vector");
     EXPECT_ERROR(copy["leaves"], missing, "Tree", "leaves");
     EXPECT_ERROR(copy["mood"].size(), invalid_argument, "no elements");
-    EXPECT_ERROR(copy.view().read(), invalid_argument, "has parts");
+    EXPECT_ERROR(copy.ref().read(), invalid_argument, "has parts");
   }
 }
 
@@ -120,7 +120,7 @@ TEST(Types, AValueOutlastsItsSchemaAndACopyThatFailsLeaksNothing) {
   std::optional<Schema> schema(std::in_place);
   Value value(runtime_tree(*schema));
   schema.reset();
-  grow(value.view());
+  grow(value.ref());
   const std::string before = value.type().to_text(value.address());
   fail_each_step([] { return 0; }, [&](int) { static_cast<void>(Value(value)); },
                  [&](int) { EXPECT_EQ(value.type().to_text(value.address()), before); });
@@ -129,8 +129,8 @@ TEST(Types, AValueOutlastsItsSchemaAndACopyThatFailsLeaksNothing) {
 TEST(Types, ANumberThatDoesNotFitIsRefusedAndNeverCut) {
   const auto stored = [](Kind kind, const Scalar& scalar) {
     Value value(Schema::scalar(kind));
-    value.view().write(scalar);
-    return value.view().read();
+    value.ref().write(scalar);
+    return value.ref().read();
   };
   constexpr auto most = std::numeric_limits<std::uint64_t>::max();
   constexpr auto least = std::numeric_limits<std::int64_t>::min();
@@ -153,7 +153,7 @@ TEST(Types, ANumberThatDoesNotFitIsRefusedAndNeverCut) {
 
 TEST(Types, AnEnumGoesByNameAndKeepsANumberThatHasNone) {
   Mood mood = Mood::low;
-  const View view(type_of<Mood>(), &mood);
+  const ValueRef view(type_of<Mood>(), &mood);
   EXPECT_EQ(view.read(), Scalar("low"));
   view.write(5);
   EXPECT_EQ(view.read(), Scalar(5));

@@ -69,7 +69,7 @@ TEST_F(Recorded, DestroysAndResetsComeWhenTheLedgersWould) {
 TEST_F(Recorded, ANewEntityCanBeLinkedOrPassedOn) {
   const auto adopt = [this](EntityRef made) { ledger.relation<ChildOf>().add(made, b); };
   commands.create(Number{3}).then(adopt);
-  commands.instantiate(a, Other{4}).link<Likes>(Entity{}).link<ChildOf>(b);
+  commands.instantiate(a, Other{4}).add_link<Likes>(Entity{}).add_link<ChildOf>(b);
   EXPECT_EQ(ledger.size(), 2U);
   apply();
   for (const Entity child : ledger.relation<ChildOf>().sources(b)) {
@@ -81,14 +81,14 @@ TEST_F(Recorded, ANewEntityCanBeLinkedOrPassedOn) {
 
 TEST_F(Recorded, LinksComeAndGo) {
   const auto likes = ledger.relation<Likes>();
-  commands.link<Likes>(a, b);
-  commands.link(b, a, Likes{3});
-  commands.link<Likes>(b, a);
+  commands.add_link<Likes>(a, b);
+  commands.set_link(b, a, Likes{3});
+  commands.add_link<Likes>(b, a);
   apply();
   EXPECT_TRUE(likes.has(a, b));
   EXPECT_EQ(likes.get(b, a).how_much, 3);
-  commands.unlink<Likes>(a, b);
-  commands.unlink<Likes>(b);
+  commands.remove_link<Likes>(a, b);
+  commands.remove_links<Likes>(b);
   commands.set_base(a, b);
   apply();
   EXPECT_EQ(likes.size(), 0U);
@@ -122,10 +122,10 @@ TEST_F(Recorded, WhatNamesAStaleEntityOrPoolIsSkipped) {
     commands.enable<Number>(gone);
     commands.destroy(gone);
     commands.destroy_later(gone);
-    commands.link<Likes>(gone, b);
-    commands.link(b, gone, Likes{3});
-    commands.unlink<Likes>(gone, b);
-    commands.unlink<Likes>(gone);
+    commands.add_link<Likes>(gone, b);
+    commands.set_link(b, gone, Likes{3});
+    commands.remove_link<Likes>(gone, b);
+    commands.remove_links<Likes>(gone);
     commands.set_base(b, gone);
     commands.intern(gone, Paint{8});
     commands.share<Paint>(b, gone);

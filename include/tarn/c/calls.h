@@ -117,7 +117,7 @@ tarn_status tarn_intern(tarn_ledger* ledger, tarn_entity entity, tarn_id id, con
 tarn_status tarn_intern_all(tarn_ledger* ledger, const tarn_entity* entities, size_t count,
                             tarn_id id, const void* value);
 tarn_status tarn_share(tarn_ledger* ledger, tarn_entity entity, tarn_id id, tarn_entity from);
-tarn_status tarn_join_pool(tarn_ledger* ledger, const tarn_entity* entities, size_t count,
+tarn_status tarn_share_all(tarn_ledger* ledger, const tarn_entity* entities, size_t count,
                            tarn_id id, tarn_pool pool);
 tarn_status tarn_set_shared(tarn_ledger* ledger, tarn_pool pool, tarn_id id, const void* value);
 tarn_status tarn_modify_shared(tarn_ledger* ledger, tarn_pool pool, tarn_id id, tarn_edit edit,
@@ -133,8 +133,8 @@ size_t tarn_pools(const tarn_ledger* ledger, tarn_id id, tarn_pool* out, size_t 
 size_t tarn_pool_count(const tarn_ledger* ledger, tarn_id id);
 size_t tarn_pool_size(const tarn_ledger* ledger, tarn_pool pool, tarn_id id);
 const void* tarn_pool_value(const tarn_ledger* ledger, tarn_pool pool, tarn_id id);
-size_t tarn_pool_entities(tarn_ledger* ledger, tarn_pool pool, tarn_id id, tarn_entity* out,
-                          size_t capacity);
+size_t tarn_entity_pool(tarn_ledger* ledger, tarn_pool pool, tarn_id id, tarn_entity* out,
+                        size_t capacity);
 
 // Queries. One may be kept for as long as its ledger, and freed before or after that.
 
@@ -167,18 +167,20 @@ void tarn_disconnect(tarn_connection* connection);
 tarn_status tarn_register_resource(tarn_ledger* ledger, const tarn_type* type, bool transient);
 tarn_status tarn_set_resource(tarn_ledger* ledger, const tarn_type* type, const void* value);
 /// Null if there is none, which is no failure.
-void* tarn_resource(tarn_ledger* ledger, const tarn_type* type);
+void* tarn_try_get_resource(tarn_ledger* ledger, const tarn_type* type);
 tarn_status tarn_remove_resource(tarn_ledger* ledger, const tarn_type* type);
 
 // Relations and inheritance.
 
-/// With a null `value`, a link that exists stays as it is.
-tarn_status tarn_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to,
-                      const void* value);
-tarn_status tarn_unlink(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to);
+/// A link that exists stays as it is.
+tarn_status tarn_add_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to);
+tarn_status tarn_set_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity to,
+                          const void* value);
+tarn_status tarn_remove_link(tarn_ledger* ledger, tarn_entity from, tarn_id relation,
+                             tarn_entity to);
 /// Null if they are not linked, which is no failure.
-const void* tarn_link_value(const tarn_ledger* ledger, tarn_entity from, tarn_id relation,
-                            tarn_entity to);
+const void* tarn_try_get_link(const tarn_ledger* ledger, tarn_entity from, tarn_id relation,
+                              tarn_entity to);
 size_t tarn_targets(const tarn_ledger* ledger, tarn_entity from, tarn_id relation, tarn_entity* out,
                     size_t capacity);
 size_t tarn_sources(const tarn_ledger* ledger, tarn_id relation, tarn_entity to, tarn_entity* out,

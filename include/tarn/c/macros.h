@@ -58,7 +58,8 @@
   TARN_DETAIL_CAST(T*, tarn_typed_get_mut(ledger, entity, TARN_TYPE(T)))
 #define TARN_SET_RESOURCE(ledger, T, ...) \
   tarn_set_resource(ledger, TARN_TYPE(T), TARN_VALUE(T, __VA_ARGS__))
-#define TARN_RESOURCE(ledger, T) TARN_DETAIL_CAST(T*, tarn_resource(ledger, TARN_TYPE(T)))
+#define TARN_TRY_GET_RESOURCE(ledger, T) \
+  TARN_DETAIL_CAST(T*, tarn_try_get_resource(ledger, TARN_TYPE(T)))
 
 #ifdef __cplusplus
 

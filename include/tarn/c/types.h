@@ -38,7 +38,7 @@ typedef uint32_t tarn_id;
 
 #define TARN_NONE UINT32_MAX
 
-/// `TARN_OK`, or why a call failed. Those up to `CORRUPT` are the values of `tarn::ErrorCode`.
+/// `TARN_OK`, or why a call failed. Those below 64 stand for the values of `tarn::ErrorCode`.
 typedef enum tarn_status TARN_DETAIL_UNSIGNED {
   TARN_OK,
   TARN_ERROR_DEAD_ENTITY,
@@ -54,7 +54,9 @@ typedef enum tarn_status TARN_DETAIL_UNSIGNED {
   TARN_ERROR_CYCLE,
   TARN_ERROR_FEEDBACK,
   TARN_ERROR_CORRUPT,
-  TARN_ERROR_NO_MEMORY,
+  TARN_ERROR_IO,
+  TARN_ERROR_BAD_FILE,
+  TARN_ERROR_NO_MEMORY = 64,
   TARN_ERROR_EXCEPTION,  ///< anything else that C++ code threw
 } tarn_status;
 

@@ -11,11 +11,11 @@
 namespace tarn {
 
 /// On one line. It reads back exactly.
-[[nodiscard]] std::string to_json(ConstView value);
+[[nodiscard]] std::string to_json(ConstValueRef value);
 
 /// Writes the fields that `json` gives over a value that can be copied, and leaves the others as
 /// they are. If it throws, nothing has changed.
-Report from_json(View value, std::string_view json, const LoadOptions& options = {});
+Report from_json(ValueRef value, std::string_view json, const LoadOptions& options = {});
 
 /// An object with the members "type" and "types", as in a save.
 [[nodiscard]] std::string schema_json(const Type& type);

@@ -93,13 +93,13 @@ class Commands {
   // Links: `add`, `set` and `remove` of `relation<R>()`.
 
   template <std::default_initializable R>
-  void link(Entity from, Entity to) {
+  void add_link(Entity from, Entity to) {
     run([from, to](Ledger& ledger) {
       if (ledger.alive(from) && ledger.alive(to)) ledger.relation<R>().add(from, to);
     });
   }
   template <class R>
-  void link(Entity from, Entity to, R value) {
+  void set_link(Entity from, Entity to, R value) {
     run([from, to, kept = std::move(value)](Ledger& ledger) mutable {
       if (ledger.alive(from) && ledger.alive(to)) {
         ledger.relation<R>().set(from, to, std::move(kept));
@@ -107,11 +107,11 @@ class Commands {
     });
   }
   template <class R>
-  void unlink(Entity from, Entity to) {
+  void remove_link(Entity from, Entity to) {
     run([from, to](Ledger& ledger) { ledger.relation<R>().remove(from, to); });
   }
   template <class R>
-  void unlink(Entity from) {
+  void remove_links(Entity from) {
     run([from](Ledger& ledger) { ledger.relation<R>().remove(from); });
   }
   void set_base(Entity entity, Entity base);
@@ -170,9 +170,9 @@ class Commands::NewEntity {
     });
     return std::move(*this);
   }
-  /// Links it to `target`, if that is alive: `link<ChildOf>(parent)`.
+  /// Links it to `target`, if that is alive: `add_link<ChildOf>(parent)`.
   template <std::default_initializable R>
-  NewEntity&& link(Entity target) && {
+  NewEntity&& add_link(Entity target) && {
     return std::move(*this).then([target](EntityRef made) {
       if (made.ledger().alive(target)) made.ledger().relation<R>().add(made, target);
     });

@@ -12,22 +12,22 @@
 namespace tarn {
 
 /// Refers to a value, or to a part of one. A step that the value does not have throws.
-class ConstView {
+class ConstValueRef {
  public:
-  ConstView(const Type& type, const void* value) noexcept : type_(&type), value_(value) {}
+  ConstValueRef(const Type& type, const void* value) noexcept : type_(&type), value_(value) {}
 
   [[nodiscard]] const Type& type() const noexcept { return *type_; }
   [[nodiscard]] const void* address() const noexcept { return value_; }
 
-  [[nodiscard]] ConstView operator[](std::string_view field) const;
-  [[nodiscard]] ConstView operator[](std::size_t element) const;
+  [[nodiscard]] ConstValueRef operator[](std::string_view field) const;
+  [[nodiscard]] ConstValueRef operator[](std::size_t element) const;
   /// The elements of an array, a vector or an optional.
   [[nodiscard]] std::size_t size() const { return type_->count(value_); }
   [[nodiscard]] Scalar read() const { return type_->read(value_); }
 
   /// The same layout, and `Type::equal`.
-  friend bool operator==(ConstView a, ConstView b);
-  friend std::ostream& operator<<(std::ostream& out, ConstView view);
+  friend bool operator==(ConstValueRef a, ConstValueRef b);
+  friend std::ostream& operator<<(std::ostream& out, ConstValueRef value);
 
  private:
   const Type* type_;
@@ -35,24 +35,24 @@ class ConstView {
 };
 
 /// The same, for writing.
-class View : public ConstView {
+class ValueRef : public ConstValueRef {
  public:
-  View(const Type& type, void* value) noexcept : ConstView(type, value) {}
+  ValueRef(const Type& type, void* value) noexcept : ConstValueRef(type, value) {}
 
   [[nodiscard]] void* address() const noexcept {
-    return const_cast<void*>(ConstView::address());  // NOLINT(*-const-cast): given as mutable
+    return const_cast<void*>(ConstValueRef::address());  // NOLINT(*-const-cast): given as mutable
   }
-  [[nodiscard]] View operator[](std::string_view field) const {
-    return View(ConstView::operator[](field));
+  [[nodiscard]] ValueRef operator[](std::string_view field) const {
+    return ValueRef(ConstValueRef::operator[](field));
   }
-  [[nodiscard]] View operator[](std::size_t element) const {
-    return View(ConstView::operator[](element));
+  [[nodiscard]] ValueRef operator[](std::size_t element) const {
+    return ValueRef(ConstValueRef::operator[](element));
   }
   void resize(std::size_t count) const { type().resize(address(), count); }
   void write(const Scalar& scalar) const { type().write(address(), scalar); }
 
  private:
-  explicit View(ConstView part) noexcept : ConstView(part) {}
+  explicit ValueRef(ConstValueRef part) noexcept : ConstValueRef(part) {}
 };
 
 /// Owns a value on the heap, and keeps its type. One that has been moved from has neither.
@@ -68,10 +68,10 @@ class Value {
   [[nodiscard]] const Type& type() const noexcept { return *type_; }
   [[nodiscard]] void* address() noexcept { return box_.get(); }
   [[nodiscard]] const void* address() const noexcept { return box_.get(); }
-  [[nodiscard]] View view() noexcept { return {type(), address()}; }
-  [[nodiscard]] ConstView view() const noexcept { return {type(), address()}; }
-  [[nodiscard]] View operator[](std::string_view field) { return view()[field]; }
-  [[nodiscard]] ConstView operator[](std::string_view field) const { return view()[field]; }
+  [[nodiscard]] ValueRef ref() noexcept { return {type(), address()}; }
+  [[nodiscard]] ConstValueRef ref() const noexcept { return {type(), address()}; }
+  [[nodiscard]] ValueRef operator[](std::string_view field) { return ref()[field]; }
+  [[nodiscard]] ConstValueRef operator[](std::string_view field) const { return ref()[field]; }
 
  private:
   std::shared_ptr<const Type> type_;
