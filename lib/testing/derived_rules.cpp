@@ -3,7 +3,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 constexpr std::string_view cannot_pop = "the values can be neither moved out nor copied";
@@ -133,4 +133,4 @@ constexpr std::array derived_table{
 
 std::span<const Rule> derived_rules() { return derived_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -10,7 +10,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 const LedgerCalls& calls_of(const Trial& trial) {
@@ -192,4 +192,4 @@ constexpr std::array ledger_table{
 
 std::span<const Rule> ledger_rules() { return ledger_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

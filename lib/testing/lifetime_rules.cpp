@@ -6,13 +6,13 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 void need_counted_values(const Trial& trial) {
   skip_unless(trial.facts().counted,
               "this rule needs values that count themselves and can throw; TARN_CONFORMANCE_SUITE "
-              "runs it on a template, with conformance::Throwing");
+              "runs it on a template, with detail::conformance::Throwing");
 }
 
 /// Spare values that are default-constructed or moved from own nothing, and may stay.
@@ -142,4 +142,4 @@ constexpr std::array exceptions{
 std::span<const Rule> lifetime_rules() { return lifetimes; }
 std::span<const Rule> exception_rules() { return exceptions; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -6,7 +6,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 void swap_rows_swaps_both(Trial& trial) {
@@ -90,4 +90,4 @@ constexpr std::array order_table{
 
 std::span<const Rule> order_rules() { return order_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

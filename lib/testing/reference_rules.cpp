@@ -6,7 +6,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 void references_are_good_together(Trial& trial) {
@@ -62,4 +62,4 @@ constexpr std::array reference_table{
 
 std::span<const Rule> reference_rules() { return reference_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

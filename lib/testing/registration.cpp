@@ -6,7 +6,7 @@
 
 #include <tarn/testing/registration.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 class RuleTest : public ::testing::Test {
@@ -57,4 +57,4 @@ void register_refusal(const Suite& suite, std::string_view type, std::string_vie
   });
 }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

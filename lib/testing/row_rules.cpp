@@ -3,7 +3,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 void starts_empty(Trial& trial) { trial.verify(); }
@@ -156,4 +156,4 @@ constexpr std::array row_table{
 
 std::span<const Rule> row_rules() { return row_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -5,7 +5,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 Verdict run(const Candidate& candidate, const Rule& rule) {
@@ -53,4 +53,4 @@ Verdict check(const Candidate& candidate, const Rule& rule) {
   return verdict;
 }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -5,7 +5,7 @@
 
 #include "trial.hpp"
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 namespace {
 
 void holds_ten_thousand_rows(Trial& trial) {
@@ -97,4 +97,4 @@ constexpr std::array scale_table{
 
 std::span<const Rule> scale_rules() { return scale_table; }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

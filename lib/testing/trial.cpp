@@ -6,7 +6,7 @@
 
 #include <tarn/storage/sparse_int_set.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 void fail(std::initializer_list<std::string_view> parts) {
   std::string message;
@@ -152,4 +152,4 @@ void Trial::verify_value(const void* value, std::size_t row, std::string_view so
         "), which should hold value ", std::to_string(number)});
 }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

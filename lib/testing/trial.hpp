@@ -15,7 +15,7 @@
 #include <tarn/testing/candidate.hpp>
 #include <tarn/testing/rules.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 /// Each of these ends the rule, by throwing a `Verdict`.
 [[noreturn]] void fail(std::initializer_list<std::string_view> parts);
@@ -89,4 +89,4 @@ std::span<const Rule> lifetime_rules();
 std::span<const Rule> exception_rules();
 std::span<const Rule> ledger_rules();
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

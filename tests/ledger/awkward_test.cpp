@@ -88,7 +88,7 @@ TEST(AwkwardValues, AnImmovableOneIsBuiltWhereItStays) {
     });
     EXPECT_EQ(&first, &ledger.get<Fixed>(made[0]));
     EXPECT_EQ(ledger.get<Fixed>(made[1]).number(), 3);
-    EXPECT_EQ(ledger.get<Fixed>(made[2]).number(), conformance::no_number);
+    EXPECT_EQ(ledger.get<Fixed>(made[2]).number(), detail::conformance::no_number);
     ledger.destroy(made);
     EXPECT_TRUE(ledger.storage<Fixed>().empty());
   }
@@ -242,7 +242,7 @@ TEST(FailingCalls, AnyOtherLeavesTheLedgerValidAndLeaksNothing) {
     ledger.shrink_to_fit();
   };
   const auto first_has_a_pool = [](const Scene& scene) {
-    EXPECT_NE(scene.ledger.get<Shared>(scene.made[0]).number(), conformance::no_number);
+    EXPECT_NE(scene.ledger.get<Shared>(scene.made[0]).number(), detail::conformance::no_number);
   };
   fail_each_step_of(writes, false, first_has_a_pool);
   fail_each_step_of(writes, true, first_has_a_pool);

@@ -17,8 +17,8 @@
 
 namespace tarn::test::parts {
 
-using conformance::Dice;
 using detail::EntityTable;
+using detail::conformance::Dice;
 
 TEST(EntityTable, RetiresASlotWhoseGenerationWouldWrap) {
   EntityTable table(Memory{}, 3);

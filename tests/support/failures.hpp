@@ -15,7 +15,7 @@
 
 namespace tarn::test {
 
-using conformance::Fuse;
+using detail::conformance::Fuse;
 
 struct Allocations {
   std::size_t count = 0;

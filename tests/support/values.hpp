@@ -8,17 +8,17 @@
 
 namespace tarn::test {
 
-using conformance::census;
-using conformance::Census;
-using conformance::Dice;
-using conformance::Empty;
-using conformance::Immovable;
-using conformance::MoveOnly;
-using conformance::NoDefault;
-using conformance::OverAligned;
-using conformance::Plain;
-using conformance::Text;
-using conformance::Throwing;
+using detail::conformance::census;
+using detail::conformance::Census;
+using detail::conformance::Dice;
+using detail::conformance::Empty;
+using detail::conformance::Immovable;
+using detail::conformance::MoveOnly;
+using detail::conformance::NoDefault;
+using detail::conformance::OverAligned;
+using detail::conformance::Plain;
+using detail::conformance::Text;
+using detail::conformance::Throwing;
 
 template <Dedup dedup>
 struct PooledFamily {
@@ -31,8 +31,8 @@ struct StableFamily {
   using storage = StableComponent<T>;
 };
 
-using InPools = conformance::StoredIn<PooledFamily<Dedup::on_request>>;
-using InInternedPools = conformance::StoredIn<PooledFamily<Dedup::on_write>>;
-using InStable = conformance::StoredIn<StableFamily>;
+using InPools = detail::conformance::StoredIn<PooledFamily<Dedup::on_request>>;
+using InInternedPools = detail::conformance::StoredIn<PooledFamily<Dedup::on_write>>;
+using InStable = detail::conformance::StoredIn<StableFamily>;
 
 }  // namespace tarn::test

@@ -60,7 +60,7 @@ struct tarn::conformance_traits<tarn::test::accepting::Sealed<T>> {
 
 namespace tarn::test::accepting {
 
-using Kind = conformance::Verdict::Kind;
+using Kind = detail::conformance::Verdict::Kind;
 
 TARN_CONFORMANCE_SUITE(SealedConforms, Sealed);
 
@@ -91,19 +91,21 @@ TEST(ConformanceCoverage, LeavesOutOfOurStoragesOnlyWhatTheyCannotHold) {
 }
 
 TEST(ConformanceCoverage, RunsTheLedgerRulesOnATemplateWithNoBindingFromItsAuthor) {
-  using Bound = conformance::StorageOf<SealedConformsFamily, conformance::MoveOnly>;
-  EXPECT_EQ(verdict_on(conformance::candidate<Bound>(), "Ledger.AQueryJoins").kind, Kind::kept);
+  using Bound = detail::conformance::StorageOf<SealedConformsFamily, detail::conformance::MoveOnly>;
+  EXPECT_EQ(verdict_on(detail::conformance::candidate<Bound>(), "Ledger.AQueryJoins").kind,
+            Kind::kept);
 }
 
 TEST(ConformanceCoverage, SaysHowToBindAValueTypeThatALedgerKeepsElsewhere) {
   const auto verdict =
-      verdict_on(conformance::candidate<PooledComponent<bool>>(), "Ledger.AQueryJoins");
+      verdict_on(detail::conformance::candidate<PooledComponent<bool>>(), "Ledger.AQueryJoins");
   EXPECT_EQ(verdict.kind, Kind::skipped);
   EXPECT_NE(verdict.message.find("tarn_storage"), std::string::npos);
 }
 
 TEST(ConformanceCoverage, BlamesTheValuesWhenTheyCannotBeCompared) {
-  const auto verdict = verdict_on(conformance::candidate<Sealed<Pointing>>(), "Rows.StartsEmpty");
+  const auto verdict =
+      verdict_on(detail::conformance::candidate<Sealed<Pointing>>(), "Rows.StartsEmpty");
   EXPECT_EQ(verdict.kind, Kind::broken);
   EXPECT_NE(verdict.message.find("operator=="), std::string::npos);
 }

@@ -12,19 +12,19 @@
 
 namespace tarn::test::rejecting {
 
-using conformance::Verdict;
+using detail::conformance::Verdict;
 
 struct Family {
   template <class T>
   using storage = Flawed<T>;
 };
-using Suspect = conformance::StorageOf<Family, conformance::Throwing>;
+using Suspect = detail::conformance::StorageOf<Family, detail::conformance::Throwing>;
 
 TARN_CONFORMANCE_SUITE_FOR(FlawlessConforms, Suspect);
 
 Verdict verdict_with(Flaw chosen, std::string_view rule) {
   flaw = chosen;
-  const Verdict verdict = verdict_on(conformance::candidate<Suspect>(), rule);
+  const Verdict verdict = verdict_on(detail::conformance::candidate<Suspect>(), rule);
   flaw = Flaw::none;
   Suspect::leaked.clear();
   return verdict;
@@ -86,24 +86,26 @@ INSTANTIATE_TEST_SUITE_P(Each, BrokenStorage, ::testing::ValuesIn(cases), [](con
 
 /// Asks for more alignment than the values have: a misaligned reference is undefined behaviour, so
 /// no storage here may hand one out.
-class Demanding final : public conformance::Candidate {
+class Demanding final : public detail::conformance::Candidate {
  public:
-  [[nodiscard]] conformance::Facts facts() const override {
-    conformance::Facts facts = real().facts();
+  [[nodiscard]] detail::conformance::Facts facts() const override {
+    detail::conformance::Facts facts = real().facts();
     facts.alignment = 256;
     return facts;
   }
-  [[nodiscard]] std::unique_ptr<conformance::Subject> make() const override {
+  [[nodiscard]] std::unique_ptr<detail::conformance::Subject> make() const override {
     return real().make();
   }
   [[nodiscard]] bool holds(const void* value, int number) const override {
     return real().holds(value, number);
   }
   [[nodiscard]] bool alike(int a, int b) const override { return real().alike(a, b); }
-  [[nodiscard]] const conformance::LedgerCalls* ledger_calls() const override { return nullptr; }
+  [[nodiscard]] const detail::conformance::LedgerCalls* ledger_calls() const override {
+    return nullptr;
+  }
 
  private:
-  static const Candidate& real() { return conformance::candidate<Suspect>(); }
+  static const Candidate& real() { return detail::conformance::candidate<Suspect>(); }
 };
 
 TEST(ConformanceFailure, ComesFromAMisalignedValue) {
@@ -115,7 +117,7 @@ TEST(ConformanceFailure, FailsTheTestAndNamesTheStorageAndTheRule) {
   const Verdict verdict =
       verdict_with(Flaw::remove_keeps_the_order, "Rows.RemoveFillsTheGapWithTheLastRow");
   EXPECT_TRUE(verdict.message.starts_with("tarn::test::Flawed<"));
-  EXPECT_NONFATAL_FAILURE(conformance::report({"Suite", __FILE__, __LINE__}, verdict),
+  EXPECT_NONFATAL_FAILURE(detail::conformance::report({"Suite", __FILE__, __LINE__}, verdict),
                           "breaks the rule that remove moves the last row into the gap:\n"
                           "after remove(7924v0), indices()[1] is 15843 and should be 55438");
 }

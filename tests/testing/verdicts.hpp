@@ -9,12 +9,12 @@
 namespace tarn::test {
 
 /// Tries the rule named "Concern.Rule".
-inline conformance::Verdict verdict_on(const conformance::Candidate& candidate,
-                                       std::string_view name) {
-  for (const conformance::Concern& concern : conformance::concerns()) {
-    for (const conformance::Rule& rule : concern.rules) {
+inline detail::conformance::Verdict verdict_on(const detail::conformance::Candidate& candidate,
+                                               std::string_view name) {
+  for (const detail::conformance::Concern& concern : detail::conformance::concerns()) {
+    for (const detail::conformance::Rule& rule : concern.rules) {
       if (name == std::string(concern.name) + '.' + std::string(rule.name)) {
-        return conformance::check(candidate, rule);
+        return detail::conformance::check(candidate, rule);
       }
     }
   }

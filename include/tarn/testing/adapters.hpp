@@ -11,7 +11,7 @@
 #include <tarn/testing/traits.hpp>
 #include <tarn/testing/values.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 template <Storage S, class T = detail::ValueOf<S>>
 inline constexpr Facts facts_of{
@@ -207,4 +207,4 @@ const Candidate& candidate() {
   return instance;
 }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -15,7 +15,7 @@
 #include <tarn/fwd.hpp>
 #include <tarn/storage/permutation.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 using ValueVisitor = FunctionRef<void(const void*)>;
 using RowVisitor = FunctionRef<void(Entity, const void*)>;
@@ -121,4 +121,4 @@ class Candidate {
   [[nodiscard]] virtual const LedgerCalls* ledger_calls() const = 0;
 };
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

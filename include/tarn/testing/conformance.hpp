@@ -21,14 +21,14 @@
   };                                                           \
   }                                                            \
   [[maybe_unused]] static const bool tarn_conformance_##Name = \
-      ::tarn::conformance::register_template<Name##Family>({#Name, __FILE__, __LINE__})
+      ::tarn::detail::conformance::register_template<Name##Family>({#Name, __FILE__, __LINE__})
 
 /// Runs the suite on one storage type. The tests are named `Name/Concern.Rule`.
 #define TARN_CONFORMANCE_SUITE_FOR(Name, ...)                  \
   [[maybe_unused]] static const bool tarn_conformance_##Name = \
-      ::tarn::conformance::register_storage<__VA_ARGS__>({#Name, __FILE__, __LINE__})
+      ::tarn::detail::conformance::register_storage<__VA_ARGS__>({#Name, __FILE__, __LINE__})
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 template <class Family, template <class> class Value>
 using StorageOf = typename Family::template storage<Value<StoredIn<Family>>>;
@@ -78,4 +78,4 @@ bool register_storage(const Suite& suite) {
   return true;
 }
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 /// Random numbers that depend on the seed alone, whatever the standard library.
 class Dice {
@@ -33,4 +33,4 @@ class Dice {
   std::uint64_t state_;
 };
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <new>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 /// While one exists, the `step`th call of `tick` on this thread throws, counting from 1.
 class Fuse {
@@ -31,4 +31,4 @@ class Fuse {
   std::size_t remaining_;
 };
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

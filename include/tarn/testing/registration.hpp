@@ -6,7 +6,7 @@
 #include <tarn/testing/candidate.hpp>
 #include <tarn/testing/rules.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 /// Where one of the macros was used.
 struct Suite {
@@ -23,4 +23,4 @@ void register_refusal(const Suite& suite, std::string_view type, std::string_vie
 /// Fails or skips the running test, as `verdict` says.
 void report(const Suite& suite, const Verdict& verdict);
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -8,7 +8,7 @@
 
 #include <tarn/testing/candidate.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 class Trial;
 
@@ -37,4 +37,4 @@ struct Verdict {
 /// Tries one rule on a new storage, and stops at the first thing that is wrong.
 [[nodiscard]] Verdict check(const Candidate& candidate, const Rule& rule);
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance

@@ -19,7 +19,7 @@ namespace tarn {
 template <class S>
 struct conformance_traits {};
 
-namespace conformance {
+namespace detail::conformance {
 
 template <class S>
 concept GivesValues = requires { conformance_traits<S>::make_value(0); };
@@ -87,5 +87,5 @@ bool equal_values(const T& a, const T& b) {
   }
 }
 
-}  // namespace conformance
+}  // namespace detail::conformance
 }  // namespace tarn

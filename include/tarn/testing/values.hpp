@@ -12,7 +12,7 @@
 #include <tarn/storage/storage.hpp>
 #include <tarn/testing/fuse.hpp>
 
-namespace tarn::conformance {
+namespace tarn::detail::conformance {
 
 template <class Family>
 struct StoredIn {};
@@ -164,9 +164,9 @@ class Throwing {
   int number_ = no_number;
 };
 
-}  // namespace tarn::conformance
+}  // namespace tarn::detail::conformance
 
 template <template <class> class Awkward, class Family>
-struct tarn::storage_for<Awkward<tarn::conformance::StoredIn<Family>>> {
-  using type = typename Family::template storage<Awkward<conformance::StoredIn<Family>>>;
+struct tarn::storage_for<Awkward<tarn::detail::conformance::StoredIn<Family>>> {
+  using type = typename Family::template storage<Awkward<detail::conformance::StoredIn<Family>>>;
 };
