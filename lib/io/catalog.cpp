@@ -1,7 +1,6 @@
 #include "catalog.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/describe.hpp>
@@ -12,25 +11,12 @@
 namespace tarn::detail::io {
 namespace {
 
-constexpr std::string_view builtin_prefix = "tarn::";
-
-const std::array<Builtin, 4> builtin_types{{
-    {"tarn::Disabled", TypeRole::component, &type_key<Disabled>, type_of<Disabled>, {}},
-    {"tarn::Prefab", TypeRole::component, &type_key<Prefab>, type_of<Prefab>, {}},
-    {"tarn::ChildOf",
-     TypeRole::relation,
-     &relation_key<ChildOf>,
-     type_of<ChildOf>,
-     {.on_delete_target = Cleanup::destroy, .exclusive = true, .acyclic = true}},
-    {"tarn::InstanceOf",
-     TypeRole::relation,
-     &relation_key<InstanceOf>,
-     type_of<InstanceOf>,
-     {.exclusive = true, .acyclic = true}},
-}};
+TypeRole role_of(const Builtin& builtin) noexcept {
+  return builtin.is_relation ? TypeRole::relation : TypeRole::component;
+}
 
 KnownType known_builtin(const Builtin& builtin, const Column* column) {
-  return {std::string(builtin.name), builtin.role, &builtin.type(), column, &builtin};
+  return {std::string(builtin.name), role_of(builtin), &builtin.type(), column, &builtin};
 }
 
 bool can_have_role(const Declaration& declared, TypeRole role) noexcept {
@@ -47,13 +33,11 @@ std::string_view to_string(TypeRole role) noexcept {
 }
 
 KnownType known_type_of(const Column& column) {
-  for (const Builtin& builtin : builtin_types) {
-    const TypeKey* key = column.recipe.key;
-    if (key != nullptr && same_type(*key, *builtin.key)) return known_builtin(builtin, &column);
-  }
+  if (const Builtin* builtin = builtin_of(column.recipe.key))
+    return known_builtin(*builtin, &column);
   return {.name = column.name(),
           .role = column.as_relation() != nullptr ? TypeRole::relation : TypeRole::component,
-          .type = static_cast<const Type*>(column.recipe.description.get()),
+          .type = type_in(column.recipe),
           .column = &column};
 }
 
@@ -71,8 +55,8 @@ std::vector<KnownType> known_types(const World& world, TypeRole role) {
     if (role != TypeRole::resource && world.types.find(key) != nullptr) continue;
     all.push_back({declared->name, role, &type_in(*declared)});
   }
-  for (const Builtin& builtin : builtin_types) {
-    if (builtin.role != role) continue;
+  for (const Builtin& builtin : builtins) {
+    if (role_of(builtin) != role) continue;
     KnownType known = known_builtin(builtin, world.types.find(*builtin.key));
     all.push_back(known);
     known.name.erase(0, builtin_prefix.size());
@@ -84,7 +68,7 @@ std::vector<KnownType> known_types(const World& world, TypeRole role) {
 std::string_view why_name_is_taken(const World& world, std::string_view name, TypeRole role) {
   const Declaration* declared = world.types.declaration(name);
   const bool taken =
-      std::ranges::count(builtin_types, name, &Builtin::name) != 0 ||
+      std::ranges::count(builtins, name, &Builtin::name) != 0 ||
       (declared != nullptr && declared->is_native()) ||
       (role != TypeRole::resource && world.types.find(name, role == TypeRole::relation) != nullptr);
   return taken ? "the ledger has another kind of type of that name" : "";

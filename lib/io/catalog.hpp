@@ -9,19 +9,13 @@
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/declaration.hpp>
 
+#include "../reflect/builtins.hpp"
+#include "../reflect/registry.hpp"
 #include "contents.hpp"
 
 namespace tarn::detail::io {
 
 [[nodiscard]] std::string_view to_string(TypeRole role) noexcept;
-
-struct Builtin {
-  std::string_view name;
-  TypeRole role;
-  const TypeKey* key;
-  const Type& (*type)();
-  Policy policy;
-};
 
 /// One type in one role. It need not have been used in that role yet.
 struct KnownType {
@@ -47,9 +41,5 @@ inline constexpr std::string_view unknown_type = "the ledger has no described ty
 
 /// Registers a component or a relation if need be.
 Column& column_of(Ledger& ledger, const KnownType& known);
-
-[[nodiscard]] inline const Type& type_in(const Declaration& declared) noexcept {
-  return static_cast<const Type&>(*declared.description);
-}
 
 }  // namespace tarn::detail::io

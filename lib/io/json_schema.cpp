@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "json_names.hpp"
+#include "json_scalars.hpp"
 #include "json_values.hpp"
-#include "scalars.hpp"
 #include "shapes.hpp"
 
 namespace tarn::detail::io {

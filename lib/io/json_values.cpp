@@ -6,8 +6,9 @@
 #include <string>
 
 #include "bytes.hpp"
+#include "json_names.hpp"
+#include "json_scalars.hpp"
 #include "json_writer.hpp"
-#include "scalars.hpp"
 #include "shapes.hpp"
 #include "text.hpp"
 

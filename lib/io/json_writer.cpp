@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "scalars.hpp"
+#include "json_scalars.hpp"
 
 namespace tarn::detail::io {
 namespace {

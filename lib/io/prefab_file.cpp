@@ -9,8 +9,9 @@
 
 #include "catalog.hpp"
 #include "files.hpp"
+#include "json_names.hpp"
+#include "json_scalars.hpp"
 #include "json_values.hpp"
-#include "scalars.hpp"
 #include "shapes.hpp"
 #include "staged_values.hpp"
 

@@ -2,8 +2,9 @@
 #include <set>
 
 #include "incoming.hpp"
+#include "json_names.hpp"
+#include "json_scalars.hpp"
 #include "json_schema.hpp"
-#include "scalars.hpp"
 #include "shapes.hpp"
 
 namespace tarn::detail::io {
@@ -155,7 +156,7 @@ bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<K
 /// The file's options apply unless the program has chosen its own, or holds values under others.
 void HeadReader::settle_policy(JsonValue key, IncomingSection& section) const {
   const KnownType& target = section.target;
-  if (target.builtin != nullptr) section.policy = target.builtin->policy;
+  if (target.builtin != nullptr) section.policy = builtin_policy(*target.builtin->key);
   if (target.column == nullptr || target.column->policy() == section.policy) return;
   const bool in_use = intake_->arrival == Arrival::merge && !target.column->indices().empty();
   if (target.builtin == nullptr && (in_use || target.column->policy() != Policy{})) {

@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "incoming.hpp"
+#include "json_names.hpp"
+#include "json_scalars.hpp"
 #include "json_values.hpp"
-#include "scalars.hpp"
 
 namespace tarn::detail::io {
 namespace {

@@ -33,7 +33,7 @@ bool same_shape(const Type& a, const Type& b) {
 
 std::string_view why_unsavable(const Type& type) {
   if (!type.can_construct() && !Shapes().of(type).flat) return "it has no default constructor";
-  if (type.internals().ops.move == nullptr) return "it cannot be moved";
+  if (internals(type).ops.move == nullptr) return "it cannot be moved";
 
   std::set<const Type*> met{&type};
   for (std::vector<const Type*> waiting{&type}; !waiting.empty();) {

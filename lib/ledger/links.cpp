@@ -66,6 +66,8 @@ void now_or_later(World& world, const RelationColumn& relation, Entity from, con
   deferral.close();
 }
 
+}  // namespace
+
 Policy builtin_policy(const TypeKey& key) noexcept {
   if (same_type(key, relation_key<ChildOf>)) {
     return {.on_delete_target = Cleanup::destroy, .exclusive = true, .acyclic = true};
@@ -73,8 +75,6 @@ Policy builtin_policy(const TypeKey& key) noexcept {
   const bool is_base = same_type(key, relation_key<InstanceOf>);
   return {.exclusive = is_base, .acyclic = is_base};
 }
-
-}  // namespace
 
 void link_now(World& world, RelationColumn& relation, Entity from, Entity to, void* value) {
   FirstError errors;

@@ -1,3 +1,8 @@
+// Arrays of values whose type is known only at run time.
+//
+// The values lie side by side, `Type::size` apart, as in a C array; the first `size` are built. A
+// plain type is moved and copied as bytes, and any other through its `Type`. The same `Cells` are a
+// column's rows and a run-time vector inside a value, which is why they hold no type of their own.
 #pragma once
 
 #include <cstddef>

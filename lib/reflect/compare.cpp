@@ -26,7 +26,7 @@ bool goes_by_fields(const TypeData& type, Equality rule) noexcept {
 }
 
 bool equal_by(Equality rule, const Type& type, const void* a, const void* b) {
-  const TypeData& data = type.internals();
+  const TypeData& data = internals(type);
   if (data.functions.equal && (rule == Equality::pooled || type.kind() == Kind::opaque)) {
     return data.functions.equal(a, b);
   }
@@ -50,7 +50,7 @@ bool equal_by(Equality rule, const Type& type, const void* a, const void* b) {
 }
 
 void hash_into(Hasher& hasher, const Type& type, const void* value) {
-  const TypeData& data = type.internals();
+  const TypeData& data = internals(type);
   if (data.functions.hash) {
     hasher.add(data.functions.hash(value));
   } else if (type.kind() == Kind::string) {
@@ -71,8 +71,8 @@ class LayoutComparison {
   bool same(const Type& a, const Type& b) {
     // A pair that is met again is under way, in a type that contains itself, or was found alike.
     if (&a == &b || !met_.emplace(&a, &b).second) return true;
-    const TypeData& x = a.internals();
-    const TypeData& y = b.internals();
+    const TypeData& x = internals(a);
+    const TypeData& y = internals(b);
     return same_node(x, y) && (x.element == nullptr || same(*x.element, *y.element)) &&
            std::ranges::equal(x.fields, y.fields, [this](const Field& p, const Field& q) {
              return p.name == q.name && p.offset == q.offset && same(*p.type, *q.type);

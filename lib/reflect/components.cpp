@@ -5,7 +5,7 @@
 
 #include <tarn/reflect/components.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
 #include "pool_editor.hpp"
 
 namespace tarn {
@@ -74,7 +74,7 @@ void edit_value(ComponentColumn& column, Entity entity, const by_id::Edit& edit)
     column.pools()->mark_edited(own);
     return edit(column.value_of(entity));
   }
-  Incoming copy(column, column.value_of(entity));
+  OwnValue copy(column, column.value_of(entity));
   edit(copy.get());
   column.store(entity, copy.get());
 }
@@ -123,7 +123,7 @@ std::vector<Entity> instantiate_many(Ledger& ledger, Entity base, std::size_t co
 void set(Ledger& ledger, Entity entity, ComponentId id, Source value) {
   World& world = world_of(ledger);
   ComponentColumn& column = column_to_write(world, id, entity);
-  detail::Incoming incoming(column, value);
+  detail::OwnValue incoming(column, value);
   if (world.queue.deferring() || column.watches_writes()) {
     detail::Write one{.column = &column, .value = incoming.get()};
     return detail::write(world, entity, {&one, 1});

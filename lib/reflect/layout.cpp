@@ -108,7 +108,7 @@ TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
   for (const Field& field : type.fields) {
     covered += field.type->size();
     plain_fields &= field.type->is_plain();
-    zeroed_fields &= field.type->internals().zeroed;
+    zeroed_fields &= internals(*field.type).zeroed;
     if (native == nullptr) type.alignment = std::max(type.alignment, field.type->alignment());
   }
   type.complete = !is_opaque && (layout.complete || type.size == 0 || covered == type.size);

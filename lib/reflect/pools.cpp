@@ -4,7 +4,7 @@
 #include <tarn/reflect/pools.hpp>
 #include <tarn/storage/pool_split.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
 #include "pool_editor.hpp"
 
 namespace tarn {
@@ -54,7 +54,7 @@ void edit_by_pool(ComponentColumn& column, std::span<const Entity> entities,
     }
   });
   for (PoolSplit::Group& group : split.groups()) {
-    Incoming copy(column, editor.value(group.from));
+    OwnValue copy(column, editor.value(group.from));
     edit(copy.get());
     group.to = editor.pool_for(copy.get());
   }
@@ -94,7 +94,7 @@ void intern(Ledger& ledger, Entity entity, ComponentId id, Source value) {
   World& world = world_of(ledger);
   ComponentColumn& column = detail::comparable_at(world, id);
   world.entities.check_alive(entity, column.name());
-  detail::Incoming incoming(column, value);
+  detail::OwnValue incoming(column, value);
   detail::Write one{&column, incoming.get(), detail::commit_interned_by_id};
   detail::write(world, entity, {&one, 1});
 }

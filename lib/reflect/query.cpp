@@ -3,7 +3,7 @@
 #include <tarn/query/join.hpp>
 #include <tarn/reflect/query.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
 
 namespace tarn::by_id {
 

@@ -1,52 +1,21 @@
 #include "registry.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <tarn/ledger/registration.hpp>
 #include <tarn/reflect/describe.hpp>
 #include <tarn/reflect/registry.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
+#include "builtins.hpp"
 #include "runtime_columns.hpp"
 
 namespace tarn {
 namespace detail {
 namespace {
 
-struct Builtin {
-  std::string_view name;
-  const TypeKey* key;
-  bool is_relation;
-  Column& (*column)(World& world);
-  const Type& (*type)();
-};
-
-template <class T>
-consteval Builtin builtin_tag() {
-  return {type_name<T>, &type_key<T>, false,
-          [](World& world) -> Column& { return column_for<T>(world); }, type_of<T>};
-}
-
-template <class R>
-consteval Builtin builtin_relation() {
-  return {type_name<R>, &relation_key<R>, true,
-          [](World& world) -> Column& { return relation_for<R>(world); }, type_of<R>};
-}
-
-constexpr std::array builtins{builtin_tag<Disabled>(), builtin_tag<Prefab>(),
-                              builtin_relation<ChildOf>(), builtin_relation<InstanceOf>()};
-constexpr std::string_view builtin_prefix = "tarn::";
-
-/// These give null for any other type.
-const Builtin* builtin_of(const TypeKey* key) noexcept {
-  const auto* found = std::ranges::find_if(builtins, [key](const Builtin& known) {
-    return key != nullptr && same_type(*known.key, *key);
-  });
-  return found != builtins.end() ? found : nullptr;
-}
-
+/// Null for any other name.
 const Builtin* builtin_named(std::string_view name, bool is_relation) noexcept {
   if (name.starts_with(builtin_prefix)) name.remove_prefix(builtin_prefix.size());
   const auto* found = std::ranges::find_if(builtins, [&](const Builtin& known) {
@@ -136,7 +105,7 @@ void check_pooling(const ComponentDescriptor& descriptor, const Type& type) {
   }
   if (descriptor.dedup != Dedup::on_write) return;
   if (!descriptor.pooled) refuse("Dedup::on_write is for a pooled type");
-  if (type.internals().traits.no_compare) refuse("Dedup::on_write needs equal and hash functions");
+  if (internals(type).traits.no_compare) refuse("Dedup::on_write needs equal and hash functions");
 }
 
 }  // namespace
@@ -149,7 +118,7 @@ std::shared_ptr<const Type> described_type(const std::string& name, const Type* 
   }
   auto shared =
       type != nullptr ? type->share() : Schema().structure(name, std::move(layout)).share();
-  const Traits& traits = shared->internals().traits;
+  const Traits& traits = internals(*shared).traits;
   if (traits.no_construct || traits.no_move) {
     raise(ErrorCode::invalid_argument,
           {"cannot register ", name, ": a run-time type must be movable and have a default value"});
@@ -218,7 +187,7 @@ ComponentId relation(Ledger& ledger, std::string_view name) {
 
 const Type* find_reflected(const Ledger& ledger, std::string_view name) noexcept {
   const detail::Declaration* declared = detail::reflected(world_of(ledger), name);
-  return declared != nullptr ? static_cast<const Type*>(declared->description.get()) : nullptr;
+  return declared != nullptr ? &detail::type_in(*declared) : nullptr;
 }
 
 std::vector<std::string> reflected_names(const Ledger& ledger) {

@@ -1,6 +1,6 @@
 #include <tarn/reflect/relations.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
 
 namespace tarn::by_id {
 
@@ -16,7 +16,7 @@ void add_link(Ledger& ledger, Entity from, ComponentId relation, Entity to) {
 
 void set_link(Ledger& ledger, Entity from, ComponentId relation, Entity to, Source value) {
   RelationColumn& column = relation_at(world_of(ledger), relation);
-  detail::link(world_of(ledger), column, from, to, detail::Incoming(column, value).get());
+  detail::link(world_of(ledger), column, from, to, detail::OwnValue(column, value).get());
 }
 
 bool remove_link(Ledger& ledger, Entity from, ComponentId relation, Entity to) {

@@ -4,17 +4,13 @@
 
 #include <tarn/reflect/resources.hpp>
 
+#include "arguments.hpp"
 #include "cells.hpp"
-#include "incoming.hpp"
 #include "registry.hpp"
 
 namespace tarn {
 namespace detail {
 namespace {
-
-const Type& declared_type(const Declaration& declared) noexcept {
-  return static_cast<const Type&>(*declared.description);
-}
 
 /// It has a key of its own. To `same_type`, that is one from another module, so namesakes in two
 /// ledgers are one resource; its size of 0 keeps it from being any C++ type.
@@ -25,7 +21,7 @@ struct RuntimeDeclaration : Declaration, std::enable_shared_from_this<RuntimeDec
 class RuntimeResource final : public ResourceSlot {
  public:
   explicit RuntimeResource(std::shared_ptr<const RuntimeDeclaration> declared) noexcept
-      : ResourceSlot(*declared->key, declared->transient, declared_type(*declared).can_copy()),
+      : ResourceSlot(*declared->key, declared->transient, type_in(*declared).can_copy()),
         declared_(std::move(declared)) {}
 
   [[nodiscard]] void* value() noexcept override { return held_.get(); }
@@ -39,14 +35,12 @@ class RuntimeResource final : public ResourceSlot {
 
   /// In place, so that pointers to the resource stay good.
   void assign(void* incoming) {
-    if (held_.get() != nullptr) return move_over(declared_type(*declared_), held_.get(), incoming);
+    if (held_.get() != nullptr) return move_over(type_in(*declared_), held_.get(), incoming);
     held_ = ValueBox::moved_from(ops(), incoming);
   }
 
  private:
-  [[nodiscard]] const ValueOps& ops() const noexcept {
-    return declared_type(*declared_).internals().ops;
-  }
+  [[nodiscard]] const ValueOps& ops() const noexcept { return internals(type_in(*declared_)).ops; }
 
   std::shared_ptr<const RuntimeDeclaration> declared_;
   ValueBox held_;
@@ -95,7 +89,7 @@ void register_resource(Ledger& ledger, ResourceDescriptor descriptor) {
 const Type* resource_type(const Ledger& ledger, std::string_view name) noexcept {
   const detail::Declaration* declared = world_of(ledger).types.declaration(name);
   if (declared == nullptr || declared->set_resource == nullptr) return nullptr;
-  return &detail::declared_type(*declared);
+  return &detail::type_in(*declared);
 }
 
 void* set_resource(Ledger& ledger, std::string_view name, Source value) {
@@ -107,7 +101,7 @@ void* set_resource(Ledger& ledger, std::string_view name, Source value) {
   }
   const detail::Declaration& declared = *world.types.declaration(name);
   declared.set_resource(declared, world.resources,
-                        detail::boxed(type->internals().ops, name, value).get());
+                        detail::boxed(detail::internals(*type).ops, name, value).get());
   return detail::resource_named(world, declared.name);
 }
 
@@ -133,7 +127,7 @@ std::vector<ResourceInfo> resources(const Ledger& ledger) {
     if (slot->value() == nullptr) continue;
     const detail::Declaration* declared = world_of(ledger).types.declaration(*slot->key);
     all.push_back({.name = declared != nullptr ? declared->name : std::string(slot->key->name),
-                   .type = declared != nullptr ? &detail::declared_type(*declared) : nullptr,
+                   .type = declared != nullptr ? &detail::type_in(*declared) : nullptr,
                    .value = slot->value(),
                    .transient = slot->transient});
   }

@@ -27,12 +27,12 @@ struct RuntimeRows {
 
 /// Whether a value with `on_destroy` owns nothing that its copies would share.
 bool copies_are_whole(const RuntimeSpec& spec) noexcept {
-  return !spec.on_destroy || spec.type->internals().functions.copy;
+  return !spec.on_destroy || internals(*spec.type).functions.copy;
 }
 
 /// A base of its own, so that it is built before the `ComponentColumn` that points to it.
 struct InheritanceOps {
-  explicit InheritanceOps(const RuntimeSpec& spec) noexcept : allowed(spec.type->internals().ops) {
+  explicit InheritanceOps(const RuntimeSpec& spec) noexcept : allowed(internals(*spec.type).ops) {
     if (!copies_are_whole(spec) && !spec.on_create) allowed.copy = nullptr;
   }
 
@@ -147,7 +147,7 @@ class RuntimeRelation final : public RelationColumn {
 
  public:
   RuntimeRelation(SharedSpec spec, Memory memory) noexcept
-      : RelationColumn(spec->type->internals().ops, memory),
+      : RelationColumn(internals(*spec->type).ops, memory),
         spec_(std::move(spec)),
         values_(spec_->type, memory) {}
 

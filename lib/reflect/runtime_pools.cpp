@@ -1,4 +1,7 @@
 // Pooled components whose type exists only at run time.
+//
+// Who is in which pool is the `PoolTable`'s business, as for a C++ type. Each pool's value has a
+// cell in a slab, so compacting renumbers pointers and runs none of the user's functions.
 #include <vector>
 
 #include <tarn/core/error.hpp>
@@ -19,7 +22,7 @@ class RuntimePools {
   RuntimePools(SharedSpec shared, Memory memory) noexcept
       : spec(std::move(shared)),
         table(spec->name, memory),
-        cells_(type().internals().ops.size, type().alignment(), memory),
+        cells_(internals(type()).ops.size, type().alignment(), memory),
         values_(memory) {}
   RuntimePools(const RuntimePools&) = delete;
   RuntimePools& operator=(const RuntimePools&) = delete;
@@ -104,7 +107,7 @@ class RuntimePooledColumn final : public ComponentColumn {
 
  public:
   RuntimePooledColumn(const SharedSpec& spec, Memory memory) noexcept
-      : ComponentColumn(spec->type->internals().ops, memory),
+      : ComponentColumn(internals(*spec->type).ops, memory),
         store_(spec, memory),
         pool_ops_(make_ops(*spec)) {
     set_indices(store_.table.indices());
@@ -173,7 +176,7 @@ class RuntimePooledColumn final : public ComponentColumn {
     ops.assign = [](ComponentColumn& column, std::uint32_t pool, void* value) {
       move_over(type_of(column), store_of(column)[pool], value);
     };
-    if (spec.type->internals().traits.no_compare) return ops;
+    if (internals(*spec.type).traits.no_compare) return ops;
     ops.hash = [](const ComponentColumn& column, const void* value) {
       return hash_pooled_value(type_of(column), value);
     };

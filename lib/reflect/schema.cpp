@@ -23,7 +23,7 @@ void for_each_part(const TypeData& type, const Fn& fn) {
 Traits traits_of(const TypeData& type) noexcept {
   Traits traits{.entities = type.kind == Kind::entity};
   for_each_part(type, [&traits](const Type& part) {
-    const Traits& inner = part.internals().traits;
+    const Traits& inner = internals(part).traits;
     traits.entities |= inner.entities;
     traits.no_construct |= inner.no_construct;
     traits.no_copy |= inner.no_copy;
@@ -122,7 +122,7 @@ void TypeGraph::define(const Type& declared, TypeData data) {
 }
 
 void TypeGraph::adopt(const Type& part) {
-  const TypeGraph& owner = *part.internals().graph;
+  const TypeGraph& owner = *internals(part).graph;
   if (&owner == this || uses(owner)) return;
   if (owner.uses(*this)) {
     raise(ErrorCode::invalid_argument,
@@ -193,7 +193,7 @@ const Type& Schema::array(const Type& element, std::size_t length) {
                       .element = &element,
                       .length = length,
                       .plain = element.is_plain(),
-                      .zeroed = element.internals().zeroed});
+                      .zeroed = detail::internals(element).zeroed});
 }
 
 const Type& Schema::vector(const Type& element) {
@@ -229,7 +229,7 @@ const Type& Schema::structure(std::string name, Layout layout) {
 const Type& Schema::declare(std::string name) { return declare(std::move(name), nullptr); }
 
 void Schema::define(const Type& declared, Layout layout) {
-  const detail::TypeData& known = declared.internals();
+  const detail::TypeData& known = detail::internals(declared);
   if (known.graph != graph_.get() || known.defined) {
     detail::raise(ErrorCode::invalid_argument,
                   {"cannot define ", known.name, ": it is defined, or another schema declared it"});
@@ -241,7 +241,8 @@ void Schema::define(const Type& declared, Layout layout) {
 
 const Type* Schema::find(const detail::TypeKey& key) const noexcept {
   const auto found = std::ranges::find_if(graph_->types, [&key](const Type& type) {
-    return type.internals().native != nullptr && type.internals().native->key == &key;
+    const detail::NativeType* native = detail::internals(type).native;
+    return native != nullptr && native->key == &key;
   });
   return found != graph_->types.end() ? &*found : nullptr;
 }

@@ -62,7 +62,7 @@ void build_pieces(const TypeData& type, void* at, const Build& build) {
 }
 
 const TypeData& data_of(const ValueOps& ops) noexcept {
-  return static_cast<const TypeOps&>(ops).type->internals();
+  return internals(*static_cast<const TypeOps&>(ops).type);
 }
 
 void construct_value(const ValueOps& ops, void* at) {
@@ -133,7 +133,7 @@ void destroy_value(const ValueOps& ops, void* value) noexcept {
 void resize_vector(const Type& element, Cells& cells, std::size_t count) {
   cells.truncate(element, count);
   cells.make_room(element, Memory{}, count);
-  if (element.internals().zeroed && count > cells.size) {
+  if (internals(element).zeroed && count > cells.size) {
     std::memset(cells.at(element, cells.size), 0, (count - cells.size) * element.size());
     cells.size = count;
   }
@@ -153,7 +153,7 @@ void resize_optional(const TypeData& type, void* value, bool engaged) {
 }  // namespace
 
 TypeOps ops_for(const Type& type) noexcept {
-  const Traits& traits = type.internals().traits;
+  const Traits& traits = internals(type).traits;
   // A value of no size still takes room in a box or a queue, so that it has an address.
   return {{.size = std::max(type.size(), type.alignment()),
            .alignment = type.alignment(),

@@ -1,3 +1,12 @@
+// Who owns types, and how a type learns what it can do.
+//
+// The types of one `Schema` lie in a deque, so they never move, and point to their parts. A pointer
+// that keeps a type keeps its whole graph: a struct that contains itself then needs no cycle of
+// owners. A graph keeps the graphs whose types it uses, and `adopt` refuses a cycle between those.
+//
+// Traits, such as "holds an entity" or "cannot be copied", spread from a part to all that contain
+// it. A struct may be defined after its users, so each type lists them, and `settle` passes a
+// change on until nothing changes.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +44,7 @@ struct TypeGraph : std::enable_shared_from_this<TypeGraph> {
 
 /// A C++ struct has its size while it is still being described.
 [[nodiscard]] inline bool has_size(const Type& type) noexcept {
-  return type.internals().defined || type.internals().native != nullptr;
+  return internals(type).defined || internals(type).native != nullptr;
 }
 
 /// Checks a layout and completes it.

@@ -5,7 +5,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/reflect/value.hpp>
 
-#include "incoming.hpp"
+#include "arguments.hpp"
 
 namespace tarn {
 
@@ -36,7 +36,8 @@ std::ostream& operator<<(std::ostream& out, ConstValueRef value) {
 }
 
 Value::Value(const Type& type, const void* original)
-    : type_(type.share()), box_(detail::boxed(type.internals().ops, type.name(), original)) {}
+    : type_(type.share()),
+      box_(detail::boxed(detail::internals(type).ops, type.name(), original)) {}
 
 Value& Value::operator=(Value other) noexcept {
   std::swap(type_, other.type_);

@@ -50,6 +50,9 @@ std::unique_ptr<Column> make_relation<ChildOf>(const Recipe& recipe, Memory memo
 template <>
 std::unique_ptr<Column> make_relation<InstanceOf>(const Recipe& recipe, Memory memory);
 
+/// The fixed options of a built-in relation, and the defaults for any other type.
+[[nodiscard]] Policy builtin_policy(const TypeKey& key) noexcept;
+
 /// Registers a relation, or checks that it has these options. Without any, it takes its defaults.
 RelationColumn& register_relation(World& world, const TypeKey& key, std::string_view default_name,
                                   decltype(Recipe::make) make, const RelationOptions* options);

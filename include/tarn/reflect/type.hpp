@@ -149,6 +149,8 @@ struct TypeData {
   TypeGraph* graph = nullptr;
 };
 
+[[nodiscard]] inline const TypeData& internals(const Type& type) noexcept;
+
 }  // namespace detail
 
 /// Describes a type, and handles its values by address. Addresses are not checked.
@@ -214,13 +216,13 @@ class Type final : public detail::Description {
   [[nodiscard]] std::string to_text(const void* value) const override;
   [[nodiscard]] bool same_layout(const Description& other) const override;
 
-  /// For the library's own use.
-  [[nodiscard]] const detail::TypeData& internals() const noexcept { return data_; }
-
  private:
   friend detail::TypeGraph;
+  friend const detail::TypeData& detail::internals(const Type& type) noexcept;
 
   detail::TypeData data_;
 };
+
+inline const detail::TypeData& detail::internals(const Type& type) noexcept { return type.data_; }
 
 }  // namespace tarn

@@ -9,6 +9,8 @@
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/type.hpp>
 
+#include "registry.hpp"
+
 namespace tarn::detail {
 
 [[nodiscard]] inline World& world_of(Ledger& ledger) noexcept {
@@ -22,11 +24,6 @@ namespace tarn::detail {
 [[nodiscard]] ComponentColumn& component_at(const World& world, ComponentId id);
 [[nodiscard]] ComponentColumn& pooled_at(const World& world, ComponentId id);
 [[nodiscard]] RelationColumn& relation_at(const World& world, ComponentId id);
-
-/// Null if nothing describes it.
-[[nodiscard]] inline const Type* type_in(const Recipe& recipe) noexcept {
-  return static_cast<const Type*>(recipe.description.get());
-}
 
 template <class Signature>
 void check_given(const std::function<Signature>& function) {
@@ -43,12 +40,12 @@ void check_writable(const ComponentColumn& column);
 [[nodiscard]] ValueBox boxed(const Column& column, by_id::Source source);
 
 /// The same for the length of a call, on the stack if it is small.
-class Incoming {
+class OwnValue {
  public:
-  Incoming(const Column& column, by_id::Source source);
-  Incoming(const Incoming&) = delete;
-  Incoming& operator=(const Incoming&) = delete;
-  ~Incoming();
+  OwnValue(const Column& column, by_id::Source source);
+  OwnValue(const OwnValue&) = delete;
+  OwnValue& operator=(const OwnValue&) = delete;
+  ~OwnValue();
 
   [[nodiscard]] void* get() noexcept { return ops_ != nullptr ? room_.data() : box_.get(); }
 

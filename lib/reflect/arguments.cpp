@@ -1,4 +1,4 @@
-#include "incoming.hpp"
+#include "arguments.hpp"
 
 #include <tarn/core/error.hpp>
 
@@ -7,7 +7,7 @@ namespace {
 
 /// A run-time column may refuse to copy a value to another entity, yet take a copy from the caller.
 const ValueOps& ops_to_take(const Column& column) noexcept {
-  if (column.recipe.key == nullptr) return type_in(column.recipe)->internals().ops;
+  if (column.recipe.key == nullptr) return internals(*type_in(column.recipe)).ops;
   const ComponentColumn* component = column.as_component();
   return component != nullptr ? component->ops() : column.as_relation()->ops();
 }
@@ -75,7 +75,7 @@ ValueBox boxed(const Column& column, by_id::Source source) {
   return boxed(ops_to_take(column), column.name(), source);
 }
 
-Incoming::Incoming(const Column& column, by_id::Source source) {
+OwnValue::OwnValue(const Column& column, by_id::Source source) {
   const ValueOps& ops = ops_to_take(column);
   if (ops.size > room_.size() || ops.alignment > alignof(std::max_align_t)) {
     box_ = boxed(column, source);
@@ -93,7 +93,7 @@ Incoming::Incoming(const Column& column, by_id::Source source) {
   ops_ = &ops;
 }
 
-Incoming::~Incoming() {
+OwnValue::~OwnValue() {
   if (ops_ != nullptr) ops_->destroy(*ops_, room_.data());
 }
 

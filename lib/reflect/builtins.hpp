@@ -1,0 +1,45 @@
+// The built-in tags and relations. Every ledger knows their names, in use or not.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include <tarn/ledger/ledger.hpp>
+#include <tarn/reflect/describe.hpp>
+
+namespace tarn::detail {
+
+struct Builtin {
+  std::string_view name;
+  const TypeKey* key;
+  bool is_relation;
+  Column& (*column)(World& world);
+  const Type& (*type)();
+};
+
+template <class T>
+consteval Builtin builtin_tag() {
+  return {type_name<T>, &type_key<T>, false,
+          [](World& world) -> Column& { return column_for<T>(world); }, type_of<T>};
+}
+
+template <class R>
+consteval Builtin builtin_relation() {
+  return {type_name<R>, &relation_key<R>, true,
+          [](World& world) -> Column& { return relation_for<R>(world); }, type_of<R>};
+}
+
+inline constexpr std::array builtins{builtin_tag<Disabled>(), builtin_tag<Prefab>(),
+                                     builtin_relation<ChildOf>(), builtin_relation<InstanceOf>()};
+inline constexpr std::string_view builtin_prefix = "tarn::";
+
+/// Null for any other type.
+[[nodiscard]] inline const Builtin* builtin_of(const TypeKey* key) noexcept {
+  const auto* found = std::ranges::find_if(builtins, [key](const Builtin& known) {
+    return key != nullptr && same_type(*known.key, *key);
+  });
+  return found != builtins.end() ? found : nullptr;
+}
+
+}  // namespace tarn::detail
