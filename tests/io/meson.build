@@ -7,7 +7,14 @@ io_sample = static_library(
 
 io_tests = executable(
   'io-tests',
-  files('bad_input_test.cpp', 'files_test.cpp', 'prefab_files_test.cpp', 'saves_test.cpp'),
+  files(
+    'bad_input_test.cpp',
+    'changed_types_test.cpp',
+    'files_test.cpp',
+    'loading_test.cpp',
+    'prefab_files_test.cpp',
+    'saves_test.cpp',
+  ),
   cpp_args: '-DTARN_IO_FILES="@0@"'.format(meson.current_source_dir() / 'files'),
   link_with: io_sample,
   dependencies: [test_dep, tarn_io_dep],

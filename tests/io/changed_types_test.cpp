@@ -1,0 +1,68 @@
+// Saves from an earlier version of the program.
+#include "io/scratch.hpp"
+#include "support/errors.hpp"
+
+namespace tarn::test::saved::changed_types {
+namespace {
+
+/// Health and Team as a later version of the program has them.
+struct LaterHealth {
+  std::string label = "new";
+  double maxhealth = 0;
+  std::optional<bool> invulnerable{};
+  using tarn_storage = PooledComponent<LaterHealth>;
+};
+BOOST_DESCRIBE_STRUCT(LaterHealth, (), (label, maxhealth, invulnerable))
+struct LaterTeam {
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(LaterTeam, (), (name))
+
+TEST(OldSaves, MatchFieldsByNameWhenTypesAndStoragesHaveChanged) {
+  for (const Format format : both_formats) {
+    const std::string bytes = saved_as(format, sample_ledger());
+    Ledger ledger;
+    reflect<LaterHealth>(ledger, "Health");
+    reflect<LaterTeam>(ledger, "Team");
+    EXPECT_ERROR((load(ledger, bytes_of(bytes), {.strict = true})), bad_file, "Frozen");
+    EXPECT_TRUE(by_id::types(ledger).empty());
+
+    const Report report = load(ledger, bytes_of(bytes));
+    ledger.validate();
+    EXPECT_EQ(report.warnings.size(), 8U) << joined(report);
+    EXPECT_NE(joined(report).find(R"(has no field "currentHealth")"), std::string::npos);
+    EXPECT_NE(joined(report).find(R"(component "Mixed" is skipped)"), std::string::npos);
+    const LaterHealth& health = ledger.get<LaterHealth>(Entity(1));
+    EXPECT_EQ(health.label, "new");
+    EXPECT_EQ(health.maxhealth, 250);
+    EXPECT_TRUE(health.invulnerable == true);
+    EXPECT_EQ(ledger.get<LaterTeam>(Entity(2)).name, "red");
+    EXPECT_EQ(ledger.get<LaterTeam>(Entity(5)).name, "blue");
+  }
+}
+
+TEST(OldSaves, RefuseANumberThatNoLongerFits) {
+  for (const Format format : both_formats) {
+    Ledger ledger;
+    by_id::register_component(
+        ledger,
+        {.name = "Health", .layout = {.fields = {{"maxHealth", &Schema::scalar(Kind::int8)}}}});
+    EXPECT_ERROR(load(ledger, bytes_of(saved_as(format, sample_ledger()))), bad_file, "Health",
+                 "maxHealth", "-128 to 127", "250");
+  }
+}
+
+TEST(OldSaves, YieldToOptionsThatTheProgramHasChosen) {
+  const std::string bytes = saved_as(Format::binary, sample_ledger());
+  Ledger ledger = empty_ledger();
+  const ComponentId id = ledger.register_relation<Likes>({.acyclic = true});
+  EXPECT_NE(joined(load(ledger, bytes_of(bytes))).find("keeps the options"), std::string::npos);
+  EXPECT_TRUE(by_id::info(ledger, id).acyclic);
+
+  Ledger stricter = empty_ledger();
+  stricter.register_relation<Likes>({.exclusive = true});
+  EXPECT_ERROR(load(stricter, bytes_of(bytes)), bad_file, "Likes", "exclusive", "0v1");
+}
+
+}  // namespace
+}  // namespace tarn::test::saved::changed_types
