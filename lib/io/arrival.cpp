@@ -58,6 +58,7 @@ std::vector<Placement> place(Ledger& ledger, Incoming& file, Reading& reading) {
     if (section.is_new) register_new_type(ledger, section);
     const bool has_column = section.role != TypeRole::resource;
     placed.push_back({&section, has_column ? &column_of(ledger, section.target) : nullptr});
+    if (section.is_new && has_column) placed.back().column->options_chosen = false;
   }
   std::ranges::sort(placed, {}, [](const Placement& one) {
     return std::pair(one.column != nullptr ? one.column->id() : ComponentId{}, one.section);

@@ -159,7 +159,7 @@ void HeadReader::settle_policy(JsonValue key, IncomingSection& section) const {
   if (target.builtin != nullptr) section.policy = builtin_policy(*target.builtin->key);
   if (target.column == nullptr || target.column->policy() == section.policy) return;
   const bool in_use = intake_->arrival == Arrival::merge && !target.column->indices().empty();
-  if (target.builtin == nullptr && (in_use || target.column->policy() != Policy{})) {
+  if (target.builtin == nullptr && (in_use || target.column->options_chosen)) {
     intake_->reading.warn(key, in_quotes(section.name) +
                                    " keeps the options that it has in the "
                                    "ledger; the file has others");

@@ -179,6 +179,7 @@ void copy_rules(World& target, const World& source) {
   for (const auto& column : source.types.all()) {
     Column& copy = target.types.at(column->id());
     copy.open_to_options = column->open_to_options;
+    copy.options_chosen = column->options_chosen;
     if (column->as_component() == nullptr) continue;
     for (const ComponentColumn* required : column->as_component()->requirements) {
       copy.as_component()->requirements.push_back(target.types.at(required->id()).as_component());

@@ -160,7 +160,9 @@ RelationColumn& register_relation(World& world, const TypeKey& key, std::string_
   if (builtin != Policy{} && recipe.policy != builtin) {
     raise(ErrorCode::registration, {default_name, " is built in, and its options are fixed"});
   }
-  return *register_type(world, std::move(recipe), default_name).as_relation();
+  Column& column = register_type(world, std::move(recipe), default_name);
+  if (options == nullptr) column.options_chosen = false;
+  return *column.as_relation();
 }
 
 }  // namespace detail

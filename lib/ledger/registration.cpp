@@ -53,9 +53,8 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
 
   if (column == nullptr) {
     if (recipe.name.empty()) recipe.name = default_name;
-    return world.add_column(std::move(recipe));
-  }
-  if (renames || recipe.policy != column->policy()) {
+    column = &world.add_column(std::move(recipe));
+  } else if (renames || recipe.policy != column->policy()) {
     if (!column->open_to_options || !column->indices().empty()) {
       raise(ErrorCode::registration,
             {type, " is in use with other options: register it before its first use"});
@@ -64,6 +63,7 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
     set_options(*column, std::move(recipe.name), recipe.policy);
     column->open_to_options = false;
   }
+  if (!world.queue.frozen()) column->options_chosen = true;
   return *column;
 }
 
@@ -110,6 +110,7 @@ void drop(World& world, Column& column) {
     if (!is_builtin_relation(column)) {
       set_options(column, {}, Policy{});
       column.open_to_options = true;
+      column.options_chosen = false;
     }
     errors.attempt([&] { column.shrink_to_fit(); });
   }

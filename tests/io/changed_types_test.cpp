@@ -64,5 +64,28 @@ TEST(OldSaves, YieldToOptionsThatTheProgramHasChosen) {
   EXPECT_ERROR(load(stricter, bytes_of(bytes)), bad_file, "Likes", "exclusive", "0v1");
 }
 
+TEST(OldSaves, YieldToChosenDefaultsTooButNotToAFirstUse) {
+  Ledger old = empty_ledger();
+  old.register_relation<Likes>({.exclusive = true});
+  const std::string exclusive = saved_as(Format::binary, old);
+
+  Ledger chosen = empty_ledger();
+  const ComponentId id = chosen.register_relation<Likes>({.exclusive = false});
+  chosen = chosen.clone();
+  EXPECT_NE(joined(load(chosen, bytes_of(exclusive))).find("keeps the options"), std::string::npos);
+  EXPECT_FALSE(by_id::info(chosen, id).exclusive);
+
+  Ledger used = empty_ledger();
+  static_cast<void>(used.relation<Likes>());
+  Ledger untyped;
+  for (Ledger* ledger : {&used, &untyped}) {
+    const LoadOptions options{.strict = true, .open_unknown_types = true};
+    load(*ledger, bytes_of(exclusive), options);
+    EXPECT_TRUE(by_id::info(*ledger, by_id::relation(*ledger, "Likes")).exclusive);
+    load(*ledger, fixture("version1.tarn"), options);
+    EXPECT_FALSE(by_id::info(*ledger, by_id::relation(*ledger, "Likes")).exclusive);
+  }
+}
+
 }  // namespace
 }  // namespace tarn::test::saved::changed_types

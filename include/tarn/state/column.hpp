@@ -106,6 +106,8 @@ class Column {
   Signal on_remove{this};
   /// Its options may be chosen while it is empty: it was dropped, or only its storage was given.
   bool open_to_options = false;
+  /// The program has registered it, rather than only used it, so a file cannot change its options.
+  bool options_chosen = false;
 
  protected:
   enum class Kind : std::uint8_t { component, relation };
