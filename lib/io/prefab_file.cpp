@@ -175,7 +175,14 @@ class PrefabReader {
       part = parts.insert(part, {known, StagedValues(*known->type, 1)});
       part->value.append();
     }
-    if (fields) read_value(*reading_, *fields, *known->type, part->value[0]);
+    if (!fields) return;
+    read_value(*reading_, *fields, *known->type, part->value[0]);
+    // A handle in a file would name whichever entity the ledger happens to have there.
+    known->type->visit_entities(part->value[0], [&](Entity& entity) {
+      if (!std::exchange(entity, {})) return;
+      reading_->warn(*fields, "a prefab file cannot name an entity, so one in " + known->name +
+                                  " is left null");
+    });
   }
 
   [[nodiscard]] const KnownType* find_component(JsonValue json) const {

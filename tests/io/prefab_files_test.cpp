@@ -73,6 +73,16 @@ TEST(PrefabFiles, WarnOfWhatIsUnknownOrInStrictModeThrow) {
   EXPECT_ERROR(load_prefab(ledger, fixture("version1.json")), bad_file, "this is a save");
 }
 
+TEST(PrefabFiles, CannotNameAnEntityOfTheLedger) {
+  Ledger ledger = empty_ledger();
+  ledger.create();
+  const Report report = load_prefab(ledger, bytes_of(R"({"components": {"Team": {"leader": 0}}})"));
+  EXPECT_EQ(ledger.get<Team>(report.entity).leader, Entity{});
+  EXPECT_NE(joined(report).find("1:25: components.Team: a prefab file cannot name an entity"),
+            std::string::npos);
+  EXPECT_EQ(mixed_from(R"("friends": [null])").friends.size(), 1U);
+}
+
 TEST(PrefabFiles, BuildOnTheirBasesFieldByFieldAndBringTheirChildren) {
   const Scratch scratch;
   scratch.write("parts/axe.json", R"({"components": {"Identity": {"name": "axe"}}})");
@@ -146,8 +156,7 @@ TEST(TypedJson, LoadsInAnyEncodingAndWithAnyLineEnd) {
   const ValueRef ref(type_of<std::string>(), &smile);
   from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\x00\xDE\xAC\x20\"\0", 12));
   EXPECT_EQ(smile, "😀€");
-  EXPECT_ERROR(from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "1:2",
-               "half");
+  EXPECT_ERROR(from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "1:2", "half");
   EXPECT_ERROR(from_json(ref, "\n \"gu\xE9risseur\""), bad_file, "2:5", "UTF-8");
 }
 
