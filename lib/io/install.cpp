@@ -5,7 +5,6 @@
 #include <tarn/core/undo.hpp>
 
 #include "../reflect/pool_editor.hpp"
-#include "outgoing.hpp"
 
 namespace tarn::detail::io {
 namespace {
@@ -91,10 +90,8 @@ class PoolInstaller {
 void order_new_links(RelationColumn& column, End end, std::span<const std::uint32_t> wanted,
                      std::uint32_t first) {
   if (wanted.empty()) return;
-  if (first == 0) return column.reorder(end, wanted);
-  std::vector<std::uint32_t> order = order_of_links(column.links(), end);
-  std::ranges::transform(wanted, order.begin() + first,
-                         [first](std::uint32_t link) { return first + link; });
+  std::vector<std::uint32_t> order(wanted.begin(), wanted.end());
+  for (std::uint32_t& link : order) link += first;
   column.reorder(end, order);
 }
 

@@ -42,6 +42,16 @@ void describe_component(OutgoingSection& section, const ComponentColumn& column)
   section.pool_of = std::move(pool_of);
 }
 
+/// Every link, owner by owner, each owner's in their order.
+std::vector<std::uint32_t> order_of_links(const LinkTable& links, End end) {
+  std::vector<std::uint32_t> order;
+  order.reserve(links.size());
+  for (const std::uint32_t owner : end == End::source ? links.sources() : links.targets()) {
+    links.for_each(end, owner, [&order](std::uint32_t link) { order.push_back(link); });
+  }
+  return order;
+}
+
 /// Nothing, if making the links in the order of their rows gives this order.
 Indices unless_implied(std::vector<std::uint32_t> order, std::span<const std::uint32_t> owners) {
   std::uint32_t first_of_owner = 0;
@@ -81,15 +91,6 @@ std::string_view why_left_out(std::string_view name, const Type* type) {
 }
 
 }  // namespace
-
-std::vector<std::uint32_t> order_of_links(const LinkTable& links, End end) {
-  std::vector<std::uint32_t> order;
-  order.reserve(links.size());
-  for (const std::uint32_t owner : end == End::source ? links.sources() : links.targets()) {
-    links.for_each(end, owner, [&order](std::uint32_t link) { order.push_back(link); });
-  }
-  return order;
-}
 
 const void* OutgoingSection::value(std::size_t at) const {
   if (first_value != nullptr) return offset_by(first_value, at * type->size());

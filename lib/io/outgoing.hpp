@@ -36,9 +36,6 @@ struct Outgoing {
   std::vector<std::string> warnings;
 };
 
-/// Every link, owner by owner, each owner's in their order.
-[[nodiscard]] std::vector<std::uint32_t> order_of_links(const LinkTable& links, End end);
-
 /// The JSON that both formats have. The two functions add what only a JSON save has.
 void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> put_population,
               FunctionRef<void(JsonBlock&, const OutgoingSection&)> put_section);

@@ -8,8 +8,9 @@ void LinkChains::append(std::uint32_t owner) {
 }
 
 void LinkChains::reorder(std::span<const std::uint32_t> links) {
-  owners_.clear();
-  chains_.clear();
+  for (std::size_t undone = 0; undone < links.size(); chains_.pop_back())
+    undone += chains_.back().size;
+  owners_.truncate(chains_.size());
   for (const std::uint32_t link : links) nodes_[link] = attach(link, owner(link));
 }
 

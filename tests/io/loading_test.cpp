@@ -111,6 +111,16 @@ TEST(Merging, RemapsReferencesInsideTheFileOnceAndNullsTheOthers) {
   }
 }
 
+TEST(Merging, CostsTheFileAndNotTheLinksThatTheLedgerHas) {
+  const std::string bytes = saved_as(Format::binary, sample_ledger());
+  Ledger ledger = sample_ledger();
+  const Entities crowd = ledger.create_many(20'000);
+  for (const Entity child : crowd) ledger.relation<ChildOf>().add(child, Entity(0, 1));
+  merge(ledger, bytes_of(bytes));
+  EXPECT_LT(allocations_in([&] { merge(ledger, bytes_of(bytes)); }).bytes, 80'000U);
+  ledger.validate();
+}
+
 TEST(Merging, JoinsAnEqualInternedPool) {
   Ledger ledger = empty_ledger();
   auto teams = ledger.storage<Team>();

@@ -42,8 +42,8 @@ class LinkChains {
   /// Adds a row at the end of the owner's list.
   void append(std::uint32_t owner);
   void erase(std::uint32_t link) noexcept;
-  /// Orders the owners and their lists as if the links, each listed once, had been made in this
-  /// order. If it throws, only `clear` may follow.
+  /// Takes all the links of the last few owners, each once, and orders those owners and their lists
+  /// as if the links had been made in this order. If it throws, only `clear` may follow.
   void reorder(std::span<const std::uint32_t> links);
 
   void clear() noexcept;
