@@ -122,7 +122,11 @@ std::string read_stream(std::istream& in, std::string_view name, const Limits& l
   for (std::streamsize got = 1; got > 0;) {
     const std::size_t size = bytes.size();
     bytes.resize(size + read_block);
-    got = in.rdbuf()->sgetn(&bytes[size], read_block);
+    try {
+      got = in.rdbuf()->sgetn(&bytes[size], read_block);
+    } catch (const std::ios_base::failure& failure) {
+      raise(ErrorCode::io, {"cannot read ", name, ": ", failure.code().message()});
+    }
     bytes.resize(size + static_cast<std::size_t>(got));
     check_file_size(bytes.size(), name, limits);
   }

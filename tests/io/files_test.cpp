@@ -116,6 +116,8 @@ TEST(SaveStreams, WorkInBothFormatsAndReportFailure) {
   EXPECT_ERROR(save(ledger, unopened), io, "stream");
   std::ifstream missing(fixture("absent"));
   EXPECT_ERROR(load(ledger, missing), io, "stream");
+  std::ifstream folder(fixture(""));
+  EXPECT_ERROR(load(ledger, folder), io, "<stream>", "directory");
 }
 
 TEST(SaveBytes, NeedNoAlignment) {
