@@ -65,7 +65,9 @@ std::optional<To> fitted(From number) noexcept {
         number >= static_cast<From>(Limits::min()) && number < std::ldexp(1.0, Limits::digits);
     if (!inside || std::trunc(number) != number) return std::nullopt;
   } else if constexpr (std::floating_point<From>) {
-    if (std::isfinite(number) && std::isinf(static_cast<To>(number))) return std::nullopt;
+    const auto rounded = static_cast<To>(number);
+    if (std::isinf(rounded) != std::isinf(number) || (rounded == 0) != (number == 0))
+      return std::nullopt;
   }
   return static_cast<To>(number);
 }

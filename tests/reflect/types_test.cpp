@@ -145,7 +145,7 @@ TEST(Types, ANumberThatDoesNotFitIsRefusedAndNeverCut) {
       {Kind::int8, 128},           {Kind::uint32, -1},    {Kind::int64, most},
       {Kind::int64, 0x1p63},       {Kind::int32, 1.5},    {Kind::uint64, 0x1p64},
       {Kind::int32, std::nan("")}, {Kind::float32, 1e39}, {Kind::boolean, 1},
-      {Kind::int32, "1"},          {Kind::entity, 1}};
+      {Kind::int32, "1"},          {Kind::entity, 1},     {Kind::float32, 1e-60}};
   for (const auto& misfit : misfits) {
     EXPECT_ERROR(stored(misfit.first, misfit.second), invalid_argument, to_string(misfit.first));
   }
