@@ -59,6 +59,12 @@ class IdBatch {
   boost::container::small_vector<ValueBox, 4> values_;
 };
 
+auto components_at(const World& world, std::span<const ComponentId> ids) {
+  boost::container::small_vector<ComponentColumn*, 4> columns;
+  for (const ComponentId id : ids) columns.push_back(&component_at(world, id));
+  return columns;
+}
+
 /// Throws if the entity is not alive.
 ComponentColumn& column_to_write(const World& world, ComponentId id, Entity entity) {
   ComponentColumn& column = component_at(world, id);
@@ -151,8 +157,7 @@ bool remove(Ledger& ledger, Entity entity, ComponentId id) {
 
 bool remove(Ledger& ledger, Entity entity, std::span<const ComponentId> ids) {
   World& world = world_of(ledger);
-  boost::container::small_vector<ComponentColumn*, 4> columns;
-  for (const ComponentId id : ids) columns.push_back(&component_at(world, id));
+  const auto columns = detail::components_at(world, ids);
   return world.entities.alive(entity) && !columns.empty() &&
          detail::remove(world, entity, {columns.data(), columns.size()});
 }
@@ -254,6 +259,13 @@ bool enabled(const Ledger& ledger, Entity entity, ComponentId id) {
 void enable_after(Ledger& ledger, Entity entity, ComponentId id, Seconds delay) {
   World& world = world_of(ledger);
   detail::enable_after(world, column_to_write(world, id, entity), entity, delay);
+}
+
+void stagger(Ledger& ledger, std::span<const Entity> entities, std::span<const ComponentId> ids,
+             Seconds step, std::size_t cycle) {
+  World& world = world_of(ledger);
+  const auto columns = detail::components_at(world, ids);
+  detail::stagger(world, {columns.data(), columns.size()}, entities, step, cycle);
 }
 
 std::optional<Seconds> time_left(const Ledger& ledger, Entity entity, ComponentId id) {

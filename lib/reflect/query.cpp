@@ -145,17 +145,22 @@ std::vector<Entity> Query::entities() const { return detail::Join(selection_, te
 
 Query Query::in_pool(ComponentId id, PoolId pool) const {
   const detail::Column& column = detail::pooled_at(*selection_.world, id);
-  Query narrowed = *this;
-  narrowed.selection_.narrow({.kind = detail::Subset::Kind::pool, .pool = pool, .id = column.id()});
-  return narrowed;
+  return narrowed({.kind = detail::Subset::Kind::pool, .pool = pool, .id = column.id()});
 }
 
 Query Query::related_to(ComponentId relation, Entity target) const {
   const detail::Column& column = detail::relation_at(*selection_.world, relation);
-  Query narrowed = *this;
-  narrowed.selection_.narrow(
-      {.kind = detail::Subset::Kind::sources, .target = target, .id = column.id()});
-  return narrowed;
+  return narrowed({.kind = detail::Subset::Kind::sources, .target = target, .id = column.id()});
+}
+
+Query Query::among(const EntitySetView& set) const {
+  return narrowed({.kind = detail::Subset::Kind::handles, .handles = set});
+}
+
+Query Query::narrowed(detail::Subset subset) const {
+  Query query = *this;
+  query.selection_.narrow(std::move(subset));
+  return query;
 }
 
 }  // namespace tarn::by_id

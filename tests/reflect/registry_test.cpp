@@ -1,5 +1,7 @@
 #include <vector>
 
+#include <tarn/lifecycle/tracker.hpp>
+
 #include "fixture.hpp"
 
 namespace tarn::test::registry {
@@ -136,6 +138,20 @@ TEST(RuntimeTypes, TheSameDescriptorGivesTheSameIdAndAnotherNeedsADrop) {
   EXPECT_NE(next, id);
   EXPECT_EQ(by_id::find_component(ledger, "A"), next);
   ledger.clone().validate();
+}
+
+TEST(RuntimeTypes, AreTrackedAndStaggered) {
+  Ledger ledger;
+  const ComponentId id = by_id::register_component(ledger, {.name = "A", .layout = tint_layout()});
+  const std::vector<Entity> all = by_id::create_many(ledger, 3, {{{id}}});
+  const Tracker tracker = track(ledger, id);
+  const auto changed = by_id::Query(ledger, {id}).among(tracker.changed());
+  by_id::mark_changed(ledger, all[1], id);
+  EXPECT_EQ(changed.entities(), std::vector{all[1]});
+
+  by_id::stagger(ledger, all, {&id, 1}, Seconds(2), 2);
+  EXPECT_TRUE(by_id::time_left(ledger, all[1], id) == Seconds(4));
+  EXPECT_TRUE(by_id::time_left(ledger, all[2], id) == Seconds(2));
 }
 
 TEST(RuntimeTypes, ResourcesAreListedReplacedInPlaceAndRemoved) {

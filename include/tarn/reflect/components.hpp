@@ -86,8 +86,10 @@ void require(Ledger& ledger, ComponentId dependent, ComponentId required);
 void disable(Ledger& ledger, Entity entity, ComponentId id);
 void enable(Ledger& ledger, Entity entity, ComponentId id);
 [[nodiscard]] bool enabled(const Ledger& ledger, Entity entity, ComponentId id);
-/// See `tarn::enable_after`.
+/// As the typed calls of these names.
 void enable_after(Ledger& ledger, Entity entity, ComponentId id, Seconds delay);
+void stagger(Ledger& ledger, std::span<const Entity> entities, std::span<const ComponentId> ids,
+             Seconds step, std::size_t cycle = 0);
 [[nodiscard]] std::optional<Seconds> time_left(const Ledger& ledger, Entity entity, ComponentId id);
 
 enum class Hook : std::uint8_t { on_add, before_set, on_set, on_remove };

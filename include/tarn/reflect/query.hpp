@@ -61,10 +61,12 @@ class Query {
 
   [[nodiscard]] Query in_pool(ComponentId id, PoolId pool) const;
   [[nodiscard]] Query related_to(ComponentId relation, Entity target) const;
+  [[nodiscard]] Query among(const EntitySetView& set) const;
 
  private:
   class Run;
 
+  [[nodiscard]] Query narrowed(detail::Subset subset) const;
   Query(const detail::World& world, detail::World* writable, const std::vector<Term>& terms);
 
   detail::World* writable_;  // null for a const ledger
