@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tarn/core/undo.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/typed_writes.hpp>
 
@@ -76,7 +77,7 @@ std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<
     // Nothing is announced: a later write finds that they lack the type, and so waits too.
     CommandBuffer& buffer = world.queue.buffer();
     buffer.push(Entity{}, [entities, kept = KeptWrites(buffer, writes)](World& later) {
-      write_copies(later, entities, kept.writes());
+      write_copies(later, survivors(later, entities), kept.writes());
     });
   } else {
     write_copies(world, entities, writes);

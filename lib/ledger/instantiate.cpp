@@ -7,6 +7,7 @@
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/inheritance.hpp>
 #include <tarn/ledger/links.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/state/declaration.hpp>
 
 #include "creation.hpp"
@@ -200,7 +201,8 @@ std::vector<Entity> instantiate_with(World& world, Entity base, std::size_t coun
   if (waits) {
     CommandBuffer& buffer = world.queue.buffer();
     buffer.push(base, [base, roots, kept = KeptWrites(buffer, overrides)](World& later) {
-      Instantiation(later, base, kept.writes()).build(roots);
+      const std::vector<Entity> alive = survivors(later, roots);
+      if (!alive.empty()) Instantiation(later, base, kept.writes()).build(alive);
     });
   } else {
     Instantiation(world, base, overrides).build(roots);

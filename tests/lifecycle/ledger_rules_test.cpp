@@ -139,10 +139,17 @@ TEST_F(Reset, DestroysAllButPrefabsOnceAndThenRunsTheListeners) {
 
 TEST_F(Reset, TakesWhatRemoveHooksSpawn) {
   ledger.set(e, Mass{1});
-  ledger.on_remove<Mass>([&](Entity) { ledger.create(Mass{2}); });
+  const Entity debris = ledger.create(Prefab{}, Skin{1});
+  ledger.relation<ChildOf>().add(ledger.create(Skin{2}), debris);
+  ledger.on_remove<Mass>([&](Entity) {
+    ledger.create(Mass{2});
+    ledger.create_many(2, Mass{3});
+    ledger.instantiate(debris);
+  });
   ledger.request_reset();
   ledger.end_frame();
-  EXPECT_TRUE(ledger.empty());
+  EXPECT_EQ(ledger.size(), 2U) << "the prefab and its child";
+  EXPECT_TRUE(ledger.storage<Mass>().empty());
 }
 
 TEST_F(Reset, ThatIsRequestedDuringEndFrameWaitsForTheNext) {
