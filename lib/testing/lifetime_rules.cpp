@@ -12,7 +12,7 @@ namespace {
 void need_counted_values(const Trial& trial) {
   skip_unless(trial.facts().counted,
               "this rule needs values that count themselves and can throw; TARN_CONFORMANCE_SUITE "
-              "runs it on a template, with detail::conformance::Throwing");
+              "runs it on a template, with such a type");
 }
 
 /// Spare values that are default-constructed or moved from own nothing, and may stay.

@@ -113,12 +113,14 @@ TEST(Merging, RemapsReferencesInsideTheFileOnceAndNullsTheOthers) {
 
 TEST(Merging, CostsTheFileAndNotTheLinksThatTheLedgerHas) {
   const std::string bytes = saved_as(Format::binary, sample_ledger());
-  Ledger ledger = sample_ledger();
-  const Entities crowd = ledger.create_many(20'000);
-  for (const Entity child : crowd) ledger.relation<ChildOf>().add(child, Entity(0, 1));
-  merge(ledger, bytes_of(bytes));
-  EXPECT_LT(allocations_in([&] { merge(ledger, bytes_of(bytes)); }).bytes, 80'000U);
-  ledger.validate();
+  const auto bytes_to_merge_beside = [&](std::size_t links) {
+    Ledger ledger = sample_ledger();
+    for (const Entity child : ledger.create_many(links))
+      ledger.relation<ChildOf>().add(child, Entity(0, 1));
+    merge(ledger, bytes_of(bytes));  // this one may make arrays grow
+    return allocations_in([&] { merge(ledger, bytes_of(bytes)); }).bytes;
+  };
+  EXPECT_EQ(bytes_to_merge_beside(10'000), bytes_to_merge_beside(100));
 }
 
 TEST(Merging, JoinsAnEqualInternedPool) {
