@@ -8,6 +8,7 @@
 #include <tarn/fwd.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/declaration.hpp>
+#include <tarn/state/world.hpp>
 
 #include "../reflect/builtins.hpp"
 #include "../reflect/registry.hpp"
