@@ -156,10 +156,13 @@ bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<K
 /// The file's options apply unless the program has chosen its own, or holds values under others.
 void HeadReader::settle_policy(JsonValue key, IncomingSection& section) const {
   const KnownType& target = section.target;
-  if (target.builtin != nullptr) section.policy = builtin_policy(*target.builtin->key);
+  if (target.builtin != nullptr) {
+    const Policy given = std::exchange(section.policy, builtin_policy(*target.builtin->key));
+    if (!target.builtin->is_relation) section.policy.on_delete = given.on_delete;
+  }
   if (target.column == nullptr || target.column->policy() == section.policy) return;
   const bool in_use = intake_->arrival == Arrival::merge && !target.column->indices().empty();
-  if (target.builtin == nullptr && (in_use || target.column->options_chosen)) {
+  if (in_use || target.column->options_chosen) {
     intake_->reading.warn(key, in_quotes(section.name) +
                                    " keeps the options that it has in the "
                                    "ledger; the file has others");

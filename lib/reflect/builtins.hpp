@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <tarn/ledger/ledger.hpp>
+#include <tarn/lifecycle/death.hpp>
 #include <tarn/reflect/describe.hpp>
 
 namespace tarn::detail {
@@ -31,7 +32,8 @@ consteval Builtin builtin_relation() {
 }
 
 inline constexpr std::array builtins{builtin_tag<Disabled>(), builtin_tag<Prefab>(),
-                                     builtin_relation<ChildOf>(), builtin_relation<InstanceOf>()};
+                                     builtin_tag<Dead>(), builtin_relation<ChildOf>(),
+                                     builtin_relation<InstanceOf>()};
 inline constexpr std::string_view builtin_prefix = "tarn::";
 
 /// Null for any other type.

@@ -129,10 +129,13 @@ std::shared_ptr<const Type> described_type(const std::string& name, const Type* 
 void declare(Ledger& ledger, Declaration declared) {
   World& world = world_of(ledger);
   world.queue.check_writable(declared.name);
-  check_type_name(declared.name);
-  if (builtin_of(declared.key) != nullptr || builtin_of(declared.relation_key) != nullptr) {
-    raise(ErrorCode::registration, {declared.key->name, " is built in, and needs no reflect"});
+  const Builtin* builtin = builtin_of(declared.key);
+  if (builtin == nullptr) builtin = builtin_of(declared.relation_key);
+  if (builtin != nullptr) {
+    if (builtin == builtin_named(declared.name, builtin->is_relation)) return;
+    raise(ErrorCode::registration, {builtin->name, " is built in, and keeps its name"});
   }
+  check_type_name(declared.name);
   world.types.declare(std::make_shared<const Declaration>(std::move(declared)));
 }
 

@@ -2,6 +2,8 @@
 #include <bit>
 #include <random>
 
+#include <tarn/lifecycle/death.hpp>
+
 #include "io/expect_sample.hpp"
 #include "support/errors.hpp"
 
@@ -161,6 +163,19 @@ TEST(Saves, HoldAPendingResetAndTheGenerationOfDroppedSlots) {
     EXPECT_TRUE(ledger.empty());
     EXPECT_FALSE(ledger.resources().has<Likes>());
     EXPECT_TRUE(ledger.resources().has<Vector>()) << "no save can hold it, so it stays";
+  }
+}
+
+TEST(Saves, KeepTheDeadDead) {
+  Ledger original = empty_ledger();
+  const ComponentId dead = original.register_component<Dead>({.on_delete = Cleanup::destroy});
+  const Entity corpse = original.create();
+  original.add<Dead>(corpse);
+  for (const Format format : both_formats) {
+    Ledger ledger;
+    load(ledger, bytes_of(saved_as(format, original)), {.strict = true});
+    EXPECT_TRUE(ledger.has<Dead>(corpse));
+    EXPECT_EQ(by_id::info(ledger, dead).on_delete, Cleanup::destroy);
   }
 }
 

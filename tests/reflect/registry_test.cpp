@@ -67,6 +67,9 @@ TEST(Reflecting, BuiltInTypesAreAlwaysKnown) {
   by_id::add(ledger, entity, by_id::component(ledger, "tarn::Disabled"));
   EXPECT_FALSE(ledger.enabled(entity));
 
+  reflect<Prefab>(ledger, "Prefab");
+  EXPECT_TRUE(by_id::reflected_names(ledger).empty());
+
   const ComponentId own = by_id::register_component(ledger, {.name = "Disabled"});
   EXPECT_EQ(by_id::find_component(ledger, "Disabled"), own);
 }

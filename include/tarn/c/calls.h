@@ -59,8 +59,8 @@ tarn_id tarn_register_relation(tarn_ledger* ledger, const tarn_type* type,
                                const tarn_relation_options* options);
 /// The component of that type, which its first use registers.
 tarn_id tarn_id_of(tarn_ledger* ledger, const tarn_type* type);
-/// By name: also the built-in "Disabled", "Prefab", "ChildOf" and "InstanceOf", and what C++ has
-/// reflected. They fail if there is none.
+/// By name: also the built-in "Disabled", "Prefab", "Dead", "ChildOf" and "InstanceOf", and what
+/// C++ has reflected. They fail if there is none.
 tarn_id tarn_component(tarn_ledger* ledger, const char* name);
 tarn_id tarn_relation(tarn_ledger* ledger, const char* name);
 /// Ids count up from 0.

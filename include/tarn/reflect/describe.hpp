@@ -188,7 +188,7 @@ consteval bool check_reflectable() {
   return ComponentValue<T>;
 }
 
-/// Throws for an empty name, or a built-in type.
+/// Throws for an empty name. A built-in type has its name already.
 void declare(Ledger& ledger, Declaration declared);
 
 }  // namespace detail
