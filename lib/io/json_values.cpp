@@ -156,6 +156,20 @@ class ValueReader {
     }
   }
 
+  static bool is_char_array(const Type& type) {
+    return type.kind() == Kind::array && is_integer(type.element().kind()) &&
+           type.element().size() == 1;
+  }
+
+  /// As C keeps text: with at least one zero after it.
+  static void read_chars(JsonValue json, const Type& type, void* value) {
+    if (json.text().size() >= type.length()) {
+      json.fail_as_not("text of fewer than " + std::to_string(type.length()) + " bytes");
+    }
+    std::memset(value, 0, type.size());
+    json.text().copy(static_cast<char*>(value), type.size());
+  }
+
   static void read_opaque(JsonValue json, const Type& type, void* value) {
     const std::string bytes = read_bytes(json);
     if (bytes.size() != type.size())
@@ -171,6 +185,8 @@ class ValueReader {
     } else if (json.is(JsonKind::string) && trimmed(json.text()).find_first_of("[{") == 0) {
       // Some editors keep every property as a string.
       read(JsonDocument(json.text(), Where(json), limits).root(), type, value);
+    } else if (json.is(JsonKind::string) && is_char_array(type)) {
+      read_chars(json, type, value);
     } else if (type.kind() != Kind::structure) {
       read_elements(json, type, value);
     } else if (json.is(JsonKind::array)) {

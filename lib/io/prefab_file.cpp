@@ -29,6 +29,12 @@ struct Blueprint {
   std::vector<Part> parts{};
 };
 
+/// Many JSON libraries write null for an object or a list that was never filled.
+std::optional<JsonValue> find_given(JsonValue object, std::string_view name) {
+  const std::optional<JsonValue> found = find_member(object, name);
+  return found && found->is(JsonKind::null) ? std::nullopt : found;
+}
+
 class PrefabText {
  public:
   PrefabText(std::string bytes, const std::filesystem::path& file, Reading& reading)
@@ -116,12 +122,11 @@ class PrefabReader {
           {"name", "description", "base", "components", "children", "type", "prefabName",
            "blueprintType", "schema_version", "schemaVersion", "metadata", "editorState"});
     }
-    const auto base = find_member(json, "base");
-    if (base && !base->is(JsonKind::null)) read_base(*base, entity, depth);
+    if (const auto base = find_given(json, "base")) read_base(*base, entity, depth);
     if (data) read_data(*data, entity);
-    if (const auto components = find_member(json, "components"))
+    if (const auto components = find_given(json, "components"))
       read_components(*components, entity);
-    if (const auto children = find_member(json, "children")) {
+    if (const auto children = find_given(json, "children")) {
       for (const JsonValue child : children->items()) read_child(child, entity, depth + 1);
     }
   }
@@ -135,10 +140,12 @@ class PrefabReader {
   }
 
   void read_data(JsonValue data, std::size_t entity) {
-    const auto components = find_member(data, "components");
-    const auto nodes = find_member(data, "nodes");
-    if (!components && !nodes) data.fail(R"(expected "components" or "nodes" in it)");
-    if (components) read_components(*components, entity);
+    if (!find_member(data, "components") && !find_member(data, "nodes")) {
+      data.fail(R"(expected "components" or "nodes" in it)");
+    }
+    if (const auto components = find_given(data, "components"))
+      read_components(*components, entity);
+    const auto nodes = find_given(data, "nodes");
     if (!nodes) return;
     // The other members of a node, its position among them, belong to the editor.
     for (const JsonValue node : nodes->items()) read_entry(node, "componentType", entity);
@@ -156,9 +163,9 @@ class PrefabReader {
   }
 
   void read_entry(JsonValue entry, std::string_view type_key, std::size_t entity) {
-    const auto enabled = find_member(entry, "enabled");
+    const auto enabled = find_given(entry, "enabled");
     if (enabled && !read_bool(*enabled)) return;
-    read_component(get_member(entry, type_key), find_member(entry, "properties"), entity);
+    read_component(get_member(entry, type_key), find_given(entry, "properties"), entity);
   }
 
   /// What the entity already has of the type is the start, so a later mention adds to an earlier.

@@ -53,9 +53,11 @@ TEST(PrefabFiles, OfAllThreeShapesGiveTheSamePrefab) {
       R"([{"type": "Identity", "properties": {"name": "Orc gu\u00e9risseur", "entityType": 1}},
       {"type": "Position_data", "properties": {"position": [100, 200]}},
       {"type": "Health", "properties": {"maxHealth": 250, "invulnerable": 1}},
+      {"type": "Health", "properties": null},
       {"type": "Health", "enabled": false, "properties": {"maxHealth": 1}}])";
   expect_orc_in(list);
-  expect_orc_in(R"({"schema_version": 1, "components": )" + list + "}");
+  expect_orc_in(R"({"schema_version": 1, "base": null, "children": null, "components": )" + list +
+                "}");
 }
 
 TEST(PrefabFiles, WarnOfWhatIsUnknownOrInStrictModeThrow) {
@@ -172,6 +174,14 @@ TEST(TypedJson, MayHaveCommentsTrailingCommasQuotedNumbersAndOtherLetterCase) {
   EXPECT_EQ(mixed_from(R"("low": 9007199254740993.0)").low, 9'007'199'254'740'993);
   EXPECT_EQ(mixed_from(R"("high": -0.0)").high, 0U);
   EXPECT_EQ(mixed_from(R"("text": 1.50)").text, "1.50");
+}
+
+TEST(TypedJson, FillsACharArrayFromAString) {
+  std::array<char, 4> name{'a', 'b', 'c', 'd'};
+  const ValueRef ref(type_of<decltype(name)>(), &name);
+  from_json(ref, R"("Ox")");
+  EXPECT_ERROR(from_json(ref, R"("Ogre")"), bad_file, "fewer than 4 bytes");
+  EXPECT_EQ(name, (std::array<char, 4>{'O', 'x'}));
 }
 
 TEST(TypedJson, RefusesNumbersThatDoNotFit) {
