@@ -114,4 +114,5 @@ tarn_dep = declare_dependency(
 meson.override_dependency('tarn', tarn_dep)
 
 subdir('io')
+subdir('explorer')
 subdir('testing')

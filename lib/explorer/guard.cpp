@@ -1,0 +1,121 @@
+#include "guard.hpp"
+
+#include <algorithm>
+#include <arpa/inet.h>
+#include <netinet/in.h>
+
+#include <tarn/core/error.hpp>
+
+#include "io/text.hpp"
+#include "target.hpp"
+
+namespace tarn::detail::explorer {
+namespace {
+
+enum class Reach : std::uint8_t { loopback, one_network, every_network };
+
+Reach reach_of(const std::string& address) {
+  if (in_addr v4{}; ::inet_pton(AF_INET, address.c_str(), &v4) == 1) {
+    if (v4.s_addr == INADDR_ANY) return Reach::every_network;
+    return address.starts_with("127.") ? Reach::loopback : Reach::one_network;
+  }
+  if (in6_addr v6{}; ::inet_pton(AF_INET6, address.c_str(), &v6) == 1) {
+    if (std::ranges::equal(v6.s6_addr, in6addr_any.s6_addr)) return Reach::every_network;
+    return std::ranges::equal(v6.s6_addr, in6addr_loopback.s6_addr) ? Reach::loopback
+                                                                    : Reach::one_network;
+  }
+  raise(ErrorCode::invalid_argument, {"the explorer's address ", io::in_quotes(address),
+                                      " is not an IP address, such as 127.0.0.1"});
+}
+
+/// Without its port, which a tunnel changes, or the brackets of an IPv6 address.
+std::string_view host_name(std::string_view host) noexcept {
+  const std::size_t colon = host.rfind(':');
+  if (colon != std::string_view::npos && parse_number<std::uint16_t>(host.substr(colon + 1))) {
+    host = host.substr(0, colon);
+  }
+  return host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
+}
+
+bool is_own_host(const ExplorerOptions& options, const Request& request) {
+  const auto is_named = [name = host_name(request.host)](std::string_view own) {
+    return io::same_but_for_case(name, own);
+  };
+  return is_named("localhost") || is_named("127.0.0.1") || is_named("::1") ||
+         is_named(request.local_address) || std::ranges::any_of(options.hosts, is_named);
+}
+
+bool is_own_origin(std::string_view origin, std::string_view host) {
+  return io::same_but_for_case(origin, "http://" + std::string(host)) ||
+         io::same_but_for_case(origin, "https://" + std::string(host));
+}
+
+/// Takes as long wherever the first difference is.
+bool same_secret(std::string_view given, std::string_view secret) noexcept {
+  std::size_t difference = given.size() ^ secret.size();
+  for (std::size_t at = 0; at < given.size(); ++at) {
+    difference |= static_cast<unsigned char>(given[at] ^ secret[at % secret.size()]);
+  }
+  return difference == 0;
+}
+
+}  // namespace
+
+void check_options(const ExplorerOptions& options) {
+  if (reach_of(options.address) != Reach::loopback && options.token.empty()) {
+    raise(ErrorCode::invalid_argument, {"other machines could reach the explorer at ",
+                                        options.address, ", so it needs a token"});
+  }
+  constexpr std::string_view token_characters =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/=";
+  if (options.token.find_first_not_of(token_characters) != std::string::npos) {
+    raise(ErrorCode::invalid_argument,
+          {"the explorer's token may have only letters, digits and -._~+/="});
+  }
+  const auto require = [](bool is_positive, std::string_view member) {
+    if (is_positive) return;
+    raise(ErrorCode::invalid_argument, {"ExplorerLimits::", member, " must be above 0"});
+  };
+  require(options.limits.body_bytes > 0, "body_bytes");
+  require(options.limits.header_bytes > 0, "header_bytes");
+  require(options.limits.connections > 0, "connections");
+  require(options.limits.idle_time.count() > 0, "idle_time");
+  require(options.limits.poll_time.count() > 0, "poll_time");
+}
+
+void check_host_and_origin(const ExplorerOptions& options, const Request& request) {
+  if (!is_own_host(options, request)) {
+    throw Refusal(Status::forbidden, "foreign_host",
+                  "the explorer does not answer to the Host " + io::in_quotes(request.host) +
+                      "; see ExplorerOptions::hosts");
+  }
+  if (request.origin && !is_own_origin(*request.origin, request.host)) {
+    throw Refusal(Status::forbidden, "foreign_origin",
+                  "pages from " + io::in_quotes(*request.origin) + " may not use the explorer");
+  }
+}
+
+void check_token(const ExplorerOptions& options, const Request& request) {
+  if (options.token.empty()) return;
+  constexpr std::string_view scheme = "Bearer ";
+  if (io::same_but_for_case(request.authorization.substr(0, scheme.size()), scheme) &&
+      same_secret(io::trimmed(request.authorization.substr(scheme.size())), options.token)) {
+    return;
+  }
+  throw Refusal(Status::unauthorized, "bad_token",
+                "this explorer needs its token, as Authorization: Bearer TOKEN");
+}
+
+std::string page_url(const ExplorerOptions& options, std::uint16_t port) {
+  const bool is_v6 = options.address.find(':') != std::string::npos;
+  std::string url = is_v6 ? "http://[" : "http://";
+  if (reach_of(options.address) == Reach::every_network) {
+    url += is_v6 ? "::1" : "127.0.0.1";
+  } else {
+    url += options.address;
+  }
+  url.append(is_v6 ? "]:" : ":").append(std::to_string(port)).append("/");
+  return options.token.empty() ? url : url + "#token=" + options.token;
+}
+
+}  // namespace tarn::detail::explorer

@@ -1,0 +1,133 @@
+// The routes about a ledger as a whole, and its resources.
+#include <algorithm>
+
+#include <tarn/ledger/ledger.hpp>
+#include <tarn/reflect/resources.hpp>
+
+#include "edits.hpp"
+#include "io/json_schema.hpp"
+#include "io/text.hpp"
+#include "routes.hpp"
+#include "stats.hpp"
+
+namespace tarn::detail::explorer {
+namespace {
+
+void put_type_of(JsonObject& json, const io::SchemaWriter& schema, const Type* type) {
+  type != nullptr ? schema.put_type(json.member("type"), *type) : json.null("type");
+}
+
+void put_options(JsonObject& json, const TypeInfo& info) {
+  const auto cleanup = [](Cleanup rule) { return rule == Cleanup::remove ? "remove" : "destroy"; };
+  json.text("on_delete", cleanup(info.on_delete));
+  if (info.is_relation) {
+    json.text("on_delete_target", cleanup(info.on_delete_target));
+    json.flag("exclusive", info.exclusive);
+    json.flag("acyclic", info.acyclic);
+    return;
+  }
+  json.text("inheritance", info.inheritance == Inherit::copy ? "copy" : "shared");
+  json.text("storage", storage_name(info));
+  if (info.pooled) json.text("dedup", info.dedup == Dedup::on_write ? "on_write" : "on_request");
+}
+
+void put_resource(JsonObject& json, const ResourceInfo& resource) {
+  json.text("name", resource.name);
+  json.flag("transient", resource.transient);
+  if (resource.type != nullptr) json.value("value", *resource.type, resource.value);
+}
+
+ResourceInfo resource_named(const Call& call) {
+  const std::string& name = call.target.segments[1];
+  const std::vector<ResourceInfo> all = by_id::resources(call.ledger());
+  const auto found = std::ranges::find(all, name, &ResourceInfo::name);
+  if (found != all.end()) return *found;
+  throw Refusal(Status::not_found, "missing", "there is no resource " + io::in_quotes(name));
+}
+
+}  // namespace
+
+Response get_health(const Call& call) {
+  return {.body = json_object([&call](JsonObject& json) {
+            const ExplorerOptions& options = call.site.options;
+            json.text("status", "ok");
+            json.text("version", TARN_EXPLORER_VERSION);
+            json.text("title", options.title);
+            json.number("entities", call.ledger().size());
+            json.flag("writable", options.allow_writes);
+            json.flag("can_save", options.allow_writes && options.on_save);
+            json.number("unsaved_edits", call.site.unsaved_edits);
+          })};
+}
+
+Response get_schema(const Call& call) {
+  const TypeNames names(call.ledger());
+  const std::vector<ResourceInfo> resources = by_id::resources(call.ledger());
+  io::SchemaWriter schema;
+  for (const NamedType& named : names.all()) {
+    if (named.type != nullptr) schema.add(*named.type);
+  }
+  for (const ResourceInfo& resource : resources) {
+    if (resource.type != nullptr) schema.add(*resource.type);
+  }
+
+  const auto put_role = [&](JsonObject& json, bool relations) {
+    for (const NamedType& named : names.all()) {
+      if (named.is_relation != relations) continue;
+      json.object(named.name, [&](JsonObject& one) {
+        put_type_of(one, schema, named.type);
+        if (named.in_use) put_options(one, named);
+      });
+    }
+  };
+  return {.body = json_object([&](JsonObject& json) {
+            schema.put_table(json.block());
+            json.object("components", [&](JsonObject& all) { put_role(all, false); });
+            json.object("relations", [&](JsonObject& all) { put_role(all, true); });
+            json.object("resources", [&](JsonObject& all) {
+              for (const ResourceInfo& resource : resources) {
+                all.object(resource.name,
+                           [&](JsonObject& one) { put_type_of(one, schema, resource.type); });
+              }
+            });
+          })};
+}
+
+Response get_stats(const Call& call) {
+  const Stats stats =
+      measure(call.ledger(), call.flag("distinct") ? Detail::distinct : Detail::counts);
+  return {.body = json_object([&stats](JsonObject& json) { put_stats(json, stats); })};
+}
+
+Response list_resources(const Call& call) {
+  return call.window().answer(by_id::resources(call.ledger()), put_resource);
+}
+
+Response get_resource(const Call& call) {
+  const ResourceInfo resource = resource_named(call);
+  return {.body = json_object([&resource](JsonObject& json) { put_resource(json, resource); })};
+}
+
+Response write_resource(const Call& call) {
+  const ResourceInfo resource = resource_named(call);
+  const auto set = [&resource](Ledger& ledger, by_id::Source value) {
+    by_id::set_resource(ledger, resource.name, value);
+  };
+  const auto modify = [&resource](Ledger& ledger, const by_id::Edit& edit) {
+    edit(by_id::try_get_resource(ledger, resource.name));
+  };
+  write_value(call, described(resource.type, resource.name), {resource.value, set, modify});
+  return get_resource(call);
+}
+
+Response save_ledger(const Call& call) {
+  if (!call.site.options.on_save) {
+    throw Refusal(Status::not_found, "no_route",
+                  "this program does not save; see ExplorerOptions::on_save");
+  }
+  call.site.options.on_save();
+  call.site.unsaved_edits = 0;
+  return {.status = Status::no_content};
+}
+
+}  // namespace tarn::detail::explorer

@@ -1,0 +1,165 @@
+// Editors for values, made from the schema.
+//
+// An editor is {node, read, patch}. `read` gives the whole value; `patch`, where there is one, only
+// the fields that have changed. What has not been touched goes back exactly as it came, and a number
+// that has been typed goes as text: JavaScript never gets the chance to round it.
+import { session, toJson } from "./api.js";
+import { button, counted, fill, h, link, scalarText } from "./dom.js";
+
+const ELEMENTS_AT_A_TIME = 50;
+
+function resolve(type) {
+  if (typeof type !== "string") return type;
+  return Object.hasOwn(session.schema.types, type) ? session.schema.types[type] : { scalar: type };
+}
+
+export const fieldsOf = (type) => resolve(type).fields;
+
+export function typeText(type) {
+  if (typeof type === "string") return type.replace(/^(\w+::)+/, "");
+  if (type.array) return `${typeText(type.array)}[${type.length}]`;
+  return type.vector ? `${typeText(type.vector)}[]` : `${typeText(type.optional)}?`;
+}
+
+function zeroOf(type) {
+  const { scalar, fields, names, bytes, array, length, vector, optional } = resolve(type);
+  if (fields) return Object.fromEntries(Object.entries(fields).map(([k, t]) => [k, zeroOf(t)]));
+  if (names) return Object.keys(names)[0] ?? 0;
+  if (array) return Array.from({ length }, () => zeroOf(array));
+  if (vector) return [];
+  if (optional) return null;
+  if (bytes) return { hex: "00".repeat(bytes) };
+  return { boolean: false, string: "", entity: "null" }[scalar] ?? 0;
+}
+
+const locked = () => !session.health.writable;
+
+/** For a change that no input reports. */
+const announce = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
+
+function textEditor(selector, value, text, name, parse = (typed) => typed) {
+  const node = h(selector, { value: text, ariaLabel: name, readOnly: locked(), spellcheck: false });
+  const untouched = node.value;
+  return { node, read: () => (node.value === untouched ? value : parse(node.value)) };
+}
+
+function hexEditor(value, name) {
+  const parse = (typed) => ({ hex: typed.replace(/\s/g, "") });
+  const { node, read } = textEditor("input.mono", value, value.hex, name, parse);
+  return { node: h(".inline", {}, node, h("span.type", {}, "hex")), read };
+}
+
+function entityEditor(value, name) {
+  const parse = (typed) => typed.trim() || "null";
+  const { node, read } = textEditor("input.mono", value, value ?? "null", name, parse);
+  const go = value && value !== "null" && h("a", { href: link(["entities", value]) }, "open");
+  return { node: h(".inline", {}, node, go), read };
+}
+
+function scalarEditor(kind, value, name) {
+  if (kind === "boolean") {
+    const node = h("input", { type: "checkbox", checked: value, ariaLabel: name, disabled: locked() });
+    return { node, read: () => node.checked };
+  }
+  if (kind === "entity") return entityEditor(value, name);
+  if (kind !== "string") {
+    return textEditor("input.mono", value, scalarText(value), name, (typed) => typed.trim());
+  }
+  if (typeof value !== "string") return hexEditor(value, name);
+  return textEditor(/[\r\n]/.test(value) ? "textarea" : "input", value, value, name);
+}
+
+function enumEditor(names, value, name) {
+  const choices = [...new Set([...Object.keys(names), value])];
+  const node = h("select", { ariaLabel: name, disabled: locked() },
+    choices.map((choice) => h("option", { selected: choice === value }, String(choice))));
+  return { node, read: () => choices[node.selectedIndex] };
+}
+
+function fieldRow(label, type, inner, extra) {
+  return h(".field", {},
+    h(".label", {}, h("span.clip", { title: label }, label), type && h("span.type.clip", {}, type)),
+    h(".control", {}, inner, extra));
+}
+
+function structEditor(fields, value) {
+  const parts = Object.entries(fields).map(([name, type]) => (
+    { name, type, editor: editor(type, value[name], name) }));
+  const gather = (take) =>
+    parts.map((part) => [part.name, take(part)]).filter(([, taken]) => taken !== undefined);
+  return {
+    node: h(".fields", {}, parts.map((p) => fieldRow(p.name, typeText(p.type), p.editor.node))),
+    read: () => Object.fromEntries(gather((part) => part.editor.read())),
+    patch() {
+      const changed = gather((part) => changeIn(part.editor, value[part.name]));
+      return changed.length ? Object.fromEntries(changed) : undefined;
+    },
+  };
+}
+
+/** Elements get their editors when they are first shown. */
+function listEditor(type, values, name, growable) {
+  const items = values.map((value) => ({ value }));
+  const node = h(".fields");
+  const editable = growable && !locked();
+  let shown = ELEMENTS_AT_A_TIME;
+  const then = (change) => () => {
+    change();
+    draw();
+    announce(node);
+  };
+  const add = () => {
+    items.push({ value: zeroOf(type) });
+    shown = Math.max(shown, items.length);
+  };
+  const row = (item, at) => {
+    item.editor ??= editor(type, item.value, `${name} ${at}`);
+    const remove = editable && button(".quiet", "×", then(() => items.splice(at, 1)),
+      { ariaLabel: `Remove ${name} ${at}` });
+    return fieldRow(String(at), "", item.editor.node, remove);
+  };
+  function draw() {
+    const hidden = items.length - shown;
+    fill(node, items.slice(0, shown).map(row), h(".inline", {},
+      items.length === 0 && h("span.type", {}, "empty"),
+      hidden > 0 && button(".quiet", `Show more of ${counted(items.length, "element")}`,
+        then(() => (shown *= 2))),
+      editable && hidden <= 0 && button(".quiet", "+ Add", then(add), { ariaLabel: `Add to ${name}` })));
+  }
+  draw();
+  return { node, read: () => items.map((item) => (item.editor ? item.editor.read() : item.value)) };
+}
+
+/** An optional inside another is written in a list, to tell the two kinds of nothing apart. */
+function optionalEditor(type, value, name) {
+  const listed = Boolean(resolve(type).optional);
+  const slot = h(".grow");
+  let inner = value === null ? null : editor(type, listed ? value[0] : value, name);
+  const draw = () => {
+    if (toggle.checked) inner ??= editor(type, zeroOf(type), name);
+    fill(slot, toggle.checked ? inner.node : h("span.type", {}, "none"));
+  };
+  const toggle = h("input", {
+    type: "checkbox", checked: value !== null, ariaLabel: `${name} has a value`,
+    disabled: locked(), oninput: draw,
+  });
+  draw();
+  const held = () => (listed ? [inner.read()] : inner.read());
+  return { node: h(".inline", {}, toggle, slot), read: () => (toggle.checked ? held() : null) };
+}
+
+export function editor(type, value, name) {
+  const { scalar, fields, names, array, vector, optional } = resolve(type);
+  if (scalar) return scalarEditor(scalar, value, name);
+  if (fields) return structEditor(fields, value);
+  if (names) return enumEditor(names, value, name);
+  if (optional) return optionalEditor(optional, value, name);
+  return array || vector ? listEditor(array ?? vector, value, name, !array) : hexEditor(value, name);
+}
+
+/** The body of a PATCH, or undefined if nothing has changed since `original`. */
+export function changeIn({ read, patch }, original) {
+  if (patch) return patch();
+  const value = read();
+  return toJson(value) === toJson(original) ? undefined : value;
+}

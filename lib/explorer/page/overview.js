@@ -1,0 +1,94 @@
+// Where the memory goes, and what pooling saves or would save.
+import { get, latest } from "./api.js";
+import { badge, button, bytes, count, counted, h, link, note, region, shortName } from "./dom.js";
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const saved = (storage) => Math.max(storage.pooling_saves ?? 0, 0);
+
+const tile = (title, figure, detail, tone = "plain") =>
+  h(`.tile.${tone}`, {}, h("span", {}, title), h("strong", {}, figure), h("small", {}, detail));
+
+function tiles({ entities, disabled, prefabs, bytes: total, storages }, compared) {
+  const pooled = storages.filter((storage) => storage.storage === "pooled");
+  const gainers = storages.filter((storage) => storage.could_save);
+  return h(".tiles", {},
+    tile("Entities", count(entities), `${count(disabled)} disabled · ${counted(prefabs, "prefab")}`),
+    tile("Memory", bytes(total), `${(total / Math.max(entities, 1)).toFixed(1)} bytes an entity`),
+    tile("Pooling saves", bytes(sum(pooled.map(saved))),
+      `${counted(sum(pooled.map((storage) => storage.pools)), "pool")} in ${counted(pooled.length, "component")}`,
+      "teal"),
+    tile("Could also save", compared ? bytes(sum(gainers.map((s) => s.could_save))) : "…",
+      compared ? `in ${counted(gainers.length, "component")}` : "comparing values", "amber"));
+}
+
+function bar(storage, scale) {
+  const segment = (kind, size, what) => {
+    const node = h(`span.${kind}`, { title: `${count(size)} bytes ${what}` });
+    node.style.width = `${(100 * size) / scale}%`;
+    return size > 0 && node;
+  };
+  const spare = Math.min(storage.could_save ?? 0, storage.bytes);
+  return h(".bar", {}, segment("used", storage.bytes - spare, "in use"),
+    segment("spare", spare, "in use, which could be saved"),
+    segment("saved", saved(storage), "that pooling saves"));
+}
+
+function verdict(storage) {
+  const { pools, pooling_saves: saves, distinct, could_save: more } = storage;
+  if (storage.storage !== "pooled") {
+    if (distinct === null) return null;
+    return [`${counted(distinct, "distinct value")}`,
+      more > 0 && h("b.amber", {}, `pooling would save ${bytes(more)}`)];
+  }
+  return [h("a", { href: link(["pools", storage.name]) }, counted(pools, "pool")),
+    saves >= 0 ? h("b.teal", {}, `saves ${bytes(saves)}`) : h("b", {}, `costs ${bytes(-saves)} more`),
+    more > 0 && h("b.amber", {}, `merging would save ${bytes(more)}`)];
+}
+
+function chart({ storages }) {
+  if (storages.length === 0) return note("This ledger has no components yet.");
+  const scale = Math.max(1, ...storages.map((storage) => storage.bytes + saved(storage)));
+  const queryFor = (name) => (/^[\w:]+$/.test(name) ? name : `\`${name.replace(/[`\\]/g, "\\$&")}\``);
+  return h("table.chart", {},
+    h("thead", {}, h("tr", {}, h("th", {}, "Storage"), h("th.number", {}, "Count"),
+      h("th.number", {}, "Bytes"), h("th"), h("th", {}, "Pooling"))),
+    h("tbody", {}, storages.map((storage) => h("tr", {},
+      h("td", {}, h(".inline", {},
+        h("a.name.clip", { href: link(["entities"], { query: queryFor(storage.name) }), title: storage.name },
+          shortName(storage.name)),
+        storage.storage !== "plain" && badge(storage.storage, storage.storage === "pooled" ? "teal" : "violet"))),
+      h("td.number", {}, count(storage.count)),
+      h("td.number", { title: count(storage.bytes) }, bytes(storage.bytes)),
+      h("td.wide", {}, bar(storage, scale)),
+      h("td", {}, h(".verdict", {}, verdict(storage)))))));
+}
+
+export function overview() {
+  // Comparing values reads them all, so that is done on request, not every second.
+  let comparison = null;
+  const top = region("", tiles);
+  const storages = region(".scroll", chart);
+  const refresh = latest(() => get(["stats"]), (stats) => {
+    for (const storage of stats.storages) {
+      const { distinct = null, could_save = null } = comparison?.get(storage.name) ?? {};
+      Object.assign(storage, { distinct, could_save });
+    }
+    top.show(stats, comparison !== null);
+    storages.show(stats);
+  });
+  const compare = async () => {
+    const stats = await get(["stats"], { distinct: true });
+    comparison = new Map(stats.storages.map((storage) => [storage.name, storage]));
+    await refresh();
+  };
+  const key = (kind, text) => h("span.key", {}, h(`i.${kind}`), text);
+
+  const node = h(".page", {}, top.node,
+    h("section.card", {},
+      h("header", {}, h("h3", {}, "Bytes per storage"), h("span.grow"), key("used", "in use"),
+        key("spare", "could be saved"), key("saved", "saved by pooling"),
+        button("", "Compare again", compare, { title: "Count the distinct values again" })),
+      storages.node),
+    note("Bytes leave out what values own on the heap, such as long strings. Savings are estimates."));
+  return { node, refresh, open: () => refresh().then(compare) };
+}

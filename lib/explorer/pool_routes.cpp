@@ -1,0 +1,104 @@
+// The routes under /components.
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include <tarn/reflect/pools.hpp>
+
+#include "edits.hpp"
+#include "io/text.hpp"
+#include "routes.hpp"
+#include "stats.hpp"
+
+namespace tarn::detail::explorer {
+namespace {
+
+NamedType pooled_component(const Call& call) {
+  NamedType component = call.component(call.target.segments[1]);
+  if (component.pooled) return component;
+  throw Refusal(Status::not_found, "not_pooled",
+                component.name + (component.in_use ? " is not pooled" : " has not been used yet"));
+}
+
+by_id::PoolInfo live_pool(const Call& call, const NamedType& component) {
+  const std::string& name = call.target.segments[3];
+  const std::optional<PoolId> pool = parse_pool(name);
+  if (!pool) {
+    throw Refusal(Status::bad_request, "bad_id",
+                  io::in_quotes(name) + " is not a pool: give its id, such as 3p12");
+  }
+  if (!by_id::has_pool(call.ledger(), *pool, component.id)) {
+    throw Refusal(Status::not_found, "stale_pool", component.name + " has no pool " + name);
+  }
+  return by_id::pool(call.ledger(), *pool, component.id);
+}
+
+void put_pool(JsonObject& json, const NamedType& component, const by_id::PoolInfo& pool) {
+  json.text("id", pool_name(pool.id));
+  json.number("size", pool.size);
+  json.flag("pinned", pool.pinned);
+  json.flag("interned", pool.interned);
+  if (component.type != nullptr) json.value("value", *component.type, pool.value);
+}
+
+}  // namespace
+
+Response list_pools(const Call& call) {
+  const NamedType component = pooled_component(call);
+  const Window window = call.window();
+  std::vector<by_id::PoolInfo> pools = by_id::pools(call.ledger(), component.id);
+  const auto needed = std::min(window.offset + window.limit, pools.size());
+  std::ranges::partial_sort(pools, pools.begin() + static_cast<std::ptrdiff_t>(needed),
+                            [](const by_id::PoolInfo& a, const by_id::PoolInfo& b) {
+                              return std::tie(b.size, a.id) < std::tie(a.size, b.id);
+                            });
+  return window.answer(pools, [&component](JsonObject& json, const by_id::PoolInfo& pool) {
+    put_pool(json, component, pool);
+  });
+}
+
+Response get_pool(const Call& call) {
+  const NamedType component = pooled_component(call);
+  const by_id::PoolInfo pool = live_pool(call, component);
+  return {.body = json_object([&](JsonObject& json) { put_pool(json, component, pool); })};
+}
+
+Response write_pool(const Call& call) {
+  const NamedType component = pooled_component(call);
+  const by_id::PoolInfo pool = live_pool(call, component);
+  const auto set = [&](Ledger& ledger, by_id::Source value) {
+    by_id::set_shared(ledger, pool.id, component.id, value);
+  };
+  const auto modify = [&](Ledger& ledger, const by_id::Edit& edit) {
+    by_id::modify_shared(ledger, pool.id, component.id, edit);
+  };
+  write_value(call, described(component.type, component.name), {pool.value, set, modify});
+  if (!by_id::has_pool(call.ledger(), pool.id, component.id)) return {.status = Status::no_content};
+  return get_pool(call);
+}
+
+/// Not by `entity_pool`, whose index would stay in the ledger: looking must not change it.
+Response list_members(const Call& call) {
+  const NamedType component = pooled_component(call);
+  const PoolId pool = live_pool(call, component).id;
+  std::vector<Entity> members = by_id::holders(call.ledger(), component.id);
+  std::erase_if(members, [&](Entity entity) {
+    return by_id::pool(call.ledger(), entity, component.id).id != pool;
+  });
+  return answer_with_entities(call, std::move(members));
+}
+
+Response merge_pools(const Call& call) {
+  const ComponentId id = pooled_component(call).id;
+  std::size_t merged = 0;
+  call.change([&](Ledger& ledger) {
+    merged = by_id::make_unique(ledger, id);
+    if (merged != 0) shrink_storage(ledger, id);
+  });
+  return {.body = json_object([&](JsonObject& json) {
+            json.number("merged", merged);
+            json.number("pools", by_id::pool_count(call.ledger(), id));
+          })};
+}
+
+}  // namespace tarn::detail::explorer

@@ -1,0 +1,81 @@
+#include "target.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "io/text.hpp"
+#include "message.hpp"
+
+namespace tarn::detail::explorer {
+namespace {
+
+[[noreturn]] void refuse_url(const std::string& cause) {
+  throw Refusal(Status::bad_request, "bad_url", cause);
+}
+
+/// Takes `text` up to the first `separator`, which it drops.
+std::string_view take_until(std::string_view& text, char separator) noexcept {
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return piece;
+}
+
+/// `plus` is what a `+` stands for.
+std::string unescaped(std::string_view text, char plus) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      plain += text[at] == '+' ? plus : text[at];
+      continue;
+    }
+    const std::string_view digits = text.substr(at + 1, 2);
+    unsigned byte = 0;
+    const char* first = digits.data();
+    if (std::from_chars(first, first + digits.size(), byte, 16).ptr - first != 2) {
+      refuse_url(io::in_quotes(text) + " has a % without two hexadecimal digits");
+    }
+    plain += static_cast<char>(byte);
+    at += 2;
+  }
+  return plain;
+}
+
+template <class Id>
+std::optional<Id> parse_id(std::string_view text, char separator) noexcept {
+  const auto index = parse_number<std::uint32_t>(take_until(text, separator));
+  const auto version = parse_number<std::uint32_t>(text);
+  if (!index || !version) return std::nullopt;
+  return Id(*index, *version);
+}
+
+}  // namespace
+
+Target::Target(std::string_view text) {
+  if (!text.starts_with('/')) refuse_url(io::in_quotes(text) + " does not start with /");
+  text.remove_prefix(1);
+  for (std::string_view path = take_until(text, '?'); !path.empty();) {
+    segments.push_back(unescaped(take_until(path, '/'), '+'));
+  }
+  if (text.find("&&") != std::string_view::npos) refuse_url("write && in a URL as %26%26");
+  while (!text.empty()) {
+    std::string_view value = take_until(text, '&');
+    const std::string name = unescaped(take_until(value, '='), ' ');
+    if (!name.empty() && !parameters.emplace(name, unescaped(value, ' ')).second) {
+      refuse_url("the parameter " + io::in_quotes(name) + " is given twice");
+    }
+  }
+}
+
+std::optional<Entity> parse_entity(std::string_view text) noexcept {
+  return parse_id<Entity>(text, 'v');
+}
+
+std::string pool_name(PoolId id) {
+  return std::to_string(id.index()) + 'p' + std::to_string(id.serial());
+}
+
+std::optional<PoolId> parse_pool(std::string_view text) noexcept {
+  return parse_id<PoolId>(text, 'p');
+}
+
+}  // namespace tarn::detail::explorer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include <tarn/core/seconds.hpp>
+#include <tarn/explorer/options.hpp>
+
+#include "message.hpp"
+
+namespace tarn::detail::explorer {
+
+/// HTTP/1.1 on sockets that never block. It knows nothing of ledgers.
+class Transport {
+ public:
+  using Handler = std::function<Response(const Request&)>;
+
+  /// The options must have been checked. Throws `ErrorCode::io` if it cannot listen.
+  Transport(const ExplorerOptions& options, Handler handler);
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  ~Transport();
+
+  /// As `Explorer::poll`.
+  std::size_t poll(Seconds wait);
+  [[nodiscard]] std::uint16_t port() const noexcept;
+
+ private:
+  struct Server;
+  class Client;
+
+  std::unique_ptr<Server> server_;
+};
+
+}  // namespace tarn::detail::explorer
