@@ -16,6 +16,8 @@ benchmarks_option = get_option('benchmarks').disable_auto_if(meson.is_subproject
 tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
 
 if tools_option.allowed()
+  subdir('tools/console')
+  subdir('tools/command')
   subdir('tools/tower_defence')
   subdir('tools/unicode')
 endif

@@ -10,6 +10,15 @@ test(
 
 if tools_option.allowed()
   test(
+    'command',
+    python,
+    args: [files('command_test.py'), tarn_command, files('../io/files/version1.json')],
+    env: python_env,
+    protocol: 'tap',
+    suite: 'tools',
+    timeout: 300,
+  )
+  test(
     'tower_defence',
     python,
     args: [files('tower_defence_test.py'), tower_defence],

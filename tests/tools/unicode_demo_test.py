@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 import tap
+from served import Served
 
 # A made-up database of 16 code points in 6 pools. U+0030 is in none of the other three files.
 DATABASE = {
@@ -95,6 +96,13 @@ class Results(DemoTest):
         self.assertEqual([len(components["Properties"][part]) for part in ("rows", "pools")], [16, 6])
         self.output("--save", str(self.dir / "all.tarn"))
         self.assertEqual((self.dir / "all.tarn").read_bytes()[:5], b"\x89TARN")
+
+    def test_the_ledger_is_served_in_the_explorer(self) -> None:
+        demo = Served(self, sys.argv[1], "--dir", self.dir, "--serve", "--port=0", by_signal=True)
+        found = demo.get("/entities?query=Properties.script==Lakeside")["items"]
+        self.assertEqual([item["label"] for item in found], ["BIG ONE", "SMALL ONE", "SMALL TWO"])
+        self.assertEqual(demo.get("/components/Properties/pools")["total"], 6)
+        self.assert_refused(2, "--port needs --serve", "--port=0")
 
     def test_a_save_that_fails_is_reported(self) -> None:
         result = run_demo("--dir", self.dir, "--save", self.dir / "absent" / "all.json")

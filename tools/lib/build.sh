@@ -33,11 +33,16 @@ build() {
   ninja -C "$dir" "$@" >&2
 }
 
-# run_tool TARGET [ARGUMENT...]: builds that program in build/release, and becomes it.
-run_tool() {
+# build_tools TARGET...: builds these programs in build/release.
+build_tools() {
   configure release --buildtype=release -Dunity=on -Dunity_size=12 \
     -Dtests=disabled -Dbenchmarks=disabled -Dtools=enabled
-  build release "$1"
+  build release "$@"
+}
+
+# run_tool TARGET [ARGUMENT...]: builds that program, and becomes it.
+run_tool() {
+  build_tools "$1"
   exec "$root/build/release/$1" "${@:2}"
 }
 

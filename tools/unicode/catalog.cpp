@@ -34,6 +34,10 @@ Footprint pooled_footprint(tarn::Ledger& catalog) {
 
 tarn::Ledger make_catalog(std::span<const Character> characters) {
   tarn::Ledger catalog;
+  // Saves and the explorer go by these descriptions; nothing else needs them.
+  tarn::reflect<CodePoint>(catalog, "CodePoint");
+  tarn::reflect<Name>(catalog, "Name");
+  tarn::reflect<Properties>(catalog, "Properties");
   for (const auto& [code_point, name, properties] : characters) {
     catalog.create(CodePoint{code_point}, Name{name}, properties);
   }
@@ -72,10 +76,7 @@ std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter) 
   return found;
 }
 
-void save_catalog(tarn::Ledger& catalog, const std::filesystem::path& file) {
-  tarn::reflect<CodePoint>(catalog, "CodePoint");
-  tarn::reflect<Name>(catalog, "Name");
-  tarn::reflect<Properties>(catalog, "Properties");
+void save_catalog(const tarn::Ledger& catalog, const std::filesystem::path& file) {
   tarn::save(catalog, file, {.strict = true});
 }
 

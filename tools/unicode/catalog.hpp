@@ -61,6 +61,6 @@ Savings merge_pools(tarn::Ledger& catalog);
 [[nodiscard]] std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter);
 
 /// As JSON or in binary, by the extension. Each pool's value is written once.
-void save_catalog(tarn::Ledger& catalog, const std::filesystem::path& file);
+void save_catalog(const tarn::Ledger& catalog, const std::filesystem::path& file);
 
 }  // namespace unicode

@@ -5,11 +5,10 @@ unicode_demo = executable(
   'main.cpp',
   'options.cpp',
   'report.cpp',
-  'table.cpp',
   'text.cpp',
   'ucd/database.cpp',
   'ucd/record.cpp',
   'ucd/text_file.cpp',
   'ucd/unicode_data.cpp',
-  dependencies: tarn_io_dep,
+  dependencies: console_dep,
 )

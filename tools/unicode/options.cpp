@@ -2,10 +2,19 @@
 
 #include <set>
 
+#include "console/serve.hpp"
 #include "errors.hpp"
 #include "text.hpp"
 
 namespace unicode {
+namespace {
+
+std::uint16_t port_in(const std::string& text) {
+  if (const auto port = console::parse_port(text)) return *port;
+  throw UsageError("--port takes a number from 0 to 65535, not " + quote(text));
+}
+
+}  // namespace
 
 Options parse_options(std::span<const char* const> arguments) {
   Options options;
@@ -33,6 +42,10 @@ Options parse_options(std::span<const char* const> arguments) {
       options.dir = take_value();
     } else if (name == "--save") {
       options.save = take_value();
+    } else if (name == "--port") {
+      options.port = port_in(take_value());
+    } else if (argument == "--serve") {
+      options.serve = true;
     } else if (argument == "--all") {
       options.list_all = true;
     } else if (argument == "--help" || argument == "-h") {
@@ -41,6 +54,7 @@ Options parse_options(std::span<const char* const> arguments) {
       throw UsageError("unknown option " + quote(argument) + "; --help lists them");
     }
   }
+  if (options.port && !options.serve) throw UsageError("--port needs --serve");
   return options;
 }
 

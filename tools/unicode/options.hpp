@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -19,6 +20,8 @@ what pooling their properties saves.
   --dir DIR        read UnicodeData.txt, Scripts.txt, LineBreak.txt and EastAsianWidth.txt
                    from DIR (default: /usr/share/unicode)
   --save FILE      save the ledger: as JSON if FILE ends in .json, otherwise in binary
+  --serve          open the ledger in the explorer, to browse and edit until Ctrl-C
+  --port N         with --serve (default: 8276, or any free port if that is taken)
   --help           show this
 
 Names may be in any letter case.
@@ -29,6 +32,8 @@ struct Options {
   std::optional<std::string> script;
   std::optional<std::string> category;
   std::optional<std::filesystem::path> save;
+  std::optional<std::uint16_t> port;
+  bool serve = false;
   bool list_all = false;
   bool help = false;
 };

@@ -6,11 +6,17 @@
 #include <sstream>
 #include <string_view>
 
-#include "table.hpp"
+#include "console/numbers.hpp"
+#include "console/table.hpp"
 #include "text.hpp"
 
 namespace unicode {
 namespace {
+
+using console::Align;
+using console::count_of;
+using console::Table;
+using console::with_commas;
 
 std::string ratio(std::size_t a, std::size_t b) {
   std::ostringstream text;

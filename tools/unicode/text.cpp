@@ -57,16 +57,6 @@ std::string quote(std::string_view text) {
   return quoted + (text.size() > longest ? "...'" : "'");
 }
 
-std::string with_commas(std::size_t number) {
-  std::string text = std::to_string(number);
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
-  return text;
-}
-
-std::string count_of(std::size_t number, std::string_view noun) {
-  return with_commas(number).append(" ").append(noun).append(number == 1 ? "" : "s");
-}
-
 std::string u_plus(char32_t code_point) { return "U+" + to_hex(code_point, 4); }
 
 std::string to_utf8(char32_t code_point) {

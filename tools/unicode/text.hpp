@@ -29,12 +29,6 @@ template <class Words>
 /// In quotes and fit for a message: cut short, with all but printable ASCII escaped.
 [[nodiscard]] std::string quote(std::string_view text);
 
-/// "288,767".
-[[nodiscard]] std::string with_commas(std::size_t number);
-
-/// "1 pool" or "1,124 pools".
-[[nodiscard]] std::string count_of(std::size_t number, std::string_view noun);
-
 /// "U+03B1".
 [[nodiscard]] std::string u_plus(char32_t code_point);
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "console/numbers.hpp"
 #include "errors.hpp"
 #include "text.hpp"
 #include "ucd/text_file.hpp"
@@ -49,7 +50,7 @@ std::string Record::one_of(std::size_t field, const std::string& what,
 unsigned Record::number(std::size_t field, const std::string& what, unsigned most) const {
   if (const auto value = to_number(text(field), 10, most)) return *value;
   fail("the " + what + " is " + quote(text(field)) + ", not a number from 0 to " +
-       with_commas(most));
+       console::with_commas(most));
 }
 
 char32_t Record::code_point(std::size_t field) const { return to_code_point(text(field)); }
@@ -79,8 +80,8 @@ void for_each_record(const std::filesystem::path& file, std::size_t fields,
 
     const Record record(file, line_number, data);
     if (record.size() != fields) {
-      record.fail("expected " + count_of(fields, "field") + " separated by ';', found " +
-                  with_commas(record.size()));
+      record.fail("expected " + console::count_of(fields, "field") + " separated by ';', found " +
+                  console::with_commas(record.size()));
     }
     visit(record);
     found = true;

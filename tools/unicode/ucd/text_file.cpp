@@ -7,6 +7,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "console/numbers.hpp"
 #include "errors.hpp"
 #include "text.hpp"
 
@@ -22,7 +23,7 @@ std::string read_bytes(const std::filesystem::path& file) {
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(file, error);
   if (error) throw FileError(file, error.message());
-  if (size > largest_file) throw FileError(file, "too large: " + count_of(size, "byte"));
+  if (size > largest_file) throw FileError(file, "too large: " + console::count_of(size, "byte"));
 
   std::string bytes(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <utility>
 
-namespace unicode {
+namespace console {
 
 Table::Table(const std::vector<Column>& columns) : widths_(columns.size()) {
   std::vector<std::string> titles;
@@ -33,4 +33,4 @@ std::ostream& operator<<(std::ostream& out, const Table& table) {
   return out;
 }
 
-}  // namespace unicode
+}  // namespace console

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace unicode {
+namespace console {
 
 enum class Align : std::uint8_t { left, right };
 
@@ -30,4 +30,4 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
-}  // namespace unicode
+}  // namespace console

@@ -1,0 +1,15 @@
+tarn_command = executable(
+  'tarn',
+  'arguments.cpp',
+  'files.cpp',
+  'main.cpp',
+  'print.cpp',
+  'progress.cpp',
+  'query.cpp',
+  'rewrite.cpp',
+  'serve.cpp',
+  'stats.cpp',
+  cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [console_dep, tarn_explorer_parts_dep],
+  install: true,
+)

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <iostream>
+
+#include <tarn/io/json.hpp>
+#include <tarn/reflect/relations.hpp>
+
+#include "commands.hpp"
+#include "explorer/entity_json.hpp"
+#include "explorer/expression.hpp"
+#include "explorer/message.hpp"
+#include "files.hpp"
+#include "io/shapes.hpp"
+#include "print.hpp"
+#include "progress.hpp"
+
+namespace command {
+namespace {
+
+namespace by_id = tarn::by_id;
+
+std::vector<tarn::Entity> find_matches(const tarn::Ledger& ledger, std::string_view query) try {
+  const Progress progress("searching");
+  std::vector<tarn::Entity> entities = by_id::all_entities(ledger);
+  explorer::keep_matches(ledger, query, entities);
+  return entities;
+} catch (const tarn::Error& error) {
+  throw UsageError(explorer::cause_of(error));
+}
+
+/// `7v0  Health {"current": 40}  Frozen  tarn::ChildOf -> 2v0`
+std::string line_for(const tarn::Ledger& ledger, std::span<const tarn::TypeInfo> types,
+                     tarn::Entity entity) {
+  std::string line = to_string(entity);
+  const auto add_value = [&line](const tarn::Type& type, const void* value) {
+    if (!tarn::detail::io::is_blank(type)) line.append(" ").append(tarn::to_json({type, value}));
+  };
+  for (const tarn::TypeInfo& info : types) {
+    if (info.is_relation) {
+      for (const tarn::Entity target : by_id::targets(ledger, entity, info.id)) {
+        line.append("  ").append(info.name).append(" -> ").append(to_string(target));
+        add_value(*info.type, by_id::get_link(ledger, entity, info.id, target));
+      }
+    } else if (const void* value = by_id::try_get(ledger, entity, info.id)) {
+      line.append("  ").append(info.name);
+      if (!by_id::owns(ledger, entity, info.id)) line += " (inherited)";
+      if (!by_id::enabled(ledger, entity, info.id)) line += " (disabled)";
+      add_value(*info.type, value);
+    }
+  }
+  return printable(line);
+}
+
+}  // namespace
+
+void run_query(const Arguments& arguments) {
+  const tarn::Ledger ledger = read_save(arguments.operands[0]);
+  std::vector<tarn::Entity> matches = find_matches(ledger, arguments.operands[1]);
+  const std::size_t total = matches.size();
+  matches.resize(std::min(total, arguments.limit.value_or(total)));
+
+  if (arguments.json) {
+    const explorer::EntityWriter writer(ledger);
+    print_json([&](explorer::JsonObject& json) {
+      json.number("total", total);
+      if (arguments.count) return;
+      json.objects("items", matches, [&writer](explorer::JsonObject& item, tarn::Entity entity) {
+        writer.put_entity(item, entity, explorer::Shown::links);
+      });
+    });
+  } else if (arguments.count) {
+    std::cout << total << '\n';
+  } else {
+    const std::vector<tarn::TypeInfo> types = by_id::types(ledger);
+    for (const tarn::Entity entity : matches) std::cout << line_for(ledger, types, entity) << '\n';
+  }
+}
+
+}  // namespace command

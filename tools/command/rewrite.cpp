@@ -1,0 +1,109 @@
+// The commands that read one save and write another.
+#include <algorithm>
+#include <iostream>
+
+#include <tarn/io/saves.hpp>
+#include <tarn/reflect/pools.hpp>
+
+#include "commands.hpp"
+#include "console/numbers.hpp"
+#include "explorer/stats.hpp"
+#include "files.hpp"
+#include "print.hpp"
+#include "progress.hpp"
+
+namespace command {
+namespace {
+
+struct Merge {
+  std::string name;
+  std::size_t pools_before;
+  std::size_t pools_after;
+};
+
+/// A storage cannot change its kind, but a save loads into either: so this goes through one.
+tarn::Ledger with_gainers_pooled(const tarn::Ledger& ledger) {
+  const Progress progress("pooling");
+  tarn::Ledger pooled;
+  for (const auto& storage : explorer::measure(ledger, explorer::Detail::distinct).storages) {
+    if (!storage.would_gain_from_pooling()) continue;
+    const tarn::TypeInfo& info = storage.info;
+    tarn::by_id::register_component(pooled, {.name = info.name,
+                                             .type = info.type,
+                                             .pooled = true,
+                                             .inheritance = info.inheritance,
+                                             .on_delete = info.on_delete});
+  }
+  std::vector<std::byte> bytes;
+  tarn::save(ledger, bytes, {.strict = true});
+  tarn::load(pooled, bytes, {.strict = true, .open_unknown_types = true});
+  return pooled;
+}
+
+std::vector<Merge> merge_equal_pools(tarn::Ledger& ledger) {
+  const Progress progress("merging pools");
+  std::vector<Merge> merges;
+  for (const tarn::TypeInfo& info : tarn::by_id::types(ledger)) {
+    if (!info.comparable) continue;
+    const std::size_t gone = tarn::by_id::make_unique(ledger, info.id);
+    // Or the file would list each pool index that is now vacant.
+    if (gone != 0) explorer::shrink_storage(ledger, info.id);
+    merges.push_back({info.name, info.pools, info.pools - gone});
+  }
+  return merges;
+}
+
+/// Nothing for a pipe or a device.
+std::optional<std::uintmax_t> size_of(const std::filesystem::path& file) {
+  std::error_code unknown;
+  const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+  return unknown ? std::nullopt : std::optional(size);
+}
+
+/// Writes OUT, which may be IN, and reports on it.
+void finish(const Arguments& arguments, const tarn::Ledger& ledger,
+            const std::vector<Merge>* merges) {
+  const std::string& out = arguments.operands[1];
+  const std::optional<std::uintmax_t> bytes_in = size_of(arguments.operands[0]);
+  write_save(ledger, out);
+  const std::optional<std::uintmax_t> bytes_out = size_of(out);
+
+  if (arguments.json) {
+    return print_json([&](explorer::JsonObject& json) {
+      json.number("entities", ledger.size());
+      json.number("bytes_in", bytes_in);
+      json.number("bytes_out", bytes_out);
+      if (merges == nullptr) return;
+      json.objects("components", *merges, [](explorer::JsonObject& item, const Merge& merge) {
+        item.text("name", merge.name);
+        item.number("pools_before", merge.pools_before);
+        item.number("pools_after", merge.pools_after);
+      });
+    });
+  }
+  if (!bytes_out) return;  // it may be standard output
+  std::cout << "Wrote " << console::count_of(ledger.size(), "entity") << " to " << printable(out)
+            << ": " << console::count_of(*bytes_out, "byte")
+            << (bytes_in ? ", from " + console::with_commas(*bytes_in) : "") << ".\n";
+  if (merges == nullptr) return;
+  for (const auto& [name, before, after] : *merges) {
+    std::cout << printable(name) << ": " << console::count_of(after, "pool") << ", from "
+              << console::with_commas(before) << ".\n";
+  }
+  if (merges->empty()) std::cout << "No component is pooled.\n";
+}
+
+}  // namespace
+
+void run_convert(const Arguments& arguments) {
+  finish(arguments, read_save(arguments.operands[0]), nullptr);
+}
+
+void run_dedup(const Arguments& arguments) {
+  tarn::Ledger ledger = read_save(arguments.operands[0]);
+  if (arguments.pool_plain) ledger = with_gainers_pooled(ledger);
+  const std::vector<Merge> merges = merge_equal_pools(ledger);
+  finish(arguments, ledger, &merges);
+}
+
+}  // namespace command
