@@ -24,6 +24,7 @@ bench_sources = files(
   'sides/tarn/bytes.cpp',
   'sides/tarn/create.cpp',
   'sides/tarn/destroy.cpp',
+  'sides/tarn/explorer.cpp',
   'sides/tarn/frames.cpp',
   'sides/tarn/intern.cpp',
   'sides/tarn/listen.cpp',
@@ -79,6 +80,6 @@ executable(
   'tarn-bench',
   bench_sources,
   cpp_args: '-DNDEBUG',
-  dependencies: [tarn_dep, tarn_io_dep, benchmark_dep, entt_dep.as_system()],
+  dependencies: [tarn_dep, tarn_explorer_dep, benchmark_dep, entt_dep.as_system()],
   build_by_default: benchmarks_option.enabled(),
 )

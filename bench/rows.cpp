@@ -90,6 +90,9 @@ std::span<const Row> speed_rows() {
        .peers = {"parse"}, .must = 0.5},
       {.id = "load_json", .title = "JSON `load`, against the same",
        .peers = {"parse"}, .must = 0.5},
+
+      {.id = "explorer_poll", .title = "one `Explorer::poll` with no request, against `poll(2)`",
+       .peers = {"system call"}},
   };
   return rows;
 }

@@ -19,14 +19,21 @@ io_examples = [
   'saves',
 ]
 
+# The same, with `tarn-explorer`.
+explorer_examples = [
+  'explorer',
+]
+
 # NAME.cpp runs the conformance suite, and gets GoogleTest's main.
 conformance_examples = [
   'custom_storages',
 ]
 
-foreach name : examples + io_examples + conformance_examples
+foreach name : examples + io_examples + explorer_examples + conformance_examples
   example_deps = [name in io_examples ? tarn_io_dep : tarn_dep]
-  if name in conformance_examples
+  if name in explorer_examples
+    example_deps += tarn_explorer_dep
+  elif name in conformance_examples
     example_deps += [dependency('tarn-conformance'), gtest_main_dep]
   endif
   example = executable(name, name + '.cpp', cpp_args: '-UNDEBUG', dependencies: example_deps)
