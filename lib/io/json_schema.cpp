@@ -1,6 +1,7 @@
 #include "json_schema.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "json_names.hpp"
 #include "json_scalars.hpp"
@@ -34,18 +35,25 @@ decltype(auto) located(JsonValue json, const Call& call) {
 }  // namespace
 
 void SchemaWriter::add(const Type& type) {
-  if (is_sequence(type.kind())) return add(type.element());
-  if (!is_named(type.kind()) || names_.contains(&type)) return;
+  for (std::vector<const Type*> waiting{&type}; !waiting.empty();) {
+    const Type& part = *waiting.back();
+    waiting.pop_back();
+    if (is_sequence(part.kind())) {
+      waiting.push_back(&part.element());
+    } else if (is_named(part.kind()) && !names_.contains(&part) && give_name(part)) {
+      for (const Field& field : part.fields() | std::views::reverse) waiting.push_back(field.type);
+    }
+  }
+}
+
+bool SchemaWriter::give_name(const Type& type) {
   std::string name = type.name();
   for (int number = 2;; name = type.name() + "#" + std::to_string(number++)) {
     if (scalar_named(name)) continue;
     const auto [entry, fresh] = table_.try_emplace(name, &type);
     if (!fresh && !same_shape(*entry->second, type)) continue;
     names_.emplace(&type, name);
-    if (fresh) {
-      for (const Field& field : type.fields()) add(*field.type);
-    }
-    return;
+    return fresh;
   }
 }
 

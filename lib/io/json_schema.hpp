@@ -27,6 +27,8 @@ class SchemaWriter {
   void put_type(Output& out, const Type& type) const;
 
  private:
+  /// Returns whether it got an entry of its own, rather than that of a namesake of the same shape.
+  bool give_name(const Type& type);
   void put_definition(Output& out, const Type& type) const;
 
   std::map<std::string, const Type*> table_;

@@ -4,31 +4,17 @@
 #include <set>
 #include <utility>
 
+#include "../reflect/type_graph.hpp"
 #include "text.hpp"
 
 namespace tarn::detail::io {
 
 bool same_shape(const Type& a, const Type& b) {
-  std::set<std::pair<const Type*, const Type*>> met;
-  std::vector<std::pair<const Type*, const Type*>> waiting{{&a, &b}};
-  while (!waiting.empty()) {
-    const auto [x, y] = waiting.back();
-    waiting.pop_back();
-    if (x == y || !met.emplace(x, y).second) continue;
-    if (x->kind() != y->kind() || x->length() != y->length() ||
-        (x->kind() == Kind::opaque && x->size() != y->size()) ||
-        !std::ranges::equal(x->enumerators(), y->enumerators()) ||
-        !std::ranges::equal(x->fields(), y->fields(), {}, &Field::name, &Field::name)) {
-      return false;
-    }
-    if (is_sequence(x->kind()) || x->kind() == Kind::enumeration) {
-      waiting.emplace_back(&x->element(), &y->element());
-    }
-    for (std::size_t at = 0; at < x->fields().size(); ++at) {
-      waiting.emplace_back(x->fields()[at].type, y->fields()[at].type);
-    }
-  }
-  return true;
+  return alike_throughout(a, b, [](const TypeData& x, const TypeData& y) {
+    return x.kind == y.kind && x.length == y.length && x.enumerators == y.enumerators &&
+           (x.kind != Kind::opaque || x.size == y.size) &&
+           std::ranges::equal(x.fields, y.fields, {}, &Field::name, &Field::name);
+  });
 }
 
 std::string_view why_unsavable(const Type& type) {
@@ -58,12 +44,23 @@ std::string_view why_unsavable(const Type& type) {
 }
 
 const Shape& Shapes::of(const Type& type) {
-  // A type that is met again before it is finished holds a vector, so it is rightly not flat.
-  const auto [place, fresh] = known_.try_emplace(&type, Shape{.type = &type});
-  Shape& shape = place->second;
-  if (!fresh) return shape;
+  const Shape& shape = work_out(type);
+  while (!waiting_.empty()) {
+    const Type& element = *waiting_.back();
+    waiting_.pop_back();
+    work_out(element);
+  }
+  return shape;
+}
 
-  if (is_sequence(type.kind())) shape.parts.push_back(&of(type.element()));
+const Shape& Shapes::work_out(const Type& type) {
+  Shape& shape = known_[&type];
+  if (std::exchange(shape.type, &type) != nullptr) return shape;
+  if (type.kind() == Kind::vector) {
+    shape.parts.push_back(&known_[waiting_.emplace_back(&type.element())]);
+  } else if (is_sequence(type.kind())) {
+    shape.parts.push_back(&work_out(type.element()));
+  }
   switch (type.kind()) {
     case Kind::boolean:
     case Kind::string:
@@ -78,7 +75,7 @@ const Shape& Shapes::of(const Type& type) {
     case Kind::structure: {
       bool flat = type.is_plain();
       for (const Field& field : type.fields()) {
-        const Shape& part = *shape.parts.emplace_back(&of(*field.type));
+        const Shape& part = *shape.parts.emplace_back(&work_out(*field.type));
         flat = flat && part.flat && field.offset == shape.least_bytes;
         shape.least_bytes += part.least_bytes;
       }

@@ -40,7 +40,12 @@ class Shapes {
   const Shape& of(const Type& type);
 
  private:
+  /// A vector's shape does not depend on its element's, which therefore waits. So this ends for a
+  /// type that contains itself, and goes only as deep as one value does.
+  const Shape& work_out(const Type& type);
+
   std::map<const Type*, Shape> known_;
+  std::vector<const Type*> waiting_;
 };
 
 }  // namespace tarn::detail::io

@@ -66,34 +66,39 @@ void hash_into(Hasher& hasher, const Type& type, const void* value) {
   }
 }
 
-class LayoutComparison {
- public:
-  bool same(const Type& a, const Type& b) {
-    // A pair that is met again is under way, in a type that contains itself, or was found alike.
-    if (&a == &b || !met_.emplace(&a, &b).second) return true;
-    const TypeData& x = internals(a);
-    const TypeData& y = internals(b);
-    return same_node(x, y) && (x.element == nullptr || same(*x.element, *y.element)) &&
-           std::ranges::equal(x.fields, y.fields, [this](const Field& p, const Field& q) {
-             return p.name == q.name && p.offset == q.offset && same(*p.type, *q.type);
-           });
-  }
-
- private:
-  static bool same_node(const TypeData& x, const TypeData& y) noexcept {
-    const bool same_native = x.native != nullptr && y.native != nullptr
-                                 ? same_type(*x.native->key, *y.native->key)
-                                 : x.native == y.native;
-    return same_native && x.kind == y.kind && x.size == y.size && x.alignment == y.alignment &&
-           x.length == y.length && x.enumerators == y.enumerators && x.plain == y.plain &&
-           x.complete == y.complete && x.traits == y.traits &&
-           !x.functions.equal == !y.functions.equal;
-  }
-
-  boost::unordered_flat_set<std::pair<const Type*, const Type*>> met_;
-};
+/// Apart from the types of their parts.
+bool same_node(const TypeData& x, const TypeData& y) noexcept {
+  const bool same_native = x.native != nullptr && y.native != nullptr
+                               ? same_type(*x.native->key, *y.native->key)
+                               : x.native == y.native;
+  const auto same_place = [](const Field& p, const Field& q) {
+    return p.name == q.name && p.offset == q.offset;
+  };
+  return same_native && x.kind == y.kind && x.size == y.size && x.alignment == y.alignment &&
+         x.length == y.length && x.enumerators == y.enumerators && x.plain == y.plain &&
+         x.complete == y.complete && x.traits == y.traits &&
+         !x.functions.equal == !y.functions.equal &&
+         std::ranges::equal(x.fields, y.fields, same_place);
+}
 
 }  // namespace
+
+bool alike_throughout(const Type& a, const Type& b,
+                      FunctionRef<bool(const TypeData&, const TypeData&)> alike) {
+  if (&a == &b) return true;
+  boost::unordered_flat_set<std::pair<const Type*, const Type*>> met;
+  for (std::vector waiting{std::pair(&a, &b)}; !waiting.empty();) {
+    const auto [x, y] = waiting.back();
+    waiting.pop_back();
+    if (x == y || !met.emplace(x, y).second) continue;
+    if (!alike(internals(*x), internals(*y))) return false;
+    if (internals(*x).element != nullptr) waiting.emplace_back(&x->element(), &y->element());
+    for (std::size_t at = 0; at < x->fields().size(); ++at) {
+      waiting.emplace_back(x->fields()[at].type, y->fields()[at].type);
+    }
+  }
+  return true;
+}
 
 bool same_pooled_value(const Type& type, const void* a, const void* b) {
   return equal_by(Equality::pooled, type, a, b);
@@ -112,7 +117,9 @@ bool Type::equal(const void* a, const void* b) const {
 }
 
 bool Type::same_layout(const Description& other) const {
-  return detail::LayoutComparison().same(*this, static_cast<const Type&>(other));
+  return detail::alike_throughout(
+      *this, static_cast<const Type&>(other),
+      [](const auto& x, const auto& y) { return detail::same_node(x, y); });
 }
 
 }  // namespace tarn

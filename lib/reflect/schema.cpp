@@ -139,11 +139,20 @@ void TypeGraph::join_parts(Type& type) {
   settle(type);
 }
 
-void TypeGraph::settle(Type& type) noexcept {
-  const Traits before = std::exchange(type.data_.traits, traits_of(type.data_));
-  type.data_.ops = ops_for(type);
-  if (type.data_.traits == before) return;
-  for (Type* user : type.data_.users) settle(*user);
+void TypeGraph::settle(Type& type) {
+  std::vector<Type*> waiting;
+  const auto update = [&waiting](Type& one) {
+    TypeData& data = one.data_;
+    const Traits before = std::exchange(data.traits, traits_of(data));
+    data.ops = ops_for(one);
+    if (data.traits != before) waiting.insert(waiting.end(), data.users.begin(), data.users.end());
+  };
+  update(type);
+  while (!waiting.empty()) {
+    Type& user = *waiting.back();
+    waiting.pop_back();
+    update(user);
+  }
 }
 
 bool TypeGraph::uses(const TypeGraph& other) const noexcept {

@@ -1,4 +1,5 @@
 // Saves that are damaged, edited wrongly or greedy.
+#include <pthread.h>
 #include <random>
 
 #include "io/scratch.hpp"
@@ -127,6 +128,36 @@ TEST(BadSchemas, AreRefusedWithThePlace) {
                "0 to 255");
   EXPECT_NO_THROW(
       open_types(R"({"A": {"fields": {"b": {"vector": "B"}}}, "B": {"fields": {"a": "A"}}})"));
+}
+
+TEST(LongSchemas, TakeNoStack) {
+  constexpr int links = 3000;
+  std::string types;
+  for (int at = 10'000; at < 10'000 + links; ++at) {
+    types += R"("T)" + std::to_string(at) + R"(": {"fields": {"a": {"vector": "T)";
+    types += std::to_string(at + 1) + R"("}}}, )";
+  }
+  std::string text = json_with(R"("entities": [0], "types": {)" + types +
+                               R"("T13000": {"fields": {"e": "entity"}}},
+      "components": {"A": {"type": "T10000", "rows": {"0": {}}}})");
+  const auto round_trip = [](void* file) -> void* {
+    const LoadOptions options{.open_unknown_types = true};
+    Ledger first;
+    load(first, bytes_of(*static_cast<std::string*>(file)), options);
+    Ledger second;
+    load(second, bytes_of(saved_as(Format::binary, first)), options);
+    second.restore(first.checkpoint());
+    return by_id::type(second, ComponentId{0})->holds_entities() ? file : nullptr;
+  };
+  pthread_attr_t small_stack;
+  ::pthread_attr_init(&small_stack);
+  ::pthread_attr_setstacksize(&small_stack, std::size_t{256} << 10U);
+  pthread_t thread{};
+  ASSERT_EQ(::pthread_create(&thread, &small_stack, round_trip, &text), 0);
+  void* result = nullptr;
+  ::pthread_join(thread, &result);
+  ::pthread_attr_destroy(&small_stack);
+  EXPECT_EQ(result, &text);
 }
 
 std::string mutated(std::string bytes, std::mt19937& random) {
