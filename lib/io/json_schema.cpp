@@ -124,7 +124,9 @@ SchemaReader::Made SchemaReader::resolve(JsonValue json, bool whole, std::size_t
 
   const auto made_of = [&](JsonValue inner, bool inner_whole, const auto& make) {
     const Made element = resolve(inner, inner_whole, depth + 1);
-    return checked(json, {make(*element.type), element.height + 1});
+    const Type* type = make(*element.type);
+    const std::size_t held = type->kind() == Kind::optional ? 1 : type->length();
+    return checked(json, {type, element.height + 1, held * element.blanks});
   };
   if (const auto inner = find_member(json, "vector")) {
     return made_of(*inner, false, [&](const Type& element) {
@@ -156,7 +158,7 @@ SchemaReader::Made SchemaReader::resolve_name(JsonValue json, bool whole, std::s
   } else if (entry.made.type == nullptr) {
     entry.made.type = located(json, [&] { return &schema_->declare(found->first); });
   }
-  return {entry.made.type, whole ? entry.made.height : 0};
+  return whole ? entry.made : Made{entry.made.type};
 }
 
 void SchemaReader::define(const std::string& name, Entry& entry, std::size_t depth) {
@@ -172,6 +174,7 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
       const Made field = resolve(type, true, depth + 1);
       layout.fields.push_back({std::string(key.text()), field.type});
       entry.made.height = std::max(entry.made.height, field.height + 1);
+      entry.made.blanks += field.blanks;
     }
     located(json, [&] { schema_->define(*entry.made.type, std::move(layout)); });
   } else if (const auto bytes = find_member(json, "bytes")) {
@@ -180,7 +183,7 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
   } else {
     entry.made.type = &make_enum(name, json);
   }
-  checked(json, entry.made);
+  entry.made = checked(json, entry.made);
   entry.progress = Progress::defined;
 }
 
@@ -204,6 +207,9 @@ SchemaReader::Made SchemaReader::checked(JsonValue json, Made made) {
   if (++made_ > limits.types) raise_limit(json(), "the number of types", "types", limits.types);
   if (made.height > limits.depth) raise_limit(json(), "nesting", "depth", limits.depth);
   check_size(json, 1, made.type->size());
+  if (made.type->size() == 0) made.blanks = std::max<std::size_t>(made.blanks, 1);
+  if (made.blanks > limits.fields)
+    raise_limit(json(), "the number of empty parts in a value", "fields", limits.fields);
   reading_->claim(json, 1, made.type->name().size());  // it repeats the names of its parts
   return made;
 }

@@ -46,6 +46,7 @@ class SchemaReader {
   struct Made {
     const Type* type = nullptr;
     std::size_t height = 0;  ///< how deep it holds other types by value
+    std::size_t blanks = 0;  ///< the parts of one value that have no size, and yet take time
   };
   enum class Progress : std::uint8_t { listed, begun, defined };
   struct Entry {

@@ -126,6 +126,10 @@ TEST(BadSchemas, AreRefusedWithThePlace) {
                "twice");
   EXPECT_ERROR(open_types(R"({"A": {"integer": "uint8", "names": {"a": 256}}})"), bad_file,
                "0 to 255");
+  EXPECT_ERROR(
+      open_types(R"({"A": {"fields": {}}, "B": {"fields": {"a": {"array": "A", "length": 1e4}}},
+      "C": {"fields": {"b": "B", "c": {"optional": "B"}}}})"),
+      out_of_range, "types.C", "empty parts");
   EXPECT_NO_THROW(
       open_types(R"({"A": {"fields": {"b": {"vector": "B"}}}, "B": {"fields": {"a": "A"}}})"));
 }
