@@ -5,6 +5,7 @@
 #include <tarn/core/undo.hpp>
 
 #include "../reflect/pool_editor.hpp"
+#include "packed_values.hpp"
 
 namespace tarn::detail::io {
 namespace {
@@ -101,7 +102,12 @@ void unpool(IncomingSection& section, Reading& reading) {
   const Type& type = *section.target.type;
   const auto where = [&section] { return section.name; };
   const std::vector<std::uint32_t> places = places_in(section.layout);
-  reading.claim(where, section.rows.size(), type.size());
+  Shapes shapes;
+  std::vector<std::size_t> bytes(section.value_count(), type.size());
+  for (std::size_t at = 0; !type.is_plain() && at < bytes.size(); ++at) {
+    bytes[at] += packed_size(shapes.of(type), section.values[at]);  // for what it owns
+  }
+  for (const std::uint32_t pool : section.pool_of) reading.claim(where, 1, bytes[places[pool]]);
   StagedValues copies(type, section.rows.size());
   for (const std::uint32_t pool : section.pool_of) copies.append_copy(section.values[places[pool]]);
   section.values = std::move(copies);

@@ -148,12 +148,14 @@ class ValueReader {
     std::memcpy(value, &given, size);
   }
 
-  static void read_string(JsonValue json, std::string& value) {
+  /// It claims the memory, since a prefab file can be read once for each of many children.
+  void read_string(JsonValue json, std::string& value) const {
     if (json.is(JsonKind::object) && find_member(json, "hex")) {
       value = read_bytes(json);
     } else {
       value = json.is(JsonKind::number) ? json.text() : json.string();
     }
+    reading_->claim(json, 1, value.size());
   }
 
   static bool is_char_array(const Type& type) {

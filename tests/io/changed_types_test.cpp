@@ -41,6 +41,15 @@ TEST(OldSaves, MatchFieldsByNameWhenTypesAndStoragesHaveChanged) {
   }
 }
 
+TEST(OldSaves, ClaimMemoryForEachCopyOfWhatWasPooled) {
+  Ledger old = empty_ledger();
+  old.create_many(5000, Team{std::string(100'000, 'x')});
+  Ledger ledger;
+  reflect<LaterTeam>(ledger, "Team");
+  EXPECT_ERROR(load(ledger, bytes_of(saved_as(Format::binary, old))), out_of_range, "Team",
+               "memory_bytes");
+}
+
 TEST(OldSaves, RefuseANumberThatNoLongerFits) {
   for (const Format format : both_formats) {
     Ledger ledger;

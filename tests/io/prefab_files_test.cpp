@@ -132,6 +132,10 @@ TEST(PrefabFiles, ThatFormACycleOrMultiplyWithoutEndAreRefused) {
   EXPECT_ERROR(
       (load_prefab(ledger, scratch / "40", {.limits = {.memory_bytes = 0, .memory_per_byte = 99}})),
       out_of_range, "memory_bytes");
+  scratch.write("0", R"({"components": {"Team": {"name": ")" + std::string(9999, 'x') + R"("}}})");
+  EXPECT_ERROR(
+      (load_prefab(ledger, scratch / "7", {.limits = {.memory_bytes = 0, .memory_per_byte = 99}})),
+      out_of_range, "Team.name", "memory_bytes");
   EXPECT_TRUE(ledger.empty());
 }
 
