@@ -122,20 +122,23 @@ void add_required(World& world, std::span<const Placement> placed, FirstError& e
 /// aside for it, unless that would change its pool or upset a read-only storage.
 void announce_add(ComponentColumn& column, Entity entity, FirstError& errors) {
   const ValueOps& ops = column.ops();
+  const bool steps_aside = column.pools() == nullptr && column.writable;
+  ValueBox other;  // the real value if that steps aside, and otherwise the default one
+  const auto make_other = [&] {
+    other = steps_aside ? ValueBox::moved_from(ops, column.value_of(entity)) : ValueBox(ops);
+  };
+  // Listeners must hear of the value even if there is no memory for a second one.
+  if (ops.construct == nullptr || !errors.attempt(make_other)) {
+    return column.on_add.emit({.entity = entity, .value = column.value_of(entity)}, errors);
+  }
   const auto tell = [&](void* stored, void* incoming) {
     column.on_add.emit({.entity = entity, .value = stored}, errors);
     column.before_set.emit({.entity = entity, .value = stored, .incoming = incoming}, errors);
   };
-  if (ops.construct == nullptr) {
-    column.on_add.emit({.entity = entity, .value = column.value_of(entity)}, errors);
-  } else if (column.pools() != nullptr || !column.writable) {
-    tell(ValueBox(ops).get(), column.value_of(entity));
-  } else {
-    const ValueBox incoming = ValueBox::moved_from(ops, column.value_of(entity));
-    errors.attempt([&] { column.store(entity, nullptr); });
-    tell(column.value_of(entity), incoming.get());
-    column.store(entity, incoming.get());
-  }
+  if (!steps_aside) return tell(other.get(), column.value_of(entity));
+  errors.attempt([&] { column.store(entity, nullptr); });
+  tell(column.value_of(entity), other.get());
+  column.store(entity, other.get());
 }
 
 void announce_links(const World& world, RelationColumn& relation, std::size_t count,
@@ -159,7 +162,7 @@ void announce(World& world, std::span<const Placement> placed, FirstError& error
     }
   };
   Deferral deferral(world.queue);
-  add_required(world, placed, errors);
+  errors.attempt([&] { add_required(world, placed, errors); });
   for (const auto [section, column] : placed) {
     if (section->role != TypeRole::relation) continue;
     announce_links(world, *column->as_relation(), section->rows.size(), errors);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <system_error>
 
 #include <tarn/ledger/ledger.hpp>
@@ -222,7 +223,12 @@ Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes
 
   std::vector<Entity> made;
   made.reserve(reader.blueprints.size());
-  Undo undo([&] { FirstError().attempt([&] { ledger.destroy(made); }); });
+  Undo undo([&] {
+    // Children first, since a cascade takes memory, and there may be none.
+    for (const Entity entity : made | std::views::reverse) {
+      FirstError().attempt([&] { ledger.destroy(entity); });
+    }
+  });
   for (const Blueprint& blueprint : reader.blueprints) {
     const Entity entity = made.emplace_back(ledger.create(Prefab{}));
     if (made.size() > 1) ledger.relation<ChildOf>().add(entity, made[blueprint.parent]);
