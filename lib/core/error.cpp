@@ -1,11 +1,35 @@
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
 #include <tarn/core/error.hpp>
+
+namespace tarn {
+namespace {
+
+std::atomic<ErrorHandler> error_handler = nullptr;
+
+}  // namespace
+
+ErrorHandler set_error_handler(ErrorHandler handler) noexcept {
+  return error_handler.exchange(handler);
+}
+
+}  // namespace tarn
 
 namespace tarn::detail {
 
 void raise(ErrorCode code, std::initializer_list<std::string_view> parts) {
   std::string message = "tarn: ";
   for (const std::string_view part : parts) message += part;
+  if (const ErrorHandler handler = error_handler) handler(Error(code, message));
+#ifdef __cpp_exceptions
   throw Error(code, message);
+#else
+  std::fprintf(stderr, "%s\n", message.c_str());
+  std::abort();
+#endif
 }
 
 void raise_dead(Entity entity, std::string_view type) {

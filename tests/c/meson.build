@@ -7,7 +7,9 @@ c_tests = executable(
   dependencies: tarn_dep,
   override_options: c_options,
 )
-test('c', c_tests, protocol: 'tap', timeout: 600)
+if has_exceptions  # without them an error has no status: it aborts
+  test('c', c_tests, protocol: 'tap', timeout: 600)
+endif
 
 mixed_tests = executable(
   'mixed-tests',

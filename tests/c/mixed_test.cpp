@@ -87,6 +87,7 @@ TEST(MixedProgram, TheTypedMacrosWorkInCpp) {
   EXPECT_FALSE(from_c(TARN_NULL_ENTITY));
 }
 
+#ifdef __cpp_exceptions
 TEST(MixedProgram, AnExceptionBecomesAStatusAndNeverCrossesAFrameOfC) {
   Ledger ledger;
   const Entity entity = ledger.create(Position{});
@@ -119,6 +120,7 @@ TEST(MixedProgram, AFailedAllocationIsAStatus) {
   }
   EXPECT_GT(failures, 0);
 }
+#endif
 
 TEST(MixedProgram, AHookInCCanRefuseAWriteFromCppAndFollowsAMovedLedger) {
   Ledger first;

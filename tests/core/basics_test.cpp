@@ -58,6 +58,7 @@ TEST(EntityHandle, Prints) {
   EXPECT_EQ(out.str(), "7v2 null");
 }
 
+#ifdef __cpp_exceptions
 TEST(Errors, AreRuntimeErrorsWithTheirPartsJoined) {
   try {
     detail::raise(ErrorCode::cycle, {"one ", "two"});
@@ -66,13 +67,24 @@ TEST(Errors, AreRuntimeErrorsWithTheirPartsJoined) {
   }
 }
 
+TEST(Errors, GoToTheHandlerBeforeTheyAreThrown) {
+  static std::string heard;
+  const ErrorHandler handler = [](const Error& error) { heard += error.what(); };
+  EXPECT_EQ(set_error_handler(handler), nullptr);
+  EXPECT_THROW(detail::raise(ErrorCode::cycle, {"first"}), Error);
+  EXPECT_EQ(set_error_handler(nullptr), handler);
+  EXPECT_THROW(detail::raise(ErrorCode::cycle, {"second"}), Error);
+  EXPECT_EQ(heard, "tarn: first");
+}
+#endif
+
 TEST(Errors, NameTheEntityTheTypeAndTheCause) {
   EXPECT_ERROR(detail::raise_dead(Entity(3, 1), "Mass"), dead_entity, "3v1", "not alive", "Mass");
   EXPECT_ERROR(detail::raise_missing(Entity(3, 1), "Mass"), missing, "3v1 has no Mass");
   EXPECT_ERROR(detail::raise_no_row(5, 2, "Mass"), out_of_range, "Mass", "row 5", "size is 2");
   EXPECT_ERROR(detail::raise_no_row(0, 0, "Mass"), out_of_range, "Mass", "empty");
   EXPECT_ERROR(detail::ensure(false, "Mass", "it adds up"), corrupt, "Mass", "it adds up");
-  EXPECT_NO_THROW(detail::ensure(true, "Mass", "it adds up"));
+  detail::ensure(true, "Mass", "it adds up");
 }
 
 TEST(Errors, AreNotMatchedByAnotherCodeOrMessageOrByNoError) {

@@ -8,6 +8,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/flat_array.hpp>
 
+#include "support/errors.hpp"
 #include "support/failures.hpp"
 
 namespace tarn::test::flat_array {
@@ -56,8 +57,8 @@ TEST(FlatArrays, CarryTheirMemoryWhenMovedAndKeepItWhenAssignedTo) {
 TEST(FlatArrays, RefuseASizeThatNoArrayCanHave) {
   FlatArray<Triple> array;
   array.push_back({1, 2, 3});
-  EXPECT_THROW(array.reserve((SIZE_MAX / 12) + 2), Error);
-  EXPECT_THROW(array.resize(SIZE_MAX), Error);
+  EXPECT_ERROR(array.reserve((SIZE_MAX / 12) + 2), out_of_range, "12 bytes");
+  EXPECT_ERROR(array.resize(SIZE_MAX), out_of_range, "12 bytes");
   EXPECT_EQ(array.size(), 1U);
 }
 

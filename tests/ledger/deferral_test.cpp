@@ -175,6 +175,7 @@ TEST_P(Deferring, AChangeWhoseEntityDonorOrPoolHasDiedIsSkipped) {
   EXPECT_EQ(ledger.size(), 3U);
 }
 
+#ifdef __cpp_exceptions
 TEST_P(Deferring, TheQueueFinishesAndThenRethrowsTheFirstException) {
   const auto body = [&] {
     ledger.remove<Position>(a);
@@ -198,6 +199,7 @@ TEST_P(Deferring, ABodyThatThrowsStillHasItsChangesAppliedAndItsExceptionComesFi
   EXPECT_TRUE(ledger.storage<Position>().empty());
   ledger.shrink_to_fit();
 }
+#endif
 
 TEST_P(Deferring, CallsOnAWholeLedgerOrStorageThrow) {
   const auto positions = ledger.storage<Position>();
@@ -259,6 +261,7 @@ TEST(Queue, ReleasesWhatASkippedChangeHolds) {
   EXPECT_EQ(held.use_count(), 1);
 }
 
+#ifdef __cpp_exceptions
 TEST(Queue, StaysInCallOrderAfterAWriteFailsToJoinIt) {
   const auto large = [padding = std::array<int, 200>{}](Position& value) { value.x += padding[0]; };
   Outcome outcome = Outcome::threw;
@@ -274,5 +277,6 @@ TEST(Queue, StaysInCallOrderAfterAWriteFailsToJoinIt) {
     EXPECT_EQ(x_of<Position>(ledger, entity), 3) << "failing step " << step;
   }
 }
+#endif
 
 }  // namespace tarn::test::deferral

@@ -87,7 +87,9 @@ struct Refusal : std::runtime_error {
   Refusal() : std::runtime_error("refused") {}
 };
 
+#ifdef __cpp_exceptions
 inline void refuse(Entity /*entity*/) { throw Refusal(); }
+#endif
 
 /// A listener that adds lines such as "set Mass 3" to the trace.
 template <class T>

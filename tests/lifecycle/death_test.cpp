@@ -93,6 +93,7 @@ TEST_F(Mortals, AListenerMayHurtOthersAndReapAgain) {
   EXPECT_EQ(deaths, chain);
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Mortals, AnEntityWhoseListenerThrowsIsLeftForTheNextSweep) {
   const Entities pair = ledger.create_many(2, Mass{0});
   const Connection fussy = ledger.on_add<Dead>([&](Entity entity) {
@@ -104,5 +105,6 @@ TEST_F(Mortals, AnEntityWhoseListenerThrowsIsLeftForTheNextSweep) {
   fussy.disconnect();
   EXPECT_EQ(reap<Mass>(ledger, depleted), 1U);
 }
+#endif
 
 }  // namespace tarn::test::death

@@ -152,6 +152,7 @@ TEST_F(Reset, TakesWhatRemoveHooksSpawn) {
   EXPECT_TRUE(ledger.storage<Mass>().empty());
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Reset, ThatIsRequestedDuringEndFrameWaitsForTheNext) {
   int resets = 0;
   ledger.on_reset([] { throw Refusal(); });
@@ -166,6 +167,7 @@ TEST_F(Reset, ThatIsRequestedDuringEndFrameWaitsForTheNext) {
   ledger.end_frame();
   EXPECT_EQ(resets, 2);
 }
+#endif
 
 using Printing = WithLedger;
 

@@ -88,6 +88,7 @@ TYPED_TEST(MutatingHook, OnRemoveIsTheLastThatIsHeardOfAValue) {
   EXPECT_EQ(this->index, Values{});
 }
 
+#ifdef __cpp_exceptions
 TYPED_TEST(MutatingHook, ThrowingBeforeTheWriteChangesNothing) {
   using T = TypeParam;
   Ledger& ledger = this->ledger;
@@ -122,6 +123,7 @@ TYPED_TEST(MutatingHook, ThrowingAfterTheWriteStopsNothing) {
   EXPECT_THROW(ledger.clear(), Refusal);
   EXPECT_TRUE(ledger.empty());
 }
+#endif
 
 TYPED_TEST(MutatingHook, MayFeedItselfAThousandDeepAndNoMore) {
   using T = TypeParam;
@@ -159,6 +161,7 @@ TEST_F(Reentrancy, AddAndRemoveHooksThatUndoEachOtherThrow) {
   EXPECT_TRUE(ledger.has<Skin>(e));
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Reentrancy, TheFirstExceptionIsTheOneRethrown) {
   ledger.on_set<Mass>([&](Entity entity) {
     ledger.set(entity, Skin{1});
@@ -197,6 +200,7 @@ TEST_F(Reentrancy, AHookMayEditTheSpanThatIsBeingWritten) {
   EXPECT_EQ(sets, 6);
   EXPECT_EQ(values_of<Skin>(ledger), (Values{{all[0], 2}, {all[1], 2}, {all[2], 2}}));
 }
+#endif
 
 TEST_F(Reentrancy, AListenerMadeInsideAHookHearsTheNextEvent) {
   ledger.on_set<Mass>([&](Entity, const Mass& mass) {
@@ -242,6 +246,7 @@ TEST_F(Reentrancy, WhatHooksAddDuringClearIsDropped) {
   EXPECT_EQ(heard(), Lines{});
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Reentrancy, AtTheEndOfTheLedgerHooksSeeResourcesAndMayThrow) {
   {
     Ledger ending;
@@ -255,5 +260,6 @@ TEST_F(Reentrancy, AtTheEndOfTheLedgerHooksSeeResourcesAndMayThrow) {
   }
   EXPECT_EQ(heard(), (Lines{"here", "here"}));
 }
+#endif
 
 }  // namespace tarn::test::reentrancy

@@ -146,6 +146,7 @@ TEST_F(Tracking, ARestoreRemovesEveryValueAndSetsTheRestoredOnes) {
   EXPECT_EQ(seen, "+1v0 ~2v0 ~3v0 -1v1");
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Tracking, ChangesNothingThatListenersSee) {
   const Tracker tracker = track<Mass>(ledger);
   ledger.on_remove<Mass>(note<Mass>("remove"));
@@ -157,6 +158,7 @@ TEST_F(Tracking, ChangesNothingThatListenersSee) {
   EXPECT_EQ(heard(), Lines{});
   EXPECT_EQ(report(tracker), "");
 }
+#endif
 
 TEST_F(Tracking, LeavesNoCostBehind) {
   const detail::Column& column = detail::column_for<Mass>(detail::LedgerAccess::world(ledger));
@@ -192,6 +194,7 @@ TEST_F(Tracking, AnAddThatRunsOutOfMemoryIsNotReported) {
                  });
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Tracking, ARestoreThatFailsIsReportedAsWhatItLeft) {
   struct Fragile {
     Fragile() = default;
@@ -210,5 +213,6 @@ TEST_F(Tracking, ARestoreThatFailsIsReportedAsWhatItLeft) {
   EXPECT_THROW(ledger.restore(saved), Refusal);
   EXPECT_EQ(report(tracker), "-0v0");
 }
+#endif
 
 }  // namespace tarn::test::tracker

@@ -127,7 +127,9 @@ TEST_P(Loops, ARangeForThrowsWhenAStorageThatItWalksChangesShape) {
   expect_throws([&] { positions.reserve(10'000); });
   expect_throws([&] { ledger.shrink_to_fit(); });
   expect_throws([&] { ledger.clear(); });
+#ifdef __cpp_exceptions
   EXPECT_TRUE(ledger.empty());
+#endif
 }
 
 TEST_P(Loops, ARangeForAlsoWalksItsWithAndOptionalTermsAndIfNeedBeTheEntities) {
@@ -211,7 +213,9 @@ TEST_P(Loops, AConstQueryThrowsBeforeItVisitsWhatHasMovedOrDied) {
     ledger.destroy(made[1]);
   }),
                invalidated);
+#ifdef __cpp_exceptions
   EXPECT_EQ(visits, 3);
+#endif
 }
 
 TEST_P(Loops, AmongVisitsTheLiveMembersOfASetAsItIsThen) {

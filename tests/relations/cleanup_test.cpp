@@ -79,6 +79,7 @@ TEST_F(Cleanups, DisabledEntitiesAndPrefabsAreIncluded) {
   EXPECT_EQ(log, (Log{"b", "c", "a"}));
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Cleanups, HooksMayMutateAndThrowDuringACascade) {
   const auto parents = ledger.relation<ChildOf>();
   parents.add(b, a);
@@ -96,6 +97,7 @@ TEST_F(Cleanups, HooksMayMutateAndThrowDuringACascade) {
   EXPECT_EQ(parents.size(), 0U);
   EXPECT_EQ(ledger.size(), 2U);
 }
+#endif
 
 TEST_F(Cleanups, ASpanCountsTheEntitiesThatItNames) {
   ledger.relation<ChildOf>().add(b, a);

@@ -136,6 +136,7 @@ TEST_F(Copies, RestoreRunsOnlyItsOwnListenersAndACloneHasNone) {
   EXPECT_EQ(log, "1 set ");
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Copies, EveryRestoreListenerRunsAlthoughOneThrows) {
   const Checkpoint before = ledger.checkpoint();
   ledger.on_restore([&] { ledger.restore(before); });
@@ -143,6 +144,7 @@ TEST_F(Copies, EveryRestoreListenerRunsAlthoughOneThrows) {
   EXPECT_ERROR(ledger.restore(before), busy, "on_restore");
   EXPECT_EQ(ledger.get<Number>(e).value, 7);
 }
+#endif
 
 TEST_F(Copies, ATrackerSeesARestore) {
   const Checkpoint before = ledger.checkpoint();

@@ -143,6 +143,7 @@ TEST_F(Recorded, WhatNamesAStaleEntityOrPoolIsSkipped) {
   EXPECT_TRUE(log.empty());
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Recorded, TheRestRunAfterOneThrows) {
   commands.modify<Other>(a, [](Other&) {});
   commands.run([](Ledger&) { throw std::runtime_error("second"); });
@@ -152,6 +153,7 @@ TEST_F(Recorded, TheRestRunAfterOneThrows) {
   apply();
   EXPECT_EQ(log, Ints{1});
 }
+#endif
 
 TEST_F(Recorded, WhatACommandRecordsWaitsForTheNextApply) {
   commands.run([this](Ledger&) { note(commands, 2); });
@@ -162,6 +164,7 @@ TEST_F(Recorded, WhatACommandRecordsWaitsForTheNextApply) {
   EXPECT_EQ(log, (Ints{1, 2}));
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Recorded, AFunctionMayWorkOnTheWholeLedgerButNotReplaceIt) {
   commands.run([](Ledger& all) { all.clear(); });
   commands.run([](Ledger& all) { all = Ledger(); });
@@ -169,6 +172,7 @@ TEST_F(Recorded, AFunctionMayWorkOnTheWholeLedgerButNotReplaceIt) {
   EXPECT_ERROR(apply(), busy, "assign");
   EXPECT_EQ(ledger.size(), 1U);
 }
+#endif
 
 TEST_F(Recorded, InsideALoopTheyJoinTheQueue) {
   commands.destroy(a);

@@ -56,6 +56,7 @@ class Backwards : public ::testing::Test {
   Ints log;
 };
 
+#ifdef __cpp_exceptions
 /// The message of what `action` throws.
 inline std::string thrown_by(FunctionRef<void()> action) {
   try {
@@ -65,5 +66,6 @@ inline std::string thrown_by(FunctionRef<void()> action) {
   }
   return "nothing";
 }
+#endif
 
 }  // namespace tarn::test::frames

@@ -113,6 +113,7 @@ TEST_F(ParEach, ABodyCannotApplyItsOwnCommands) {
                busy, "applied for it");
 }
 
+#ifdef __cpp_exceptions
 TEST_F(ParEach, TheFirstExceptionInRowOrderArrivesAfterEveryRowAndCommand) {
   populate(100);
   Ints all(100);
@@ -130,6 +131,7 @@ TEST_F(ParEach, TheFirstExceptionInRowOrderArrivesAfterEveryRowAndCommand) {
   }
   EXPECT_TRUE(ledger.create());
 }
+#endif
 
 TEST_F(ParEach, InsideALoopItsStructuralCommandsWaitForThatLoop) {
   populate(10);
@@ -175,6 +177,7 @@ TEST_F(ParEach, AConstLedgersReadsButHasNowhereForCommands) {
   EXPECT_ERROR(query.par_each([](const Number&, Commands&) {}), read_only, "nowhere to go");
 }
 
+#ifdef __cpp_exceptions
 TEST_F(ParEach, AnExecutorThatFailsLeavesTheLedgerUsable) {
   struct Failing final : Executor {
     [[nodiscard]] std::size_t concurrency() const noexcept override { return 2; }
@@ -188,5 +191,6 @@ TEST_F(ParEach, AnExecutorThatFailsLeavesTheLedgerUsable) {
   ledger.clear();
   EXPECT_TRUE(ledger.empty());
 }
+#endif
 
 }  // namespace tarn::test::par_each

@@ -190,6 +190,7 @@ TEST_F(Scheduled, ASystemCanStartATimerThroughItsCommands) {
   EXPECT_EQ(time_left<Number>(ledger, e), 2 * tick);
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Scheduled, AnExceptionEndsTheFrameAfterItsStage) {
   const Entity doomed = ledger.create();
   ledger.destroy_later(doomed);
@@ -208,6 +209,7 @@ TEST_F(Scheduled, AnExceptionEndsTheFrameAfterItsStage) {
   run();
   EXPECT_EQ(log, (Ints{1, 2, 3, 1, 2, 3, 4}));
 }
+#endif
 
 TEST_F(Scheduled, AResourceIsLookedUpForEachCall) {
   update.add("reads", [this](Resource<const Other> other) { log.push_back(other->value); });

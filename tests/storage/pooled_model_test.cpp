@@ -158,6 +158,7 @@ class Pair {
 
   void call(FunctionRef<void()> action) {
     if (!failing_) return action();
+#ifdef __cpp_exceptions
     // A copy has no spare capacity, so each try meets the same allocations.
     const Storage before = storage_;
     for (std::size_t step = 1; !::testing::Test::HasFailure(); ++step) {
@@ -167,6 +168,7 @@ class Pair {
       check_rows();
       check_pools();
     }
+#endif
   }
 
   void write_value() {
@@ -362,11 +364,13 @@ TEST(PooledModel, AgreesUnderRandomCalls) {
   EXPECT_TRUE(census == Census{});
 }
 
+#ifdef __cpp_exceptions
 TEST(PooledModel, NothingChangesWhenAConstructionAllocationHashOrComparisonFails) {
   EXPECT_GT(play<Dedup::on_request>(3, 400, true), 400U);
   EXPECT_GT(play<Dedup::on_write>(4, 400, true), 400U);
   EXPECT_TRUE(census == Census{});
 }
+#endif
 
 TEST(PooledModel, AMoveOnlyValueSurvivesAFailureWhileItIsInternedAgain) {
   using Storage = PooledComponent<MoveOnly<>, Dedup::on_write>;

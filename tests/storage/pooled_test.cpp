@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <limits>
 #include <sstream>
@@ -195,6 +196,25 @@ struct Colliding {
   bool operator==(const Colliding&) const = default;
   friend std::size_t hash_value(Colliding /*value*/) { return 7; }
 };
+
+TEST(PoolMerging, JoinsValuesThatDifferOnlyInTheirPadding) {
+  struct Padded {
+    char tag;
+    double value;
+  };
+  PooledComponent<Padded> storage;
+  for (int rubbish = 0; rubbish < 9; ++rubbish) {
+    storage.set(Entity(rubbish), {});
+    storage.modify(Entity(rubbish), [rubbish](Padded& stored) {
+      std::memset(&stored, rubbish, sizeof stored);
+      stored.tag = 'a';
+      stored.value = 1.5;
+    });
+  }
+  EXPECT_EQ(storage.make_unique(), 8U);
+  while (!storage.empty()) EXPECT_EQ(storage.pop().second.value, 1.5);
+  EXPECT_EQ(storage.pool_count(), 0U);
+}
 
 TEST(PoolMerging, IsRightWithAConstantHash) {
   PooledComponent<Colliding> storage;

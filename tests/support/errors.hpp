@@ -25,6 +25,9 @@ struct ExpectedError {
 
 /// `EXPECT_ERROR(storage.get(e), missing, "7v0", "Position")`: an `ErrorCode`, then up to four
 /// parts of the message. Put an expression that has a bare comma in parentheses.
+///
+/// Without exceptions the expression runs in a child process, so the test sees none of its effects.
+/// A test that needs those, or that throws, goes inside `#ifdef __cpp_exceptions`.
 #define EXPECT_ERROR(expression, ...)                                      \
   EXPECT_TRUE(::tarn::test::raises([&] { static_cast<void>(expression); }, \
                                    ::tarn::test::ExpectedError(::tarn::ErrorCode::__VA_ARGS__)))

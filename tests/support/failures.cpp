@@ -10,31 +10,48 @@ namespace tarn::test {
 namespace {
 
 thread_local Allocations so_far;
-thread_local bool allocations_can_fail = false;
+#ifdef __cpp_exceptions
+thread_local const Fuse* allocation_fuse = nullptr;
+thread_local Shortage shortage_now = Shortage::passing;
+#endif
 
-void* acquire(std::size_t bytes, std::size_t alignment) {
-  if (allocations_can_fail) Fuse::tick();
-  void* block = nullptr;
-  if (posix_memalign(&block, std::max(alignment, sizeof(void*)), std::max<std::size_t>(bytes, 1)) !=
-      0) {
-    throw std::bad_alloc();
+/// Null if it is to fail.
+void* try_acquire(std::size_t bytes, std::size_t alignment) noexcept {
+#ifdef __cpp_exceptions
+  if (allocation_fuse != nullptr) {
+    if (allocation_fuse->blown() && shortage_now == Shortage::lasting) return nullptr;
+    try {
+      Fuse::tick();
+    } catch (const Fuse::Blown&) {
+      return nullptr;
+    }
   }
-  return block;
+#endif
+  void* block = nullptr;
+  const int status =
+      posix_memalign(&block, std::max(alignment, sizeof(void*)), std::max<std::size_t>(bytes, 1));
+  return status == 0 ? block : nullptr;
 }
 
-void* counted_new(std::size_t bytes, std::align_val_t alignment) {
-  void* block = acquire(bytes, static_cast<std::size_t>(alignment));
+void* checked(void* block) {
+  if (block != nullptr) return block;
+#ifdef __cpp_exceptions
+  throw Fuse::Blown();
+#else
+  std::abort();
+#endif
+}
+
+void* counted_new_or_null(std::size_t bytes, std::align_val_t alignment) noexcept {
+  void* block = try_acquire(bytes, static_cast<std::size_t>(alignment));
+  if (block == nullptr) return nullptr;
   ++so_far.count;
   so_far.bytes += bytes;
   return block;
 }
 
-void* counted_new_or_null(std::size_t bytes, std::align_val_t alignment) noexcept {
-  try {
-    return counted_new(bytes, alignment);
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
+void* counted_new(std::size_t bytes, std::align_val_t alignment) {
+  return checked(counted_new_or_null(bytes, alignment));
 }
 
 constexpr std::align_val_t usual_alignment{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
@@ -52,7 +69,7 @@ CountingResource::~CountingResource() {
 }
 
 void* CountingResource::do_allocate(std::size_t bytes, std::size_t alignment) {
-  void* block = acquire(bytes, alignment);
+  void* block = checked(try_acquire(bytes, alignment));
   bytes_in_use_ += bytes;
   return block;
 }
@@ -62,10 +79,12 @@ void CountingResource::do_deallocate(void* block, std::size_t bytes, std::size_t
   std::free(block);
 }
 
-Outcome fail_step(std::size_t step, FunctionRef<void()> action) {
+#ifdef __cpp_exceptions
+Outcome fail_step(std::size_t step, FunctionRef<void()> action, Shortage shortage) {
   const Fuse fuse(step);
-  allocations_can_fail = true;
-  const detail::Undo disarm([] { allocations_can_fail = false; });
+  allocation_fuse = &fuse;
+  shortage_now = shortage;
+  const detail::Undo disarm([] { allocation_fuse = nullptr; });
   try {
     action();
   } catch (const Fuse::Blown&) {
@@ -73,6 +92,7 @@ Outcome fail_step(std::size_t step, FunctionRef<void()> action) {
   }
   return fuse.blown() ? Outcome::absorbed : Outcome::completed;
 }
+#endif
 
 }  // namespace tarn::test
 

@@ -52,9 +52,17 @@ enum class Outcome : std::uint8_t {
   completed,  ///< the call has fewer steps
 };
 
+enum class Shortage : std::uint8_t {
+  passing,  ///< only that step fails
+  lasting,  ///< so does every allocation after it
+};
+
+#ifdef __cpp_exceptions
+
 /// Runs `action` with its `step`th step failing, counting from 1. A step is an allocation, or a
 /// construction, comparison or hash of a `Throwing`.
-[[nodiscard]] Outcome fail_step(std::size_t step, FunctionRef<void()> action);
+[[nodiscard]] Outcome fail_step(std::size_t step, FunctionRef<void()> action,
+                                Shortage shortage = Shortage::passing);
 
 /// For each step of `action(state)`: makes a new state, fails that step, and calls `check(state)`
 /// if the call threw. Fails the test if it never did.
@@ -75,5 +83,13 @@ void fail_each_step(const Make& make, const Action& action, const Check& check) 
     }
   }
 }
+
+#else
+
+void fail_each_step(const auto& /*make*/, const auto& /*action*/, const auto& /*check*/) {
+  GTEST_SKIP() << "a step can fail only by throwing";
+}
+
+#endif
 
 }  // namespace tarn::test

@@ -80,6 +80,7 @@ TEST_F(Threads, WritesThrowOnEveryThread) {
   EXPECT_EQ(ledger.size(), count);
 }
 
+#ifdef __cpp_exceptions
 TEST_F(Threads, TheFirstExceptionInRowOrderReachesTheCaller) {
   try {
     ledger.query<const Number>().par_each([](const Number& number) {
@@ -90,6 +91,7 @@ TEST_F(Threads, TheFirstExceptionInRowOrderReachesTheCaller) {
     EXPECT_STREQ(error.what(), "77");
   }
 }
+#endif
 
 TEST_F(Threads, AnyNumberMayReadCopyAndRecord) {
   const Ledger& shared = ledger;

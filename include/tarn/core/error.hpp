@@ -39,6 +39,13 @@ class [[gnu::visibility("default")]] Error : public std::runtime_error {
   ErrorCode code_;
 };
 
+using ErrorHandler = void (*)(const Error& error);
+
+/// `handler` sees each error first, on the thread that met it, and must not call tarn. If it
+/// returns, the error is thrown; or, if the library was built without exceptions, it is printed to
+/// `stderr` and the program aborts. One serves all ledgers. Returns the old one, at first null.
+ErrorHandler set_error_handler(ErrorHandler handler) noexcept;
+
 namespace detail {
 
 #ifdef TARN_CHECKS

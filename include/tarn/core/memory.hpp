@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory_resource>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace tarn {
@@ -63,6 +64,20 @@ using Vector = std::vector<T, Allocator<T>>;
 template <class Array>
 void make_room(Array& array, std::size_t total) {
   if (total > array.capacity()) array.reserve(std::max(total, 2 * array.capacity()));
+}
+
+/// Frees spare capacity. Without exceptions, libstdc++'s own `shrink_to_fit` does nothing.
+template <class T>
+void shrink(Vector<T>& array) {
+#ifdef __cpp_exceptions
+  array.shrink_to_fit();
+#else
+  if (array.size() == array.capacity()) return;
+  Vector<T> exact(array.get_allocator());
+  exact.reserve(array.size());
+  for (T& element : array) exact.push_back(std::move(element));
+  array = std::move(exact);
+#endif
 }
 
 template <class Array>

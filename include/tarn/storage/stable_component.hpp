@@ -118,7 +118,7 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
 
   void shrink_to_fit() {
     indices_.shrink_to_fit();
-    values_.shrink_to_fit();
+    detail::shrink(values_);
     cells_.shrink_to_fit();
   }
 

@@ -89,7 +89,13 @@ class ValueArray {
   }
   void clear() noexcept { values_.clear(); }
   void reserve(std::size_t rows) { values_.reserve(rows); }
-  void shrink_to_fit() { values_.shrink_to_fit(); }
+  void shrink_to_fit() {
+    if constexpr (Flat<T>) {
+      values_.shrink_to_fit();
+    } else {
+      shrink(values_);
+    }
+  }
   [[nodiscard]] std::size_t memory_usage() const noexcept { return heap_bytes(values_); }
   [[nodiscard]] bool has_size(std::size_t size) const noexcept { return values_.size() == size; }
 

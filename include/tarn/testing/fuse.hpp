@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <new>
 
 namespace tarn::detail::conformance {
@@ -21,7 +22,12 @@ class Fuse {
   /// Marks a point at which a test may want a failure.
   static void tick() {
     if (armed == nullptr || armed->blown()) return;
-    if (--armed->remaining_ == 0) throw Blown();
+    if (--armed->remaining_ != 0) return;
+#ifdef __cpp_exceptions
+    throw Blown();
+#else
+    std::abort();
+#endif
   }
 
   [[nodiscard]] bool blown() const noexcept { return remaining_ == 0; }
