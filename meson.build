@@ -7,13 +7,28 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
+if get_option('cpp_std').split('++')[-1] in ['98', '03', '11', '14', '17', '1z']
+  error('tarn needs C++20 or later, and cpp_std is', get_option('cpp_std'))
+endif
+has_exceptions = (
+  get_option('cpp_eh') != 'none' and cpp.compiles('void f() { throw 0; }', name: 'throw')
+)
 boost_dep = dependency('boost', version: '>=1.81')
 
+# A parent that links tarn statically has no use for an installed copy.
+is_absorbed = meson.is_subproject() and get_option('default_library') == 'static'
+installs = get_option('install').disable_auto_if(is_absorbed).allowed()
+installed_libdir = get_option('prefix') / get_option('libdir')
+
 subdir('lib')
+if installs
+  subdir('packaging')
+endif
 
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
-benchmarks_option = get_option('benchmarks').disable_auto_if(meson.is_subproject())
-tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
+skips_programs = meson.is_subproject() or not has_exceptions
+benchmarks_option = get_option('benchmarks').disable_auto_if(skips_programs)
+tools_option = get_option('tools').disable_auto_if(skips_programs)
 
 if tools_option.allowed()
   subdir('tools/console')
@@ -24,7 +39,7 @@ endif
 
 if tests_option.allowed()
   subdir('tests')
-  if gtest_main_dep.found()
+  if gtest_main_dep.found() and has_exceptions
     subdir('docs/examples')
   endif
 endif

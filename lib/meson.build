@@ -3,6 +3,16 @@ tarn_args = get_option('checks') ? ['-DTARN_CHECKS'] : []
 
 tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
 
+# The headers inline much of the library, so only a patch release keeps the ABI.
+version_parts = meson.project_version().split('.')
+library_settings = {
+  'version': meson.project_version(),
+  'soversion': '@0@.@1@'.format(version_parts[0], version_parts[1]),
+  'install': installs,
+  'install_rpath': '$ORIGIN',
+  'build_by_default': installs,  # otherwise it is built only for a target that uses it
+}
+
 tarn_lib = library(
   'tarn',
   files(
@@ -103,6 +113,7 @@ tarn_lib = library(
   cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread')
     + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
   dependencies: [boost_dep, tbb_dep],
+  kwargs: library_settings,
 )
 
 tarn_dep = declare_dependency(
@@ -116,3 +127,14 @@ meson.override_dependency('tarn', tarn_dep)
 subdir('io')
 subdir('explorer')
 subdir('testing')
+
+summary(
+  {
+    'tarn-io (Boost.JSON)': tarn_io_dep.found(),
+    'tarn-explorer': tarn_explorer_dep.found(),
+    'tarn-conformance (GoogleTest)': conformance_dep.found(),
+    'threads (oneTBB)': tbb_dep.found(),
+    'exceptions': has_exceptions,
+  },
+  bool_yn: true,
+)

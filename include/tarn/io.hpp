@@ -1,6 +1,7 @@
 // Saves and prefab files. They need the Meson dependency `tarn-io`.
 #pragma once
 
+#include <tarn/core/baseline.hpp>
 #include <tarn/io/json.hpp>
 #include <tarn/io/options.hpp>
 #include <tarn/io/prefab_files.hpp>

@@ -1,6 +1,7 @@
 // Descriptions of types, types made at run time, and every verb by `ComponentId`.
 #pragma once
 
+#include <tarn/core/baseline.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/describe.hpp>
 #include <tarn/reflect/pools.hpp>

@@ -1,6 +1,7 @@
 // Entities, storages, queries and the Ledger: all that most programs need.
 #pragma once
 
+#include <tarn/core/baseline.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
 #include <tarn/core/executor.hpp>

@@ -1,5 +1,8 @@
-# `tarn-explorer` exists wherever `tarn-io` does, and is built only for a target that uses it.
-if is_disabler(tarn_io_dep)
+explorer_option = get_option('explorer').require(
+  not is_disabler(tarn_io_dep),
+  error_message: 'tarn-explorer needs tarn-io',
+)
+if not explorer_option.allowed()
   tarn_explorer_dep = disabler()
   tarn_explorer_parts_dep = disabler()
   subdir_done()
@@ -30,7 +33,7 @@ configure_file(
   configuration: {'files': page_files},
 )
 
-tarn_explorer_lib = static_library(
+tarn_explorer_lib = library(
   'tarn-explorer',
   files(
     'call.cpp',
@@ -55,7 +58,7 @@ tarn_explorer_lib = static_library(
   cpp_args: '-DTARN_EXPLORER_VERSION="@0@"'.format(meson.project_version()),
   include_directories: include_directories('..'),
   dependencies: [tarn_io_dep, dependency('threads')],
-  build_by_default: false,
+  kwargs: library_settings,
 )
 
 tarn_explorer_dep = declare_dependency(

@@ -1,11 +1,11 @@
-# `tarn-io` exists wherever Boost.JSON does, and is built only for a target that uses it.
-boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: false)
+io_option = get_option('io').require(has_exceptions, error_message: 'tarn-io needs exceptions')
+boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: io_option)
 if not boost_json_dep.found()
   tarn_io_dep = disabler()
   subdir_done()
 endif
 
-tarn_io_lib = static_library(
+tarn_io_lib = library(
   'tarn-io',
   files(
     'arrival.cpp',
@@ -35,7 +35,7 @@ tarn_io_lib = static_library(
     'write_json.cpp',
   ),
   dependencies: [tarn_dep, boost_json_dep],
-  build_by_default: false,
+  kwargs: library_settings,
 )
 
 tarn_io_dep = declare_dependency(link_with: tarn_io_lib, dependencies: [tarn_dep, boost_json_dep])

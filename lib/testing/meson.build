@@ -1,9 +1,14 @@
-# `tarn-conformance` exists wherever GoogleTest does, and is built only for a target that uses it.
-gtest_dep = dependency('gtest', required: false)
+conformance_option = get_option('conformance').require(
+  has_exceptions,
+  error_message: 'tarn-conformance needs exceptions',
+)
+gtest_dep = dependency('gtest', required: conformance_option)
 if not gtest_dep.found()
+  conformance_dep = disabler()
   subdir_done()
 endif
 
+# Always static: a shared one would hold a second copy of a static GoogleTest.
 conformance_lib = static_library(
   'tarn-conformance',
   files(
@@ -19,7 +24,8 @@ conformance_lib = static_library(
     'trial.cpp',
   ),
   dependencies: [tarn_dep, gtest_dep],
-  build_by_default: false,
+  install: installs,
+  build_by_default: installs,
 )
 
 conformance_dep = declare_dependency(

@@ -6,5 +6,5 @@ test(
   protocol: 'tap',
   suite: 'project',
   priority: 1,
-  timeout: 1200,
+  timeout: 3600,
 )

@@ -11,5 +11,6 @@ tarn_command = executable(
   'stats.cpp',
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [console_dep, tarn_explorer_parts_dep],
-  install: true,
+  install: installs,
+  install_rpath: get_option('default_library') == 'static' ? '' : installed_libdir,
 )

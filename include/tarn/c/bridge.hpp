@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <tarn/c/types.h>
+#include <tarn/core/baseline.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/storage/pool_id.hpp>

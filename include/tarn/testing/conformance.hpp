@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include <tarn/core/baseline.hpp>
 #include <tarn/testing/adapters.hpp>
 #include <tarn/testing/registration.hpp>
 #include <tarn/testing/traits.hpp>
