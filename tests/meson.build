@@ -30,6 +30,7 @@ python_env.append('PYTHONPATH', meson.project_source_root() / 'tools/lib')
 subdir('compile_fail')
 subdir('consumer')
 subdir('docs')
+subdir('headers')
 subdir('tools')
 
 # One program per folder, in the order of include/tarn.
@@ -43,9 +44,13 @@ subdir('lifecycle')
 subdir('rollback')
 subdir('schedule')
 subdir('threads')
-subdir('io')
-subdir('explorer')
-subdir('fuzz')
 subdir('reflect')
 subdir('c')
-subdir('testing')
+
+if has_exceptions
+  subdir('io')
+  subdir('explorer')
+  subdir('fuzz')
+  subdir('testing')
+  subdir('faults')
+endif

@@ -1,0 +1,360 @@
+#include "moves.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <gtest/gtest.h>
+
+#include "support/errors.hpp"
+#include "support/thread_executor.hpp"
+
+namespace tarn::test::faults {
+namespace {
+
+/// Calls `fn(value)` with a value of the turn's kind. `Mana` is laid out as `Health`.
+void with_value(const Turn& t, const auto& fn) {
+  if (t.kind == name) return fn(Name{t.x, t.b});
+  if (t.kind == team) return fn(Team{t.x});
+  if (t.kind == speed) return fn(Speed{t.x});
+  fn(Health{t.x});
+}
+
+bool has_room(const Turn& t, std::size_t more) {
+  return t.model.things.size() + more <= t.board.crowd;
+}
+
+// Entities and components.
+
+void create(const Turn& t) {
+  if (!has_room(t, 1)) return;
+  const Entity made = t.heads ? t.ledger.create(Health{t.x}, Team{t.x}) : t.ledger.create();
+  EXPECT_TRUE(t.board.deferring || made.index() == t.model.lowest_free_index()) << made;
+  t.model.create(made);
+  if (!t.heads) return;
+  t.model.set(made, health, t.x);
+  t.model.set(made, team, t.x);
+}
+
+void create_many(const Turn& t) {
+  const std::size_t count = t.board.dice.below(t.board.crowd / 2);
+  if (!has_room(t, count)) return;
+  const Entities made = t.ledger.create_many(count, Health{t.x}, Team{t.x});
+  for (const Entity entity : made) {
+    t.model.create(entity);
+    t.model.set(entity, health, t.x);
+    entity == made[0] ? t.model.set(entity, team, t.x)
+                      : t.model.share(entity, *t.model.cell(made[0], team));
+  }
+}
+
+void destroy(const Turn& t) {
+  t.heads ? void(t.ledger.destroy(t.a)) : void(t.ledger.destroy(Entities{t.a, t.b, t.a}));
+  t.model.destroy(t.a);
+  if (!t.heads) t.model.destroy(t.b);
+  if (t.board.deferring || t.x != 0) return;
+  EXPECT_FALSE(t.ledger.destroy(t.a));
+  EXPECT_ERROR(t.ledger.set(t.a, Health{}), dead_entity);
+}
+
+void destroy_later(const Turn& t) {
+  t.ledger.destroy_later(t.a);
+  t.model.doomed.insert(t.a);
+}
+
+void set(const Turn& t) {
+  with_value(t, [&](const auto& value) {
+    t.by_id() ? by_id::set(t.ledger, t.a, id_of(t.kind), &value) : t.ledger.set(t.a, value);
+  });
+  t.model.set(t.a, t.kind, t.x, t.b);
+}
+
+void add(const Turn& t) {
+  by_id::add(t.ledger, t.a, id_of(t.kind));
+  if (t.kind != speed || t.model.speed_of(t.a) == nullptr) t.model.add(t.a, t.kind);
+}
+
+void remove(const Turn& t) {
+  with_value(t, [&]<class T>(const T&) {
+    const bool had =
+        t.by_id() ? by_id::remove(t.ledger, t.a, id_of(t.kind)) : t.ledger.remove<T>(t.a);
+    EXPECT_TRUE(t.board.deferring || had == t.cell().has_value());
+  });
+  t.cell().reset();
+}
+
+void increase(void* value) { ++*static_cast<int*>(value); }
+
+void modify(const Turn& t) {
+  if (!t.cell()) return;
+  with_value(t, [&]<class T>(const T&) {
+    t.by_id() ? by_id::modify(t.ledger, t.a, id_of(t.kind), increase)
+              : t.ledger.modify<T>(t.a, [](T& value) { ++value.x; });
+  });
+  t.model.set(t.a, t.kind, t.cell()->x + 1, t.cell()->rival);
+}
+
+void write_resource(const Turn& t) {
+  t.heads ? void(t.ledger.resources().set(Likes{t.x})) : void(t.ledger.resources().remove<Likes>());
+  t.model.resource = t.heads ? std::optional(t.x) : std::nullopt;
+}
+
+// Pools.
+
+void intern(const Turn& t) {
+  const auto teams = t.ledger.storage<Team>();
+  t.heads ? teams.intern(t.a, {t.x}) : teams.intern(Entities{t.a, t.b}, {t.x});
+  t.model.intern(t.a, t.x);
+  if (!t.heads) t.model.intern(t.b, t.x);
+}
+
+void share(const Turn& t) {
+  const std::optional<Cell> donor = t.model.cell(t.b, team);
+  if (!donor) return;
+  t.heads ? t.ledger.storage<Team>().share(t.a, t.b)
+          : by_id::share(t.ledger, t.a, id_of(team), t.b);
+  t.model.share(t.a, *donor);
+}
+
+void write_shared(const Turn& t) {
+  const std::optional<Cell> own = t.model.cell(t.a, team);
+  if (!own) return;
+  t.heads ? t.ledger.storage<Team>().set_shared(t.a, {t.x})
+          : by_id::modify_shared(t.ledger, t.a, id_of(team), increase);
+  t.model.set_shared(own->pool, t.heads ? t.x : own->x + 1);
+}
+
+void pin(const Turn& t) {
+  const auto teams = t.ledger.storage<Team>();
+  if (t.model.pinned.size() > 3) {
+    for (const by_id::PoolInfo& pool : by_id::pools(t.ledger, id_of(team))) {
+      if (pool.pinned) teams.unpin(pool.id);
+    }
+    t.model.pinned.clear();
+  } else if (const std::optional<Cell> own = t.model.cell(t.a, team)) {
+    teams.pin(teams.pool(t.a));
+    t.model.pin(own->pool);
+    EXPECT_EQ(by_id::entity_pool(t.ledger, t.a, id_of(team)).size(),
+              teams.pool_size(teams.pool(t.a)));
+  }
+}
+
+void make_unique(const Turn& t) {
+  t.ledger.storage<Team>().make_unique();
+  t.model.make_unique();
+}
+
+// Enabling and timers.
+
+void switch_entity(const Turn& t) {
+  t.x == 0 ? t.ledger.disable(t.a) : t.ledger.enable(t.a);
+  t.model.things.at(t.a).enabled = t.x != 0;
+}
+
+void switch_component(const Turn& t) {
+  if (!t.cell()) return;
+  if (t.heads) {
+    by_id::enable_after(t.ledger, t.a, id_of(t.kind), Seconds(t.x));
+  } else {
+    (t.x == 0 ? by_id::enable : by_id::disable)(t.ledger, t.a, id_of(t.kind));
+  }
+  t.cell()->enabled = t.x == 0;
+  t.cell()->seconds_left = t.heads ? t.x : 0;
+}
+
+void tick(const Turn& t) {
+  advance_timers(t.ledger, Seconds(1));
+  t.model.tick();
+}
+
+// Links and prefabs.
+
+void link(const Turn& t) {
+  if (t.x == 0) {
+    t.ledger.relation<Needs>().add(t.a, t.b);
+    t.model.link(t.a, needs, t.b);
+  } else if (t.heads) {
+    t.ledger.relation<Likes>().set(t.a, t.b, {t.x});
+    t.model.link(t.a, likes, t.b, t.x);
+  } else if (!t.model.leads(t.b, child_of, t.a)) {
+    t.ledger.relation<ChildOf>().add(t.a, t.b);
+    t.model.link(t.a, child_of, t.b);
+  } else if (!t.board.deferring) {
+    EXPECT_ERROR(t.ledger.relation<ChildOf>().add(t.a, t.b), cycle);
+  }
+}
+
+void unlink(const Turn& t) {
+  const Bond bond = bonds[t.board.dice.below(bonds.size())];
+  std::vector<Link>& links = t.model.things.at(t.a).links[bond];
+  if (links.empty()) return;
+  t.heads ? by_id::remove_link(t.ledger, t.a, id_of(bond), links[0].to)
+          : by_id::remove_links(t.ledger, t.a, id_of(bond));
+  links.erase(links.begin(), t.heads ? links.begin() + 1 : links.end());
+}
+
+void set_base(const Turn& t) {
+  if (t.model.leads(t.b, instance_of, t.a)) {
+    EXPECT_ERROR(t.ledger.set_base(t.a, t.b), cycle);
+    return;
+  }
+  t.ledger.set_base(t.a, t.b);
+  t.model.set_base(t.a, t.b);
+}
+
+void instantiate(const Turn& t) {
+  const std::size_t count = t.heads ? 1 : 2;
+  if (!has_room(t, count * t.model.tree(t.a).size())) return;
+  for (const Entity root : t.ledger.instantiate_many(t.a, count)) {
+    Model::Copies copies{{t.a, root}};
+    t.ledger.relation<ChildOf>().walk(
+        root, [&](Entity child, Entity) { copies[t.ledger.base_of(child)] = child; });
+    t.model.instantiate(t.a, copies);
+  }
+}
+
+// Loops and frames.
+
+/// What the loops and the system do: each Health goes up by 1, and its entity dies at 9.
+void age(Model& model) {
+  Entities dying;
+  for (auto& [entity, thing] : model.things) {
+    std::optional<Cell>& own = thing.cells[health];
+    if (thing.enabled && !thing.prefab && own && own->enabled && ++own->x == 9) {
+      dying.push_back(entity);
+    }
+  }
+  for (const Entity entity : dying) model.destroy(entity);
+}
+
+void age_in_parallel(const Query<Health>& query) {
+  query.par_each([](Entity entity, Health& value, Commands& commands) {
+    commands.mark_changed<Health>(entity);
+    if (++value.x == 9) commands.destroy(entity);
+  });
+}
+
+void loop(const Turn& t) {
+  age(t.model);
+  if (t.heads) return age_in_parallel(t.ledger.query<Health>());
+  t.ledger.query<Health>().each([&](Entity entity, Health& value) {
+    if (++value.x == 9) t.ledger.destroy(entity);
+    t.ledger.mark_changed<Health>(entity);
+  });
+}
+
+void end_frame(const Turn& t) {
+  if (t.board.dice.below(20) == 0) {
+    t.ledger.request_reset();
+    t.model.resets = true;
+    return;
+  }
+  t.heads ? t.board.schedule.run(t.ledger, Seconds(1)) : t.ledger.end_frame();
+  if (t.heads) {
+    t.model.tick();
+    age(t.model);
+  }
+  t.model.end_frame();
+}
+
+// The whole ledger.
+
+/// None of these changes what can be read.
+void rearrange(const Turn& t) {
+  if (t.kind == health) t.ledger.sort_together<Health, Name>();
+  if (t.kind == name) t.ledger.shrink_to_fit();
+  if (t.kind == team) t.ledger.sort_by_pool<Team, Health>();
+  if (t.kind == speed) t.ledger = Ledger(std::move(t.ledger));
+  if (t.kind == mana) t.model.check(t.ledger.clone());
+}
+
+void empty_out(const Turn& t) {
+  if (t.x == 0) {
+    t.ledger.clear();
+    return t.model.clear();
+  }
+  const bool drops = t.kind == team && t.heads;
+  drops ? t.ledger.drop<Team>() : by_id::clear(t.ledger, id_of(t.kind));
+  for (auto& [entity, thing] : t.model.things) thing.cells[t.kind].reset();
+  if (drops) t.model.pinned.clear();
+}
+
+void roll_back(const Turn& t) {
+  Board& board = t.board;
+  if (t.heads || board.checkpoint.empty()) {
+    t.ledger.checkpoint(board.checkpoint);
+    board.at_checkpoint = t.model;
+  } else {
+    t.ledger.restore(board.checkpoint);
+    t.model = board.at_checkpoint;
+  }
+}
+
+void use_file(const Turn& t) {
+  Board& board = t.board;
+  if (t.x < 2 || board.file.empty()) {
+    save(t.ledger, board.file, {.format = t.heads ? Format::json : Format::binary, .strict = true});
+    board.in_file = t.model;
+  } else if (t.heads && has_room(t, board.in_file.things.size())) {
+    const Entities made = merge(t.ledger, board.file, {.strict = true}).entities;
+    ASSERT_EQ(made.size(), board.in_file.things.size());
+    Model::Copies copies;
+    for (const auto& [original, thing] : board.in_file.things) {
+      copies.emplace(original, made[copies.size()]);
+    }
+    t.model.merge(board.in_file, copies);
+  } else {
+    load(t.ledger, board.file, {.strict = true});
+    t.model = board.in_file;
+  }
+}
+
+}  // namespace
+
+Board::Board(std::uint64_t seed, std::size_t most) : dice(seed), crowd(most) {
+  static BackwardExecutor executor;
+  register_cast(ledger);
+  ledger.set_executor(executor);
+  schedule.stage("update").add("age", age_in_parallel);
+}
+
+std::span<const Move> deferrable_moves() {
+  static constexpr auto moves = std::to_array<Move>({
+      {"create", 120, create},
+      {"create_many", 8, create_many},
+      {"destroy", 30, destroy},
+      {"destroy_later", 10, destroy_later},
+      {"set", 200, set},
+      {"add", 40, add},
+      {"remove", 80, remove},
+      {"modify", 80, modify},
+      {"write_resource", 5, write_resource},
+      {"intern", 40, intern},
+      {"share", 40, share},
+      {"write_shared", 20, write_shared},
+      {"switch_entity", 30, switch_entity},
+      {"switch_component", 60, switch_component},
+      {"tick", 15, tick},
+      {"link", 100, link},
+      {"unlink", 40, unlink},
+  });
+  return moves;
+}
+
+std::span<const Move> direct_moves() {
+  static constexpr auto moves = std::to_array<Move>({
+      {"pin", 10, pin},
+      {"make_unique", 4, make_unique},
+      {"set_base", 10, set_base},
+      {"instantiate", 15, instantiate},
+      {"loop", 10, loop},
+      {"end_frame", 15, end_frame},
+      {"rearrange", 10, rearrange},
+      {"empty_out", 2, empty_out},
+      {"roll_back", 8, roll_back},
+      {"use_file", 8, use_file},
+  });
+  return moves;
+}
+
+}  // namespace tarn::test::faults
