@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <optional>
+#include <set>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -80,19 +81,18 @@ bool has_text(const Type& type, const void* value, std::string_view wanted) {
   });
 }
 
-/// `met` ends the walk of a type that contains itself.
-bool can_have_text(const Type& type, std::vector<const Type*>& met) {
-  if (type.kind() == Kind::string || type.kind() == Kind::enumeration) return true;
-  if (std::ranges::count(met, &type) != 0) return false;
-  met.push_back(&type);
-  if (is_sequence(type.kind())) return can_have_text(type.element(), met);
-  return std::ranges::any_of(
-      type.fields(), [&met](const Field& field) { return can_have_text(*field.type, met); });
-}
-
-bool can_have_text(const Type& type) {
-  std::vector<const Type*> met;
-  return can_have_text(type, met);
+/// Through vectors, types can contain themselves and nest to any depth.
+bool can_have_text(const Type& whole) {
+  std::set<const Type*> met;
+  for (std::vector<const Type*> waiting{&whole}; !waiting.empty();) {
+    const Type& type = *waiting.back();
+    waiting.pop_back();
+    if (type.kind() == Kind::string || type.kind() == Kind::enumeration) return true;
+    if (!met.insert(&type).second) continue;
+    if (is_sequence(type.kind())) waiting.push_back(&type.element());
+    for (const Field& field : type.fields()) waiting.push_back(field.type);
+  }
+  return false;
 }
 
 std::string field_names(const Type& type) {

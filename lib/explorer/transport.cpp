@@ -138,7 +138,7 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
 
   void expire() {
     Failure ignored;
-    socket_.cancel(ignored);
+    socket_.cancel(ignored);  // NOLINT(*-unused-return-value)
   }
 
  private:
@@ -225,7 +225,7 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
   /// Closing with input unread would reset the connection, and could lose the client its answer.
   void part() {
     Failure ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    socket_.shutdown(Socket::shutdown_send, ignored);  // NOLINT(*-unused-return-value)
     deadline_ = from_now(parting_time);
     input_.clear();
     discard_input();
@@ -263,7 +263,7 @@ void Transport::Server::accept() {
 void Transport::Server::admit(Socket socket) {
   if (clients.size() / 2 >= limits.connections) return;
   Failure ignored;
-  socket.set_option(Tcp::no_delay(true), ignored);
+  socket.set_option(Tcp::no_delay(true), ignored);  // NOLINT(*-unused-return-value)
   close_on_exec(socket.native_handle());
   const auto client = std::make_shared<Client>(*this, std::move(socket));
   if (clients.size() <= limits.connections) return client->await_request();

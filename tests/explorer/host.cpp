@@ -1,7 +1,7 @@
 // A small game with an explorer, for the tests of the routes and of the page. Its hooks write to
 // the resource `Log`. It prints its address, and runs until its standard input ends.
 //
-// Usage: explorer-host [--write] [--token] [--tight]
+// Usage: explorer-host [--write] [--save] [--token] [--tight]
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -139,9 +139,10 @@ tarn::ExplorerOptions options_from(std::span<char* const> arguments) {
   };
   tarn::ExplorerOptions options{
       .port = 0, .allow_writes = given("--write"), .title = "<b>Game</b>"};
+  if (given("--save")) options.on_save = [] { std::cerr << "saved\n"; };
   if (given("--token")) options.token = "open+sesame=";
   if (given("--tight")) {
-    options.limits = {.body_bytes = 100, .header_bytes = 500, .idle_time = tarn::Seconds(0.5)};
+    options.limits = {.body_bytes = 100, .header_bytes = 500, .idle_time = tarn::Seconds(1)};
   }
   return options;
 }

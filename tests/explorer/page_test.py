@@ -59,7 +59,7 @@ class Page(unittest.TestCase):
         self.browser.click(f'section[aria-label="{card}"] button', "Apply")
         if choice:
             self.browser.click("dialog button", choice)
-        self.browser.click(".toast", f"{card} is changed")
+        self.browser.wait_for(Browser.element(".toast", f"{card} is changed") + ".remove() ?? true")
 
     def test_the_overview_charts_bytes_and_savings(self) -> None:
         page = self.start()
@@ -90,6 +90,8 @@ class Page(unittest.TestCase):
         page.click('[aria-label="Children of 1v0"]')
         page.see('.children .children .row[data-id="2v0"] .badge', "disabled")
         page.see('.row[data-id="3v0"] .badge', "prefab")
+        page.open(self.host.url + "#/entities/2v0")
+        page.see('.children .children .row.selected', "Squire")
         page.click('[aria-label="Last page"]')
         self.see_rows(*(f"{index}v0" for index in range(202, 257)))
 
@@ -182,6 +184,13 @@ class Page(unittest.TestCase):
         page.click("button", "Destroy")
         page.click("dialog button", "Destroy")
         page.see(".pane", "257v0 is not alive")
+
+    def test_the_save_button_counts_edits_and_saves_once(self) -> None:
+        page = self.start("#/entities/6v0", "--write", "--save")
+        page.click("button", "Disable")
+        page.click("#save", "Save 1 edit")
+        page.see("#save:disabled", "Saved")
+        self.assertEqual(self.host.stop(), "saved\n")
 
     def test_markup_in_the_ledger_stays_text(self) -> None:
         page = self.start("#/entities/5v1")

@@ -20,7 +20,8 @@ std::string cell(std::optional<std::size_t> number) { return number ? with_comma
 
 std::string signed_cell(std::optional<std::int64_t> number) {
   if (!number) return "-";
-  return (*number < 0 ? "-" : "") + with_commas(static_cast<std::size_t>(std::abs(*number)));
+  const std::string sign = *number < 0 ? "-" : "";
+  return sign + with_commas(static_cast<std::size_t>(std::abs(*number)));
 }
 
 void print_storages(const explorer::Stats& stats) {

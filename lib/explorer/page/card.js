@@ -27,7 +27,9 @@ function valueForm({ name, type, value, apply }) {
     try {
       if (change === undefined || !(await apply(change))) return;
       form.dispatchEvent(new Event("applied", { bubbles: true }));
-      reset();
+      // With no edits and no focus, the next refresh replaces the card.
+      footer.hidden = true;
+      form.querySelector(":focus")?.blur();
       toast(`${name} is changed`);
     } catch (error) {
       fill(problem, error.message.replace(/^body:\d+:\d+: /, ""));

@@ -3,6 +3,7 @@ import { get, latest } from "./api.js";
 import { badge, button, bytes, count, counted, h, link, note, region, shortName } from "./dom.js";
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const keyOf = (storage) => `${storage.storage} ${storage.name}`; // a relation may share a name
 const saved = (storage) => Math.max(storage.pooling_saves ?? 0, 0);
 
 const tile = (title, figure, detail, tone = "plain") =>
@@ -13,7 +14,7 @@ function tiles({ entities, disabled, prefabs, bytes: total, storages }, compared
   const gainers = storages.filter((storage) => storage.could_save);
   return h(".tiles", {},
     tile("Entities", count(entities), `${count(disabled)} disabled · ${counted(prefabs, "prefab")}`),
-    tile("Memory", bytes(total), `${(total / Math.max(entities, 1)).toFixed(1)} bytes an entity`),
+    tile("Memory", bytes(total), `${count(Math.round(total / Math.max(entities, 1)))} bytes an entity`),
     tile("Pooling saves", bytes(sum(pooled.map(saved))),
       `${counted(sum(pooled.map((storage) => storage.pools)), "pool")} in ${counted(pooled.length, "component")}`,
       "teal"),
@@ -37,7 +38,7 @@ function verdict(storage) {
   const { pools, pooling_saves: saves, distinct, could_save: more } = storage;
   if (storage.storage !== "pooled") {
     if (distinct === null) return null;
-    return [`${counted(distinct, "distinct value")}`,
+    return [counted(distinct, "distinct value"),
       more > 0 && h("b.amber", {}, `pooling would save ${bytes(more)}`)];
   }
   return [h("a", { href: link(["pools", storage.name]) }, counted(pools, "pool")),
@@ -63,14 +64,15 @@ function chart({ storages }) {
       h("td", {}, h(".verdict", {}, verdict(storage)))))));
 }
 
+// Comparing values makes the program read them all, so that is done once, and then on request.
+let comparison = null;
+
 export function overview() {
-  // Comparing values reads them all, so that is done on request, not every second.
-  let comparison = null;
   const top = region("", tiles);
   const storages = region(".scroll", chart);
   const refresh = latest(() => get(["stats"]), (stats) => {
     for (const storage of stats.storages) {
-      const { distinct = null, could_save = null } = comparison?.get(storage.name) ?? {};
+      const { distinct = null, could_save = null } = comparison?.get(keyOf(storage)) ?? {};
       Object.assign(storage, { distinct, could_save });
     }
     top.show(stats, comparison !== null);
@@ -78,7 +80,7 @@ export function overview() {
   });
   const compare = async () => {
     const stats = await get(["stats"], { distinct: true });
-    comparison = new Map(stats.storages.map((storage) => [storage.name, storage]));
+    comparison = new Map(stats.storages.map((storage) => [keyOf(storage), storage]));
     await refresh();
   };
   const key = (kind, text) => h("span.key", {}, h(`i.${kind}`), text);
@@ -90,5 +92,5 @@ export function overview() {
         button("", "Compare again", compare, { title: "Count the distinct values again" })),
       storages.node),
     note("Bytes leave out what values own on the heap, such as long strings. Savings are estimates."));
-  return { node, refresh, open: () => refresh().then(compare) };
+  return { node, refresh, open: () => refresh().then(() => comparison ?? compare()) };
 }

@@ -5,6 +5,7 @@ import { button, count, entityMarks, h, link, note, pager, region, reporting, sh
 
 const PAGE = 100;
 const MOST_CHILDREN = 1000;
+const DEEPEST_REVEALED = 16;
 const TYPING_PAUSE_MS = 250;
 
 /** Plain words that are no query are looked for as text. */
@@ -86,6 +87,16 @@ export function tree() {
     markSelected();
   });
 
+  /** Unfolds the tree down to an entity that a link has led to. Returns whether it had to. */
+  async function reveal(id) {
+    const before = expanded.size;
+    for (let depth = 0; id && depth < DEEPEST_REVEALED; depth++) {
+      id = (await find(["entities", id]))?.parent;
+      if (id && !expanded.has(id)) expanded.set(id, PAGE);
+    }
+    return expanded.size !== before;
+  }
+
   const submit = () => {
     clearTimeout(typing);
     if (!box.isConnected) return undefined;
@@ -113,9 +124,11 @@ export function tree() {
       if (next.query !== place.query && document.activeElement !== box) box.value = next.query;
       place = next;
       markSelected();
-      if (!moved) return;
+      const isHidden = !place.query && !rows.node.querySelector(".selected");
+      if (!((isHidden && (await reveal(place.selected))) || moved)) return;
       await reload();
-      rows.node.scrollTop = 0;
+      if (moved) rows.node.scrollTop = 0;
+      rows.node.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
     },
     // A search reads every entity, so it is not repeated every second.
     refresh: (edited) => (edited || (!place.query && listedAt !== session.health.entities)) && reload(),
