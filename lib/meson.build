@@ -55,6 +55,7 @@ tarn_lib = library(
     'query/parallel.cpp',
     'query/plan.cpp',
     'query/query_cache.cpp',
+    'query/row_mask.cpp',
     'query/selection.cpp',
     'query/sorting.cpp',
     'ledger/cascade.cpp',

@@ -124,6 +124,7 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
     walked_.push_back(rows);
     walked_shapes_ += rows->shape();
   }
+  excluded_ = {};
   stepwise_ = true;  // a body that did this once will do it again
 }
 
@@ -157,6 +158,7 @@ Stamp Join::full_stamp() const noexcept {
 
 Chunk Join::find_next() {
   if (!listed_) list_candidates();
+  if (at_ == 0 && driver_ != nullptr) excluded_ = RowMask::of(*driver_, plan_.excluded());
   while (at_ < ids().size()) {
     if (short_runs_ >= patience && !stepwise_) {
       short_runs_ = patience - 1;
@@ -176,13 +178,14 @@ Chunk Join::find_next() {
 
 /// Whether the entity at `at_` matches. If so its rows are at the start of the buffer.
 bool Join::probe_one() {
+  if (excluded_ && excluded_.has(at_)) return false;
   const std::uint32_t id = ids()[at_];
   for (const Plan::Probe& probe : plan_.probes()) {
     const std::uint32_t row = plan_.row_of(probe.source, id);
     if (row == no_row && probe.required) return false;
     if (probe.lane != Plan::Probe::no_lane) buffer_[probe.lane] = row;
   }
-  return plan_.passes_filters(id);
+  return passes_filters(id);
 }
 
 /// The length of the run that starts with the match at `at_`.
@@ -201,6 +204,7 @@ std::uint32_t Join::run_length() const noexcept {
 /// How long the run is, given that it is `from` long, and looking no further than `to`.
 std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept {
   const std::uint32_t* run = &ids()[at_];
+  if (excluded_) to = static_cast<std::uint32_t>(excluded_.next(at_ + from, at_ + to) - at_);
   for (const Plan::Probe& probe : plan_.probes()) {
     const SparseIntSet& rows = *probe.source.rows;
     const std::uint32_t first = plan_.row_of(probe.source, run[0]);
@@ -216,9 +220,17 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
     }
     to = length;
   }
-  if (!plan_.has_filters()) return to;
-  while (from < to && plan_.passes_filters(run[from])) ++from;
+  if (!has_filters()) return to;
+  while (from < to && passes_filters(run[from])) ++from;
   return from;
+}
+
+bool Join::has_filters() const noexcept {
+  return plan_.has_conditions() || (!excluded_ && !plan_.excluded().empty());
+}
+
+bool Join::passes_filters(std::uint32_t id) const noexcept {
+  return (excluded_ || !plan_.is_excluded(id)) && plan_.meets_conditions(id);
 }
 
 /// Resolves the next block of ids by look-ups. The buffer holds the ids, then each lane's rows.
@@ -227,6 +239,9 @@ Chunk Join::probe_block() {
   std::array<std::uint32_t, block_size> unused;  // NOLINT(*-member-init): written before it is read
   std::array<std::uint32_t, block_size> keep;    // NOLINT(*-member-init)
   keep.fill(1);
+  for (std::size_t at = 0; excluded_ && at < block.size(); ++at) {
+    keep[at] = excluded_.has(at_ + at) ? 0 : 1;
+  }
 
   for (const Plan::Probe& probe : plan_.probes()) {
     const bool has_lane = probe.lane != Plan::Probe::no_lane;
@@ -242,9 +257,9 @@ Chunk Join::probe_block() {
     if (!probe.required) continue;
     for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
   }
-  if (plan_.has_filters()) {
+  if (has_filters()) {
     for (std::size_t at = 0; at < block.size(); ++at) {
-      keep[at] &= plan_.passes_filters(block[at]) ? 1U : 0U;
+      keep[at] &= passes_filters(block[at]) ? 1U : 0U;
     }
   }
 

@@ -36,11 +36,14 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
   return static_cast<std::uint32_t>(row);
 }
 
-bool Plan::passes_filters(std::uint32_t id) const noexcept {
-  return std::ranges::none_of(excluded_, [id](const auto* set) { return set->contains(id); }) &&
-         std::ranges::all_of(conditions_, [&](const auto& condition) {
-           return holds(condition.term, id) == condition.wanted;
-         });
+bool Plan::is_excluded(std::uint32_t id) const noexcept {
+  return std::ranges::any_of(excluded_, [id](const auto* set) { return set->contains(id); });
+}
+
+bool Plan::meets_conditions(std::uint32_t id) const noexcept {
+  return std::ranges::all_of(conditions_, [&](const Condition& condition) {
+    return holds(condition.term, id) == condition.wanted;
+  });
 }
 
 Plan::Source Plan::resolve(const Term& term) {

@@ -45,6 +45,17 @@ class Loops : public ::testing::TestWithParam<bool> {
 
 INSTANTIATE_TEST_SUITE_P(Shuffled, Loops, ::testing::Bool());
 
+TEST_P(Loops, AFewExcludedEntitiesAreSkippedWhereverTheirRowsAre) {
+  Entities expected = made;
+  for (const std::size_t at : {0, 63, 64, 65, 127, 256, 300, 599}) {
+    if (at % 3 == 0) ledger.disable(made[at]);
+    if (at % 3 == 1) ledger.disable<Velocity>(made[at]);
+    if (at % 3 == 2) ledger.add<Prefab>(made[at]);
+    std::erase(expected, made[at]);
+  }
+  EXPECT_EQ(sorted(moving.entities()), expected);
+}
+
 TEST_P(Loops, WritesThroughTheArgumentsReachTheStorage) {
   moving.each([](Position& position, const Velocity& velocity) { position.x += velocity.x; });
   for (auto [entity, position, velocity] : moving) position.x *= velocity.x;

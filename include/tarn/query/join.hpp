@@ -19,6 +19,7 @@
 #include <tarn/query/few.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/plan.hpp>
+#include <tarn/query/row_mask.hpp>
 #include <tarn/query/selection.hpp>
 #include <tarn/query/terms.hpp>
 
@@ -76,6 +77,9 @@ class Join {
   [[nodiscard]] std::uint32_t run_length() const noexcept;
   [[nodiscard]] std::uint32_t extend(std::uint32_t from, std::uint32_t to) const noexcept;
   Chunk probe_block();
+  /// These two are about what the mask, if there is one, does not settle.
+  [[nodiscard]] bool has_filters() const noexcept;
+  [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
 
   const World* world_;
   std::span<const Term> terms_;
@@ -89,6 +93,7 @@ class Join {
   bool listed_ = false;
   Few<const SparseIntSet*> walked_;
   std::uint64_t walked_shapes_ = 0;
+  RowMask excluded_;
 
   std::shared_ptr<const Matches> kept_;
   std::size_t at_ = 0;  // in the ids, or in the chunks of kept_

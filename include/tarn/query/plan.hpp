@@ -54,11 +54,13 @@ class Plan {
 
   /// The row that the entity reads, or `no_row`.
   [[nodiscard]] std::uint32_t row_of(const Source& source, std::uint32_t id) const noexcept;
-  /// Whether there is any condition besides the probes, and whether an entity meets them.
-  [[nodiscard]] bool has_filters() const noexcept {
-    return !excluded_.empty() || !conditions_.empty();
+  /// Besides the probes, a match is in none of these sets and meets every condition.
+  [[nodiscard]] std::span<const SparseIntSet* const> excluded() const noexcept {
+    return {excluded_.data(), excluded_.size()};
   }
-  [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
+  [[nodiscard]] bool has_conditions() const noexcept { return !conditions_.empty(); }
+  [[nodiscard]] bool is_excluded(std::uint32_t id) const noexcept;
+  [[nodiscard]] bool meets_conditions(std::uint32_t id) const noexcept;
 
   /// Changes whenever the matches may have.
   [[nodiscard]] Stamp stamp() const noexcept {
