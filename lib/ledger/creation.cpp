@@ -97,8 +97,7 @@ void abandon(World& world, std::span<const Entity> entities) noexcept {
 }
 
 void mark_all(World& world, const Column& column, std::span<const Entity> entities) noexcept {
-  const ComponentId id = column.id();
-  for (const Entity entity : entities) world.entities.masks().mark(entity.index(), id);
+  world.entities.masks().mark_each(entities, column.id());
 }
 
 }  // namespace tarn::detail

@@ -163,7 +163,7 @@ class Instantiation {
   }
 
   void link_up(const Part& part) {
-    for (const Entity copy : part.copies) link_now(world_, bases_, copy, part.original, nullptr);
+    link_new(world_, bases_, part.copies, part.original);
     // Adding links moves no row, so this walk stays good.
     for_each_link(part.original, [&](RelationColumn& relation, std::uint32_t link) {
       const Entity target = world_.entities.at(relation.links().target(link));

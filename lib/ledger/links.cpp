@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <tarn/ledger/linked_entities.hpp>
@@ -47,6 +48,22 @@ void link_and_follow_up(World& world, RelationColumn& relation, Entity from, Ent
   errors.rethrow();
 }
 
+/// Most links: the first from an entity that none leads to, so that it cannot close a cycle.
+bool try_append(World& world, RelationColumn& relation, Entity from, Entity to) {
+  const LinkTable& links = relation.links();
+  if (!relation.appends_quietly() || from == to || relation.contains(from) ||
+      links.targets().contains(from.index())) {
+    return false;
+  }
+  if (relation.after_add != nullptr && (!relation.follows_prefabs || world.has_tag<Prefab>(to))) {
+    return false;
+  }
+  world.entities.masks().mark(from.index(), relation.id());
+  world.entities.masks().mark(to.index(), relation.id());
+  relation.append(from.index(), to.index(), nullptr);
+  return true;
+}
+
 void erase(const World& world, RelationColumn& relation, std::uint32_t link, FirstError& errors) {
   notify(world, relation, relation.on_remove, link, errors);
   relation.erase_link(link);
@@ -90,6 +107,17 @@ void link_now(World& world, RelationColumn& relation, Entity from, Entity to, vo
   errors.rethrow();
 }
 
+void link_new(World& world, RelationColumn& relation, std::span<const Entity> sources, Entity to) {
+  const auto is_new = [&](Entity source) { return world.entities.masks().of(source.index()) == 0; };
+  if (!relation.appends_quietly() || !std::ranges::all_of(sources, is_new)) {
+    for (const Entity source : sources) link_now(world, relation, source, to, nullptr);
+    return;
+  }
+  world.entities.masks().mark_each(sources, relation.id());
+  world.entities.masks().mark(to.index(), relation.id());
+  relation.append_all(sources, to.index());
+}
+
 void link(World& world, RelationColumn& relation, Entity from, Entity to, void* value) {
   for (const Entity end : {from, to}) {
     if (world.entities.alive(end)) continue;
@@ -105,6 +133,7 @@ void link(World& world, RelationColumn& relation, Entity from, Entity to, void* 
                               link_and_follow_up(later, relation, from, to, kept.get());
                             });
   }
+  if (value == nullptr && try_append(world, relation, from, to)) return;
   Deferral deferral(world.queue);
   link_and_follow_up(world, relation, from, to, value);
   deferral.close();

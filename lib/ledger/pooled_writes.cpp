@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/ledger/pooled_writes.hpp>
@@ -42,6 +43,35 @@ void check_all_alive(const World& world, const Column& column, std::span<const E
 std::vector<Entity> survivors(const World& world, std::vector<Entity> entities) {
   std::erase_if(entities, [&world](Entity entity) { return !world.entities.alive(entity); });
   return entities;
+}
+
+bool change_pools(World& world, ComponentColumn& column, std::span<const Entity> entities,
+                  FunctionRef<std::uint32_t()> pool) {
+  PoolTable& table = *column.pools();
+  if (world.queue.deferring() || column.watches_writes() || table.members().built()) return false;
+  if (entities.empty()) return false;
+
+  // Finding every row before touching any lets the cache misses overlap.
+  boost::container::small_vector<std::uint32_t, 1024> rows(entities.size(),
+                                                           boost::container::default_init);
+  const std::span<const std::int32_t> generations = world.entities.slots();
+  const SparseIntSet& indices = table.indices();
+  const NarrowArray::View pool_of = table.pool_of().view();
+  std::uint32_t* next = rows.data();
+  for (const Entity entity : entities) {
+    const std::size_t row = indices.row_of(entity.index());
+    if (row == SparseIntSet::npos) return false;
+    if (static_cast<std::uint32_t>(generations[entity.index()]) != entity.generation())
+      return false;
+    pool_of.prefetch(row);
+    *next++ = static_cast<std::uint32_t>(row);
+  }
+
+  Deferral deferral(world.queue);
+  table.move_all({rows.data(), rows.size()}, pool(),
+                 [&column](std::uint32_t gone) { column.pool_ops->drop(column, gone); });
+  deferral.close();
+  return true;
 }
 
 void write_together(World& world, std::span<const Entity> entities, const Write& first) {

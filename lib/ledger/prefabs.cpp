@@ -62,6 +62,7 @@ template <>
 std::unique_ptr<Column> make_relation<ChildOf>(const Recipe& /*recipe*/, Memory memory) {
   auto relation = std::make_unique<TypedRelation<ChildOf>>(memory);
   relation->after_add = follow_parent;
+  relation->follows_prefabs = true;
   return relation;
 }
 

@@ -81,6 +81,51 @@ void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
   });
 }
 
+/// The mask bits of the columns that must do more for a dying entity than erase it.
+TypeMask attending_deaths(const World& world) noexcept {
+  TypeMask mask = 0;
+  world.types.for_each_in(world.types.watching_removal(), [&mask](const Column& column) {
+    const bool only_cascades = column.as_relation() != nullptr && column.on_remove.empty();
+    if (column.watches_removal() && !only_cascades) mask |= mask_of(column.id());
+  });
+  return mask;
+}
+
+/// Destroys all of a subtree but its root, if no hook can tell that its links go first.
+bool destroy_descendants(World& world, const Cascade& cascade, TypeMask attending,
+                         FirstError& errors) {
+  if (cascade.tree == nullptr || cascade.tree->has_data) return false;
+  const std::span descendants = std::span(cascade.doomed).first(cascade.doomed.size() - 1);
+  const TypeMasks& masks = world.entities.masks();
+  const auto is_attended = [&](std::uint32_t index) { return (masks.of(index) & attending) != 0; };
+  if (attending != 0 && std::ranges::any_of(descendants, is_attended)) return false;
+
+  cascade.tree->erase_families(descendants);
+  const bool has_own_bit = world.types.all().size() <= mask_bits;
+  const TypeMask others = has_own_bit ? ~mask_of(cascade.tree->id()) : ~TypeMask{0};
+  for (const std::uint32_t index : descendants) {
+    errors.attempt([&] { destroy_plain(world, world.entities.at(index), masks.of(index) & others); });
+  }
+  return true;
+}
+
+void destroy_cascade(World& world, const Cascade& cascade, FirstError& errors) {
+  TypeMask attending = attending_deaths(world);
+  std::span doomed(cascade.doomed);
+  if (destroy_descendants(world, cascade, attending, errors)) doomed = doomed.last(1);
+  for (const std::uint32_t index : doomed) {
+    const Entity entity = world.entities.at(index);
+    const TypeMask mask = world.entities.masks().of(index);
+    if ((mask & attending) == 0) {
+      errors.attempt([&] { destroy_plain(world, entity, mask); });
+      continue;
+    }
+    const std::uint64_t epoch = world.types.epoch();
+    destroy_one(world, entity, errors);
+    if (world.types.epoch() != epoch) attending = attending_deaths(world);
+  }
+}
+
 /// The columns are not null.
 template <class Columns>
 void announce_removal(World& world, Entity entity, const Columns& columns, FirstError& errors) {
@@ -150,7 +195,7 @@ void destroy_together(World& world, std::span<const Entity> entities, FirstError
   }
 
   world.types.for_each_in(types, [&](Column& column) {
-    const TypeMask bit = TypeMask{1} << bit_of(column.id());
+    const TypeMask bit = mask_of(column.id());
     for (const Dying& one : dying) {
       if ((one.mask & bit) != 0) column.indices().prefetch(one.entity.index());
     }
@@ -181,15 +226,12 @@ std::size_t count_alive(const World& world, std::span<const Entity> entities) {
   return alive.size();
 }
 
-/// The common case, compiled as one piece.
-[[gnu::flatten]] bool remove_one(World& world, Entity entity, ComponentColumn& column) {
-  return remove_from(world, entity, std::array{&column});
-}
-
 }  // namespace
 
 bool remove(World& world, Entity entity, std::span<ComponentColumn* const> columns) {
-  if (columns.size() == 1 && columns[0] != nullptr) return remove_one(world, entity, *columns[0]);
+  if (columns.size() == 1 && columns[0] != nullptr) {
+    return remove_from(world, entity, std::array{columns[0]});
+  }
   boost::container::small_vector<ComponentColumn*, 4> known;
   for (ComponentColumn* column : columns) {
     if (column != nullptr && std::ranges::count(known, column) == 0) known.push_back(column);
@@ -258,9 +300,7 @@ void destroy_now(World& world, Entity entity, FirstError& errors,
     const TypeMask mask = world.entities.masks().of(entity.index());
     if ((mask & world.types.watching_removal()) == 0) return destroy_plain(world, entity, mask);
     if (!has_dependents(world, entity.index())) return destroy_one(world, entity, errors);
-    for (const std::uint32_t index : plan_cascade(world, entity.index(), spared)) {
-      destroy_one(world, world.entities.at(index), errors);
-    }
+    destroy_cascade(world, plan_cascade(world, entity.index(), spared), errors);
   });
 }
 

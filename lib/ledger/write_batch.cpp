@@ -193,4 +193,10 @@ void notify_set(ComponentColumn& column, Entity entity, FirstError& errors) {
   column.on_set.emit({.entity = entity, .value = column.value_of(entity)}, errors);
 }
 
+void notify_set(ComponentColumn& column, Entity entity) {
+  FirstError errors;
+  notify_set(column, entity, errors);
+  errors.rethrow();
+}
+
 }  // namespace tarn::detail

@@ -73,9 +73,7 @@ void modify_now(World& world, ComponentColumn& column, Entity entity, FunctionRe
   {
     const Nesting nesting(world.queue, entity, column);
     edit();
-    FirstError errors;
-    notify_set(column, entity, errors);
-    errors.rethrow();
+    notify_set(column, entity);
   }
   deferral.close();
 }

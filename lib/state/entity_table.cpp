@@ -15,16 +15,24 @@ std::vector<Entity> EntityTable::all() const {
   return entities;
 }
 
-std::vector<Entity> EntityTable::create_many(std::size_t count) {
+std::vector<Entity> EntityTable::create_many(std::size_t count, TypeMask types) {
   const std::size_t recycled = std::min(count, free_.size());
   make_room(count - recycled);
-  std::vector<Entity> entities(count);
-  for (std::size_t at = 0; at < recycled; ++at) entities[at] = recycle();
+  std::vector<Entity> entities;
+  entities.reserve(count);
+  while (entities.size() < recycled)
+    masks_.fill(entities.emplace_back(recycle()).index(), 1, types);
 
   std::uint32_t index = extent();
   const auto generation = static_cast<std::uint32_t>(first_generation_);
   slots_.resize(slots_.size() + count - recycled, first_generation_);
-  for (Entity& entity : std::span(entities).subspan(recycled)) entity = Entity(index++, generation);
+  masks_.fill(index, count - recycled, types);
+  // A block at a time, so that what `resize` has written is still in the cache.
+  while (entities.size() < count) {
+    const std::size_t done = entities.size();
+    entities.resize(std::min(count, done + 1024));
+    for (Entity& entity : std::span(entities).subspan(done)) entity = Entity(index++, generation);
+  }
   return entities;
 }
 

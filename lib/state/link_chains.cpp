@@ -7,6 +7,22 @@ void LinkChains::append(std::uint32_t owner) {
   nodes_.push_back(attach(static_cast<std::uint32_t>(nodes_.size()), owner));
 }
 
+void LinkChains::append(std::uint32_t owner, std::uint32_t count) {
+  const auto first = static_cast<std::uint32_t>(size());
+  const std::uint32_t last = first + count - 1;
+  make_room(nodes_, size() + count);
+  append(owner);
+  nodes_.resize_for_overwrite(std::size_t{last} + 1);
+  const std::uint32_t head = nodes_[first].next;
+  nodes_[first].next = first + 1;
+  for (std::uint32_t link = first + 1; link <= last; ++link) {
+    nodes_[link] = {.owner = owner, .previous = link - 1, .next = link + 1};
+  }
+  nodes_[last].next = head;
+  nodes_[head].previous = last;
+  chains_[owners_.row_of(owner)].size += count - 1;
+}
+
 void LinkChains::reorder(std::span<const std::uint32_t> links) {
   for (std::size_t undone = 0; undone < links.size(); chains_.pop_back())
     undone += chains_.back().size;
@@ -32,27 +48,31 @@ inline LinkChains::Node LinkChains::attach(std::uint32_t link, std::uint32_t own
 
 void LinkChains::erase(std::uint32_t link) noexcept {
   unlink(link);
+  erase_condemned(link);
+}
+
+void LinkChains::erase_owner(std::uint32_t owner) noexcept {
+  chains_[owners_.row_of(owner)] = chains_.back();
+  chains_.pop_back();
+  owners_.erase(owner);
+}
+
+void LinkChains::fill_gap(std::uint32_t link) noexcept {
   const auto last = static_cast<std::uint32_t>(nodes_.size() - 1);
-  if (link != last) {
-    const Node moved = nodes_[last];
+  const Node moved = nodes_[last];
+  if (moved.next != no_link) {
     nodes_[moved.previous].next = link;
     nodes_[moved.next].previous = link;
-    nodes_[link] = nodes_[last];
     std::uint32_t& first = chains_[owners_.row_of(moved.owner)].first;
     if (first == last) first = link;
   }
-  nodes_.pop_back();
+  nodes_[link] = nodes_[last];
 }
 
 void LinkChains::unlink(std::uint32_t link) noexcept {
   const Node node = nodes_[link];
   Chain& chain = chains_[owners_.row_of(node.owner)];
-  if (--chain.size == 0) {
-    chain = chains_.back();
-    chains_.pop_back();
-    owners_.erase(node.owner);
-    return;
-  }
+  if (--chain.size == 0) return erase_owner(node.owner);
   nodes_[node.previous].next = node.next;
   nodes_[node.next].previous = node.previous;
   if (chain.first == link) chain.first = node.next;

@@ -120,6 +120,15 @@ void LinkTable::append(std::uint32_t from, std::uint32_t to) {
   undo.dismiss();
 }
 
+void LinkTable::append_all(std::span<const Entity> sources, std::uint32_t to) {
+  if (sources.empty()) return;
+  ++version_;
+  Undo undo([this, before = size()] { sole_links_.truncate(before); });
+  sole_links_.insert_indices(sources);
+  incoming_.append(to, static_cast<std::uint32_t>(sources.size()));
+  undo.dismiss();
+}
+
 void LinkTable::retarget(std::uint32_t link, std::uint32_t to) {
   incoming_.append(to);
   incoming_.erase(link);
@@ -138,6 +147,21 @@ void LinkTable::erase(std::uint32_t link) noexcept {
     outgoing_.erase(link);
   }
   incoming_.erase(link);
+}
+
+void LinkTable::erase_families(std::span<const std::uint32_t> sources) noexcept {
+  ++version_;
+  const auto link_of = [this](std::uint32_t source) {
+    return static_cast<std::uint32_t>(sole_links_.row_of(source));
+  };
+  for (const std::uint32_t source : sources) incoming_.condemn(link_of(source));
+  std::uint32_t parent = Entity::null_index;
+  for (const std::uint32_t source : sources) {
+    const std::uint32_t link = link_of(source);
+    if (std::exchange(parent, target(link)) != target(link)) incoming_.erase_owner(parent);
+    sole_links_.erase(source);
+    incoming_.erase_condemned(link);
+  }
 }
 
 void LinkTable::reorder(End end, std::span<const std::uint32_t> links) {

@@ -44,11 +44,14 @@ void RelationColumn::adopt_policy() noexcept {
 }
 
 void RelationColumn::erase(Entity entity) {
-  for (const End end : {End::source, End::target}) {
-    for (std::uint32_t link = 0; (link = links_.chain(end, entity.index()).first) != no_link;) {
-      erase_link(link);
+  const auto erase_all = [&](End end) {
+    for (auto left = links_.chain(end, entity.index()); left.size != 0;) {
+      erase_link(left.first);
+      left = left.size == 1 ? LinkChains::Chain{} : links_.chain(end, entity.index());
     }
-  }
+  };
+  erase_all(End::source);
+  erase_all(End::target);
 }
 
 void RelationColumn::validate() const { links_.validate(name()); }

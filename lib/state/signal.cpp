@@ -32,7 +32,7 @@ void Signal::disconnect(Listener& listener) noexcept {
   ++disconnected_;
   if (listener.role == Role::observer) --observers_;
   note_change();
-  if (emitting_ == 0) sweep();
+  sweep();
 }
 
 Connection Signal::add(std::unique_ptr<Listener> listener, Role role) {
@@ -52,20 +52,19 @@ void Signal::note_change() noexcept {
 bool Signal::tell_each(Role role, const Event& event, FirstError& errors) noexcept {
   if (!has(role)) return false;
   bool heard = false;
-  ++emitting_;
+  const Emission emission(*this);
   // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
   for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
     Listener& listener = *listeners_[at];
     if (listener.signal == nullptr || listener.role != role) continue;
     heard |= errors.attempt([&] { listener.call(event); });
   }
-  end_emitting();
   return heard;
 }
 
 void Signal::sweep() noexcept {
   // One at a time: a listener may own connections, and so disconnect others as it ends.
-  while (disconnected_ != 0) {
+  while (emitting_ == 0 && disconnected_ != 0) {
     const auto gone = std::ranges::find(listeners_, nullptr, &Listener::signal);
     const auto last_owner = std::move(*gone);
     listeners_.erase(gone);

@@ -3,10 +3,42 @@
 
 #include <tarn/state/type_masks.hpp>
 
+#include "../storage/stretches.hpp"
+
 namespace tarn::detail {
 
+template <class Id>
+void TypeMasks::mark_all(std::span<const Id> ids, ComponentId id) noexcept {
+  const auto mark_one = [&](std::uint32_t index) { mark(index, id); };
+  if (shift_ != 0) {
+    for (const Id each : ids) mark_one(index_of(each));
+    return;
+  }
+  const auto mark_stretch = [&, bit = 1U << bit_of(id)](std::uint32_t first, std::uint32_t count) {
+    for (Octet& octet : std::span(&octets_[first], count)) {
+      octet = static_cast<Octet>(static_cast<unsigned>(octet) | bit);
+    }
+  };
+  for_each_stretch(ids, mark_stretch, mark_one);
+}
+
 void TypeMasks::mark_each(std::span<const std::uint32_t> indices, ComponentId id) noexcept {
-  for (const std::uint32_t index : indices) mark(index, id);
+  mark_all(indices, id);
+}
+
+void TypeMasks::mark_each(std::span<const Entity> entities, ComponentId id) noexcept {
+  mark_all(entities, id);
+}
+
+void TypeMasks::fill(std::size_t first, std::size_t count, TypeMask mask) noexcept {
+  const auto fill_with = [&, octets = octets_.data()]<class Word>(Word word) {
+    for (std::size_t index = first; index < first + count; ++index) {
+      std::memcpy(octets + (index * sizeof(Word)), &word, sizeof(Word));
+    }
+  };
+  if (shift_ == 0) return fill_with(static_cast<std::uint8_t>(mask));
+  if (shift_ == 1) return fill_with(static_cast<std::uint16_t>(mask));
+  return shift_ == 2 ? fill_with(static_cast<std::uint32_t>(mask)) : fill_with(mask);
 }
 
 void TypeMasks::grow(std::size_t entities) {

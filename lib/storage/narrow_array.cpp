@@ -17,6 +17,20 @@ NarrowArray NarrowArray::gathered(std::span<const std::uint32_t> order) const {
   return result;
 }
 
+void NarrowArray::exchange_each(std::span<std::uint32_t> places, std::uint32_t value) noexcept {
+  const auto exchange_as = [places, bytes = bytes_.data()]<class Entry>(Entry entry) {
+    for (std::uint32_t& place : places) {
+      std::byte* at = bytes + (place * sizeof(Entry));
+      Entry old = 0;
+      std::memcpy(&old, at, sizeof(Entry));
+      std::memcpy(at, &entry, sizeof(Entry));
+      place = old;
+    }
+  };
+  if (shift_ == 0) return exchange_as(static_cast<std::uint8_t>(value));
+  return shift_ == 1 ? exchange_as(static_cast<std::uint16_t>(value)) : exchange_as(value);
+}
+
 std::size_t NarrowArray::run_length(std::size_t first, std::size_t limit) const noexcept {
   // A stretch is one run if it equals itself shifted by one entry.
   constexpr std::size_t block = 32;

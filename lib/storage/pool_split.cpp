@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <tarn/core/error.hpp>
@@ -7,7 +9,8 @@ namespace tarn::detail {
 
 PoolSplit::PoolSplit(const PoolTable& table, std::span<const Entity> entities,
                      std::string_view type) {
-  boost::unordered_flat_map<std::uint32_t, std::uint32_t> group_of;
+  boost::unordered_flat_map<std::uint32_t, std::uint32_t> group_of(
+      std::min(entities.size(), table.count()));
   members_.reserve(entities.size());
   for (const Entity entity : entities) {
     const std::size_t row = table.indices().row_of(entity.index());
@@ -23,8 +26,10 @@ PoolSplit::PoolSplit(const PoolTable& table, std::span<const Entity> entities,
 
 void PoolSplit::commit(PoolTable& table, PoolTable::OnDrop on_drop) {
   // Interning can send several groups to one pool, and that pool may be one that others leave.
-  boost::unordered_flat_map<std::uint32_t, std::size_t> joiners;
-  for (const Group& group : groups_) table.expect(group.to, joiners[group.to] += group.size);
+  if (table.members().built()) {
+    boost::unordered_flat_map<std::uint32_t, std::size_t> joiners;
+    for (const Group& group : groups_) table.expect(group.to, joiners[group.to] += group.size);
+  }
 
   for (const Group& group : groups_) table.hold(group.to);
   for (const Member member : members_) {

@@ -56,7 +56,7 @@ void PoolTable::join(std::span<const Entity> entities, std::uint32_t pool, OnDro
                                                           boost::container::default_init);
   indices_.rows_of(entities, rows.data());
   constexpr auto absent = static_cast<std::uint32_t>(SparseIntSet::npos);
-  rows.erase(std::remove(rows.begin(), rows.end(), absent), rows.end());
+  rows.erase(std::ranges::remove(rows, absent).begin(), rows.end());
 
   const std::size_t before = indices_.size();
   Undo undo([&] { indices_.truncate(before); });
@@ -69,7 +69,7 @@ void PoolTable::join(std::span<const Entity> entities, std::uint32_t pool, OnDro
   move_all({rows.data(), rows.size()}, pool, on_drop);
 }
 
-void PoolTable::move_all(std::span<const std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop) {
+void PoolTable::move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop) {
   const auto report = [&](std::uint32_t dropped) {
     if (dropped != no_pool) on_drop(dropped);
   };
@@ -77,14 +77,25 @@ void PoolTable::move_all(std::span<const std::uint32_t> rows, std::uint32_t pool
     for (const std::uint32_t row : rows) report(move(row, indices_[row], pool));
     return;
   }
-  // A row that is in `pool` already is counted in here and out again below.
+  if (rows.empty()) return;
+  pool_of_.exchange_each(rows, pool);
+  const std::span<const std::uint32_t> left = rows;
+
+  // A row that was in `pool` already is counted in here and out again below.
   Record* records = records_.data();
   const std::uint32_t size_before = records[pool].size;
-  records[pool].size += static_cast<std::uint32_t>(rows.size());
-  pool_of_.set_each(rows, pool, [&, records](std::uint32_t left) {
-    if (--records[left].size == 0) [[unlikely]]
-      report(drop_unless_pinned(left));
-  });
+  records[pool].size += static_cast<std::uint32_t>(left.size());
+  const auto count_out = [&, records](std::uint32_t old, std::size_t users) {
+    records[old].size -= static_cast<std::uint32_t>(users);
+    if (records[old].size == 0) [[unlikely]]
+      report(drop_unless_pinned(old));
+  };
+  // One count that goes down step by step is slow, since each step waits for the last.
+  if (std::equal(left.begin() + 1, left.end(), left.begin())) {
+    count_out(left.front(), left.size());
+  } else {
+    for (const std::uint32_t old : left) count_out(old, 1);
+  }
   moves_ += records[pool].size - size_before;
 }
 

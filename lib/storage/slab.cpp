@@ -55,7 +55,7 @@ void Slab::shrink_to_fit() {
   std::ranges::sort(pages_);
   std::vector<std::size_t> free_cells(pages_.size());
   const auto free_cells_beside = [&](void* cell) -> std::size_t& {
-    const auto after = std::ranges::upper_bound(pages_, static_cast<std::byte*>(cell));
+    auto* const after = std::ranges::upper_bound(pages_, static_cast<std::byte*>(cell));
     return free_cells[static_cast<std::size_t>(after - pages_.begin()) - 1];
   };
   for (void* cell = free_; cell != nullptr; cell = next_of(cell)) ++free_cells_beside(cell);

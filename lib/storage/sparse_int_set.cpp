@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <string>
 #include <vector>
 
 #include <tarn/core/undo.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
+
+#include "stretches.hpp"
 
 namespace tarn {
 namespace {
@@ -64,61 +67,53 @@ SparseIntSet::~SparseIntSet() {
   for (std::uint32_t*& page : pages_) free_page(page);
 }
 
-void SparseIntSet::insert_indices(std::span<const Entity> entities) {
-  const auto absent = [this](Entity entity) { return !contains(entity.index()); };
-  const auto first_absent = std::ranges::find_if(entities, absent);
-  if (first_absent == entities.end()) return;
-  entities = {first_absent, entities.end()};
-
+template <class Insert>
+void SparseIntSet::insert_or_undo(std::size_t most, const Insert& insert) {
+  if (most == 0) return;
   const std::size_t before = size();
-  detail::make_room(packed_, before + entities.size());
+  detail::make_room(packed_, before + most);
   ++edits_;
   detail::Undo undo([&] { truncate(before); });
-  while (!entities.empty()) {
-    if (!can_hold(entities[0].index())) add_page(entities[0].index());
-    entities = entities.subspan(insert_while_paged(entities));
-  }
+  insert();
   undo.dismiss();
 }
 
-/// Inserts until an entity needs a new page, and returns how far it came. There must be room.
-std::size_t SparseIntSet::insert_while_paged(std::span<const Entity> entities) noexcept {
-  std::uint32_t* packed = packed_.data();
-  auto rows = static_cast<std::uint32_t>(size());
-  std::size_t at = 0;
-  for (; at < entities.size() && can_hold(entities[at].index()); ++at) {
-    const std::uint32_t id = entities[at].index();
-    std::uint32_t& place = slot(id);
-    if (place != 0) continue;
-    packed[rows] = id;
-    place = ++rows;
-  }
-  packed_.resize_for_overwrite(rows);
-  return at;
+template <class Id>
+void SparseIntSet::insert_all(std::span<const Id> ids) {
+  const auto absent = [this](Id id) { return !contains(detail::index_of(id)); };
+  ids = {std::ranges::find_if(ids, absent), ids.end()};
+  insert_or_undo(ids.size(), [&] {
+    detail::for_each_stretch(
+        ids, [this](std::uint32_t first, std::uint32_t count) { insert_stretch(first, count); },
+        [this](std::uint32_t id) { insert(id); });
+  });
 }
+
+void SparseIntSet::insert_range(std::uint32_t first, std::uint32_t count) {
+  if (count != 0) checked_id(std::uint64_t{first} + count - 1);
+  insert_or_undo(count, [&] { insert_stretch(first, count); });
+}
+
+void SparseIntSet::insert_stretch(std::uint32_t first, std::uint32_t count) {
+  for (std::uint32_t part = 0; count != 0; first += part, count -= part) {
+    part = std::min(count, page_size - (first % page_size));
+    if (!can_hold(first + part - 1)) add_page(first + part - 1);
+    const std::span slots(&slot(first), part);
+    if (std::accumulate(slots.begin(), slots.end(), 0U, std::bit_or{}) != 0) {
+      for (std::uint32_t at = 0; at < part; ++at) insert(first + at);
+      continue;
+    }
+    std::iota(slots.begin(), slots.end(), static_cast<std::uint32_t>(size() + 1));
+    packed_.resize_for_overwrite(size() + part);
+    std::iota(packed_.end() - part, packed_.end(), first);
+  }
+}
+
+void SparseIntSet::insert_indices(std::span<const Entity> entities) { insert_all(entities); }
 
 void SparseIntSet::assign_distinct(std::span<const std::uint32_t> ids) {
   clear();
-  ++edits_;
-  packed_.resize(ids.size());
-  std::ranges::copy(ids, packed_.begin());
-  std::uint32_t row = 0;
-  detail::Undo undo([&] {
-    packed_.resize(row);
-    clear();
-  });
-  while (row < ids.size()) {
-    const std::uint32_t page = checked_id(ids[row]) / page_size;
-    if (page >= pages_.size()) pages_.resize(page + 1);
-    if (pages_[page] == nullptr) allocate_page(page);
-    std::uint32_t* slots = pages_[page];
-    std::uint32_t next = row;
-    for (; next < ids.size() && ids[next] / page_size == page; ++next) {
-      slots[ids[next] % page_size] = next + 1;
-    }
-    row = next;
-  }
-  undo.dismiss();
+  insert_all(ids);
 }
 
 std::uint32_t SparseIntSet::pop() {

@@ -6,6 +6,7 @@ lifecycle_tests = executable(
     'ledger_rules_test.cpp',
     'log_test.cpp',
     'reentrancy_test.cpp',
+    'soloist_test.cpp',
     'timers_test.cpp',
     'tracker_test.cpp',
   ),

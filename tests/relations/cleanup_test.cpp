@@ -2,6 +2,7 @@
 
 #include "relations/fixture.hpp"
 #include "support/errors.hpp"
+#include "support/values.hpp"
 
 namespace tarn::test::relations::cleanup {
 
@@ -31,6 +32,28 @@ TEST_F(Cleanups, ChildrenDieInOrderBeforeTheirParent) {
   EXPECT_TRUE(ledger.destroy(a));
   EXPECT_EQ(log, (Log{"d", "c", "b", "a"}));
   EXPECT_TRUE(ledger.empty());
+}
+
+TEST(Cascade, LeavesTheSameOrderWhetherOrNotAnyoneListens) {
+  const auto survivors = [](std::uint64_t seed, bool listening) {
+    Dice dice(seed);
+    Ledger ledger;
+    const auto parents = ledger.relation<ChildOf>();
+    if (listening) ledger.on_remove<Health>([](Entity) {});
+    const Entities nodes = ledger.create_many(300, Health{});
+    for (const auto at : dice.shuffled(nodes.size())) {
+      if (at > 5) parents.add(nodes[at], nodes[dice.below(at)]);
+    }
+    for (int cut = 0; cut < 3; ++cut) ledger.destroy(nodes[dice.below(12)]);
+    ledger.validate();
+    Entities order = ledger.query<Health>().entities();
+    for (const Entity child : ledger.query<Related<ChildOf>>().entities()) order.push_back(child);
+    parents.walk([&](Entity child, Entity /*parent*/) { order.push_back(child); });
+    return order;
+  };
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    ASSERT_EQ(survivors(seed, false), survivors(seed, true)) << "seed " << seed;
+  }
 }
 
 TEST_F(Cleanups, AChildThatDiesLeavesItsSiblingsInOrder) {

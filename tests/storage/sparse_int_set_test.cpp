@@ -33,6 +33,27 @@ TEST(SparseSet, AppendsEachIdOnce) {
   EXPECT_EQ(set.back(), 0U);
 }
 
+TEST(SparseSet, InsertsInBulkAsOneByOne) {
+  SparseIntSet one_by_one{4100, 9000};
+  SparseIntSet by_range = one_by_one;
+  SparseIntSet by_span = one_by_one;
+  std::vector<Entity> entities;
+  for (std::uint32_t id = 4000; id < 14'000; ++id)
+    one_by_one.insert(entities.emplace_back(id).index());
+  by_range.insert_range(4000, 10'000);
+  entities.insert(entities.begin() + 700, entities[3]);
+  by_span.insert_indices(entities);
+  EXPECT_EQ(rows(by_range), rows(one_by_one));
+  EXPECT_EQ(rows(by_span), rows(one_by_one));
+}
+
+TEST(SparseSet, RefusesARangeThatReachesTheNullId) {
+  SparseIntSet set{1};
+  EXPECT_ERROR(set.insert_range(0xFFFF'FFFE, 2), out_of_range, "2^32 - 1");
+  EXPECT_ERROR(set.insert_indices({{Entity(0xFFFF'FFFE), Entity{}}}), out_of_range, "2^32 - 1");
+  EXPECT_EQ(rows(set), Ids{1});
+}
+
 TEST(SparseSet, FillsAGapWithTheLastRow) {
   SparseIntSet set{1, 2, 3, 4};
   EXPECT_TRUE(set.erase(2));

@@ -101,7 +101,8 @@ class FlatArray : public RawArray {
   }
 
   void resize(std::size_t count, T value = T()) {
-    if (count > size_) return append_copies(count - size_, std::addressof(value));
+    if (count > size_)
+      return append_copies(count - size_, static_cast<const void*>(std::addressof(value)));
     size_ = count;
   }
 };

@@ -1,18 +1,20 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 namespace tarn::detail {
 
-/// Folds words into a hash, two per multiplication. For tables only: it is neither stable between
-/// versions nor resistant to attack.
+/// Folds words into a hash, two per multiplication. Each place has its own keys, so no step waits
+/// for the last. For tables only: it is neither stable between versions nor resistant to attack.
 class Hasher {
  public:
   void add(std::uint64_t first, std::uint64_t second = 0) noexcept {
     __extension__ using Wide = unsigned __int128;
-    const Wide product = Wide{first ^ 0xA076'1D64'78BD'642FU} * (second ^ state_);
+    key_ += 0xA076'1D64'78BD'642FU;
+    const Wide product = Wide{first ^ key_} * (second ^ std::rotl(key_, 29));
     state_ += static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
   }
 
@@ -34,7 +36,8 @@ class Hasher {
     add(words[0], words[1]);
   }
 
-  std::uint64_t state_ = 0xE703'7ED1'A0B4'28DBU;
+  std::uint64_t key_ = 0xE703'7ED1'A0B4'28DBU;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace tarn::detail

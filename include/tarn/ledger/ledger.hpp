@@ -256,7 +256,7 @@ class Ledger {
 
   template <class T, class Fn>
   Connection on_add(Fn fn, ListenerOptions options = {}) {
-    return detail::listen_to_value<T>(*world_, &detail::Column::on_add, options, std::move(fn));
+    return detail::listen_to_value<T, &detail::Column::on_add>(*world_, options, std::move(fn));
   }
   /// Takes `(Entity, T& incoming, T& stored)`. If it throws, the write does not happen.
   template <class T, class Fn>
@@ -265,11 +265,11 @@ class Ledger {
   }
   template <class T, class Fn>
   Connection on_set(Fn fn, ListenerOptions options = {}) {
-    return detail::listen_to_value<T>(*world_, &detail::Column::on_set, options, std::move(fn));
+    return detail::listen_to_value<T, &detail::Column::on_set>(*world_, options, std::move(fn));
   }
   template <class T, class Fn>
   Connection on_remove(Fn fn, ListenerOptions options = {}) {
-    return detail::listen_to_value<T>(*world_, &detail::Column::on_remove, options, std::move(fn));
+    return detail::listen_to_value<T, &detail::Column::on_remove>(*world_, options, std::move(fn));
   }
   /// Takes `()` or `(Ledger&)`. Its changes act at once.
   template <class Fn>

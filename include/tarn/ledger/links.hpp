@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include <tarn/core/entity.hpp>
@@ -16,6 +17,9 @@ namespace tarn::detail {
 /// Links two live entities, moving `value` in; without one, an existing link stays as it is. The
 /// caller holds a `Deferral`. It does not run `after_add`.
 void link_now(World& world, RelationColumn& relation, Entity from, Entity to, void* value);
+
+/// The same from each of some distinct entities, in bulk if they have nothing yet.
+void link_new(World& world, RelationColumn& relation, std::span<const Entity> sources, Entity to);
 
 /// Applies or queues. It throws if either entity is not alive.
 void link(World& world, RelationColumn& relation, Entity from, Entity to, void* value);

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/ledger/soloist.hpp>
 #include <tarn/state/options.hpp>
 #include <tarn/state/signal.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -22,19 +23,23 @@ Connection listen(World& world, Signal& signal, ListenerOptions options, Fn fn) 
 }
 
 /// Connects `fn(entity, value)` or `fn(entity)`.
-template <class T, class Fn>
-Connection listen_to_value(World& world, Signal Column::* signal, ListenerOptions options, Fn fn) {
+template <class T, Signal Column::* hook, class Fn>
+Connection listen_to_value(World& world, ListenerOptions options, Fn fn) {
   constexpr bool takes_value = std::invocable<Fn&, Entity, Accessed<T>&>;
   constexpr bool fits = takes_value || std::invocable<Fn&, Entity>;
   static_assert(fits, "tarn: a listener takes (Entity) or (Entity, T&), with const T& if pooled");
-  return listen(world, column_for<T>(world).*signal, options,
-                [fn = std::move(fn)]([[maybe_unused]] const Event& event) mutable {
-                  if constexpr (takes_value) {
-                    fn(event.entity, *static_cast<Accessed<T>*>(event.value));
-                  } else if constexpr (fits) {
-                    fn(event.entity);
-                  }
-                });
+  auto hear = [fn = std::move(fn)]([[maybe_unused]] const Event& event) mutable {
+    if constexpr (takes_value) {
+      fn(event.entity, *static_cast<Accessed<T>*>(event.value));
+    } else if constexpr (fits) {
+      fn(event.entity);
+    }
+  };
+  TypedColumn<T>& column = column_for<T>(world);
+  if constexpr (PlainData<T>) {
+    if (!options.skip_disabled) return add_soloist<hook>(world, column, std::move(hear));
+  }
+  return listen(world, column.*hook, options, std::move(hear));
 }
 
 /// Connects `fn(entity, incoming, stored)`.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -28,6 +27,11 @@ void check_name(const World& world, const ComponentColumn& column, PoolName name
 /// Throws unless all are alive.
 void check_all_alive(const World& world, const Column& column, std::span<const Entity> entities);
 [[nodiscard]] std::vector<Entity> survivors(const World& world, std::vector<Entity> entities);
+
+/// The short way to put entities in the pool at index `pool()`. It does nothing and returns false
+/// unless all are alive and have a value, and nothing is deferred or listening.
+bool change_pools(World& world, ComponentColumn& column, std::span<const Entity> entities,
+                  FunctionRef<std::uint32_t()> pool);
 
 /// Gives the first entity `first`, and the others a share of the pool that it is then in.
 void write_together(World& world, std::span<const Entity> entities, const Write& first);
@@ -125,6 +129,10 @@ void marking_new_rows(World& world, const Column& column, const Change& change) 
 
 template <class T>
 void intern_all(World& world, TypedColumn<T>& column, std::span<const Entity> entities, T value) {
+  if constexpr (check_comparable<T>()) {
+    const auto pool = [&] { return pool_store<T>(column).find_or_open(std::move(value)); };
+    if (change_pools(world, column, entities, pool)) return;
+  }
   for_entities(world, column, entities,
                [&column, kept = std::move(value)](World& now, std::span<const Entity> all) mutable {
                  if (column.watches_writes()) {
@@ -139,6 +147,8 @@ template <class T>
 void share_all(World& world, TypedColumn<T>& column, std::span<const Entity> entities,
                PoolName from) {
   check_name(world, column, from);
+  const auto pool = [&] { return resolve(world, column, from).index(); };
+  if (change_pools(world, column, entities, pool)) return;
   for_entities(world, column, entities, [&column, from](World& now, std::span<const Entity> all) {
     if (all.empty() || has_gone(now, column, from)) return;
     const PoolId id = resolve(now, column, from);

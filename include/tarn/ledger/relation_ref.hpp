@@ -102,7 +102,7 @@ class RelationRef : public RelationRef<const R> {
     detail::link(world(), column(), from, to, nullptr);
   }
   /// Links them, or replaces the value of their link.
-  void set(Entity from, Entity to, R value) const {
+  void set(Entity from, Entity to, R value) const {  // NOLINT(*-value-param): `link` moves it
     detail::link(world(), column(), from, to, detail::untyped(value));
   }
 

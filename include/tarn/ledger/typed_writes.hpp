@@ -12,6 +12,7 @@
 
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/removal.hpp>
+#include <tarn/ledger/soloist.hpp>
 #include <tarn/ledger/writes.hpp>
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -64,50 +65,38 @@ template <class... Ts>
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-/// Neither making one nor storing one can throw or be noticed.
-template <class T>
-concept PlainData = std::same_as<storage_for_t<T>, Component<T>> && Flat<T> &&
-                    std::is_trivially_move_assignable_v<T> &&
-                    requires { typename std::bool_constant<(static_cast<void>(T()), true)>; };
-
-/// `set_through_write` for one value. Where the column needs no batch it takes the same steps
-/// with no virtual call on the column, in half the time.
+/// `store`, and then the hooks of a column that needs no batch.
 template <PlainData T>
-[[gnu::noinline]] void set_watched(World& world, Batch<T> batch, Entity entity, T value) {
-  TypedColumn<T>& column = *batch.column;
-  if (world.queue.deferring() || column.needs_batch()) {
-    return detail::set_through_write(world, batch, entity, std::move(value));
-  }
-  Deferral deferral(world.queue);
-  FirstError errors;
-  T* stored = column.storage.try_get(entity);
-  if (stored == nullptr) {
-    stored = std::addressof(column.storage.emplace(entity));
+void store_and_tell(World& world, TypedColumn<T>& column, Entity entity, T& value) {
+  const std::size_t row = column.storage.indices().row_of(entity.index());
+  T* stored = nullptr;
+  if (row != SparseIntSet::npos) {
+    stored = std::addressof(column.storage.value_at(row));
+    *stored = std::move(value);
+  } else {
+    stored = std::addressof(RowAccess::append(column.storage, entity, std::move(value)));
     world.entities.masks().mark(entity.index(), column.id());
-    const std::uint64_t nested_writes = world.queue.nested_writes();
-    const bool heard = column.on_add.tell(Role::listener, {entity, stored}, errors);
-    if (errors) [[unlikely]] {
-      take_back_row(world, column, entity, heard || world.queue.nested_writes() != nested_writes,
-                    errors);
-      errors.rethrow();
+    if (Soloist* soloist = column.soloists().add) {
+      soloist->perform(entity, stored);
+      // Written from here, since reading back what has just been stored would stall.
+      *stored = std::move(value);  // NOLINT(bugprone-use-after-move): moving it is copying it
+      return finish_add(world, column, entity);
     }
   }
-  *stored = std::move(value);
-  column.on_set.emit({entity, stored}, errors);
-  errors.rethrow();
-  deferral.close();
+  if (Soloist* soloist = column.soloists().set) soloist->perform(entity, stored);
 }
 
 /// For a live entity. It moves from the values.
 template <class... Ts>
 void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
-  if (batch.is_plain(world)) [[likely]] {
+  if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
+    if (!world.queue.deferring() && !(batch.template of<Ts>().needs_batch(), ...)) [[likely]]
+      return detail::store_and_tell(world, batch.template of<Ts>()..., entity, values...);
+  } else if (batch.is_plain(world)) [[likely]] {
     (detail::store(world, batch.template of<Ts>(), entity, values), ...);
-  } else if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
-    detail::set_watched(world, batch, entity, std::move(values)...);
-  } else {
-    detail::set_through_write(world, batch, entity, std::move(values)...);
+    return;
   }
+  detail::set_through_write(world, batch, entity, std::move(values)...);
 }
 
 /// Takes back entities whose creation failed, before any hook has heard of them.
@@ -142,10 +131,10 @@ std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) 
     std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
     return create_many_with(world, count, writes);
   }
-  std::vector<Entity> entities = world.entities.create_many(count);
+  std::vector<Entity> entities = world.entities.create_many(
+      count, (mask_of(batch.template of<Ts>().id()) | ... | TypeMask{0}));
   Undo undo([&] { abandon(world, entities); });
-  (mark_all(world, batch.template of<Ts>(), entities), ...);
-  (batch.template of<Ts>().fill(entities, std::move(values)), ...);
+  (batch.template of<Ts>().fill_ascending(entities, std::move(values)), ...);
   undo.dismiss();
   return entities;
 }
@@ -212,6 +201,14 @@ template <class... Ts>
 bool remove_typed(World& world, Entity entity, TypedColumn<Ts>*... columns) {
   if (!world.entities.alive(entity)) return false;
   if (world.queue.deferring() || ((columns && columns->watches_removal()) || ...)) [[unlikely]] {
+    if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
+      Soloist* soloist = world.queue.deferring() ? nullptr : (columns, ...)->soloists().remove;
+      if (soloist != nullptr) {
+        void* value = (columns, ...)->storage.try_get(entity);
+        if (value != nullptr) soloist->perform(entity, value);
+        return value != nullptr;
+      }
+    }
     const std::array<ComponentColumn*, sizeof...(Ts)> untyped_columns{columns...};
     return remove(world, entity, untyped_columns);
   }

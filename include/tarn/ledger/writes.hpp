@@ -86,6 +86,8 @@ void queue_edit(World& world, const ComponentColumn& column, Entity entity, Edit
 
 /// Runs `on_set` for a value that has been edited. The caller holds a `Deferral`.
 void notify_set(ComponentColumn& column, Entity entity, FirstError& errors);
+/// The same, throwing the first exception.
+void notify_set(ComponentColumn& column, Entity entity);
 
 /// Edits a value through `edit`, runs `on_set`, and applies what both have queued.
 void modify_now(World& world, ComponentColumn& column, Entity entity, FunctionRef<void()> edit);

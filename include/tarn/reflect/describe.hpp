@@ -204,7 +204,7 @@ template <class T>
 /// Makes `T` known to the ledger under `name`, as a component, a relation and a resource, whichever
 /// it is or becomes. It may come before or after the type's first use, and leaves its options open.
 template <class T>
-void reflect(Ledger& ledger, std::string name) {
+void reflect(Ledger& ledger, std::string name) {  // NOLINT(*-value-param): it is moved
   if constexpr (detail::check_reflectable<T>()) {
     detail::Declaration declared{.name = std::move(name),
                                  .description = type_of<T>().share(),

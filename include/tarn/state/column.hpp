@@ -73,9 +73,16 @@ class Column {
   /// Whether a write, or a removal, involves more than the storage. Fast paths test only these.
   [[nodiscard]] bool watches_writes() const noexcept { return watches_writes_; }
   [[nodiscard]] bool watches_removal() const noexcept { return watches_removal_; }
-  /// Whether a write involves more than the storage, `on_add` listeners and `on_set`.
+  /// Whether a write involves more than the storage and the soloists.
   [[nodiscard]] bool needs_batch() const noexcept { return needs_batch_; }
-  /// Call this after a change to anything that those three depend on.
+  /// Null where there is none, or the change involves more than the storage and its soloist.
+  struct Soloists {
+    Soloist* add = nullptr;
+    Soloist* set = nullptr;
+    Soloist* remove = nullptr;
+  };
+  [[nodiscard]] const Soloists& soloists() const noexcept { return soloists_; }
+  /// Call this after a change to anything that those four depend on.
   void refresh() noexcept;
 
   /// Null if this is the other kind.
@@ -123,6 +130,7 @@ class Column {
 
   const SparseIntSet* indices_ = nullptr;
   TypeRegistry* registry_ = nullptr;
+  Soloists soloists_;
   ComponentId id_{};
   Kind kind_;
   bool watches_writes_ = false;

@@ -88,6 +88,7 @@ class CommandQueue {
   friend class Departure;
   friend class Freeze;
   friend class Nesting;
+  friend class SoleDeferral;
   struct Announcements;
 
   void leave() {
@@ -129,6 +130,29 @@ class [[nodiscard]] Deferral {
   void close() {
     if (queue_ != nullptr) std::exchange(queue_, nullptr)->leave();
   }
+
+ private:
+  CommandQueue* queue_;
+};
+
+/// A cheaper `Deferral`, for a caller that has seen that nothing is deferred.
+class [[nodiscard]] SoleDeferral {
+ public:
+  explicit SoleDeferral(CommandQueue& queue) noexcept : queue_(&queue) { queue.depth_ = 1; }
+  SoleDeferral(const SoleDeferral&) = delete;
+  SoleDeferral& operator=(const SoleDeferral&) = delete;
+  ~SoleDeferral() {
+    if (queue_ != nullptr) queue_->leave_quietly();
+  }
+
+  void close() {
+    CommandQueue& queue = *std::exchange(queue_, nullptr);
+    if (!queue.empty()) [[unlikely]]
+      return queue.flush_and_rethrow();
+    queue.depth_ = 0;
+  }
+  /// Leaves changes deferred, for another `SoleDeferral` to end.
+  void hand_over() noexcept { queue_ = nullptr; }
 
  private:
   CommandQueue* queue_;

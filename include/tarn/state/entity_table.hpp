@@ -64,8 +64,8 @@ class EntityTable {
     slots_.push_back(first_generation_);
     return Entity(extent() - 1, static_cast<std::uint32_t>(first_generation_));
   }
-  /// All of them, or none if it throws.
-  std::vector<Entity> create_many(std::size_t count);
+  /// All of them, by rising index and marked as having `types`, or none if it throws.
+  std::vector<Entity> create_many(std::size_t count, TypeMask types = 0);
 
   /// The slot must be occupied.
   void release(std::uint32_t index) noexcept {

@@ -41,7 +41,19 @@ class LinkChains {
 
   /// Adds a row at the end of the owner's list.
   void append(std::uint32_t owner);
+  /// The same for `count` rows, which must be at least one: all of them, or none if it throws.
+  void append(std::uint32_t owner, std::uint32_t count);
   void erase(std::uint32_t link) noexcept;
+
+  // `erase`, for lists that go whole and so need no mending: `condemn` all their links, then erase
+  // those and their owners.
+  void condemn(std::uint32_t link) noexcept { nodes_[link].next = no_link; }
+  void erase_condemned(std::uint32_t link) noexcept {
+    if (link != size() - 1) fill_gap(link);
+    nodes_.pop_back();
+  }
+  void erase_owner(std::uint32_t owner) noexcept;
+
   /// Takes all the links of the last few owners, each once, and orders those owners and their lists
   /// as if the links had been made in this order. If it throws, only `clear` may follow.
   void reorder(std::span<const std::uint32_t> links);
@@ -61,6 +73,8 @@ class LinkChains {
   /// Puts `link` at the end of the owner's list, and returns its node.
   Node attach(std::uint32_t link, std::uint32_t owner);
   void unlink(std::uint32_t link) noexcept;
+  /// Moves the last row to `link`.
+  void fill_gap(std::uint32_t link) noexcept;
 
   SparseIntSet owners_;
   FlatArray<Chain> chains_;  // by row of owners_

@@ -77,10 +77,15 @@ class LinkTable {
 
   /// The pair must have no link, and in an exclusive relation `from` none at all.
   void append(std::uint32_t from, std::uint32_t to);
+  /// The same for distinct sources in an exclusive relation: all of them, or none if it throws.
+  void append_all(std::span<const Entity> sources, std::uint32_t to);
   /// For an exclusive relation. The link keeps its row, and becomes the last of its new target.
   void retarget(std::uint32_t link, std::uint32_t to);
   /// The last row fills the gap.
   void erase(std::uint32_t link) noexcept;
+  /// `erase` for the link of each source in turn, in an exclusive relation. Each of their targets
+  /// must lose all its sources, and have them side by side here.
+  void erase_families(std::span<const std::uint32_t> sources) noexcept;
   /// `LinkChains::reorder`, at one end. The sources of an exclusive relation follow its rows.
   void reorder(End end, std::span<const std::uint32_t> links);
 

@@ -32,9 +32,21 @@ class RelationColumn : public Column {
 
   /// Adds the last link and returns it, moving `value` in, or without one storing a default value.
   std::uint32_t append(std::uint32_t from, std::uint32_t to, void* value);
-  /// The same in place of a link of an exclusive relation, from the same source.
+  /// Whether a first link from a source involves nothing but `LinkTable::append`.
+  [[nodiscard]] bool appends_quietly() const noexcept {
+    return policy().exclusive && !has_data && on_add.empty();
+  }
+  /// It must append quietly, and the sources be distinct and have no link.
+  void append_all(std::span<const Entity> sources, std::uint32_t to) {
+    links_.append_all(sources, to);
+  }
+  /// `append` in place of a link of an exclusive relation, from the same source.
   void retarget(std::uint32_t link, std::uint32_t to, void* value);
   void erase_link(std::uint32_t link);
+  /// `LinkTable::erase_families`, for a relation without data.
+  void erase_families(std::span<const std::uint32_t> sources) noexcept {
+    links_.erase_families(sources);
+  }
   void reorder(End end, std::span<const std::uint32_t> links) { links_.reorder(end, links); }
   /// Call this while it is empty, when its policy has changed.
   void adopt_policy() noexcept;
@@ -45,6 +57,8 @@ class RelationColumn : public Column {
 
   /// What the Ledger itself does once a link has been added.
   void (*after_add)(World& world, Entity from, Entity to) = nullptr;
+  /// If set, `after_add` does nothing unless the target is a prefab.
+  bool follows_prefabs = false;
   /// False if all values are alike.
   bool has_data = true;
 

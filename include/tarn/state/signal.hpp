@@ -41,6 +41,18 @@ class Listener {
 
   Signal* signal = nullptr;  ///< null once disconnected
   Role role = Role::listener;
+  bool is_soloist = false;
+};
+
+/// A listener that knows the type of the value. While it is the only one that a change concerns, it
+/// takes the steps around its own call, so that the change costs one virtual call and no batch.
+class Soloist : public Listener {
+ public:
+  Soloist() noexcept { is_soloist = true; }
+
+  /// Nothing is deferred. `value` has just been written, or is about to be removed. For
+  /// `on_add` it leaves `T{}` there and a deferral open: the write and `finish_add` must follow.
+  virtual void perform(Entity entity, void* value) = 0;
 };
 
 /// Listeners, called in the order in which they connected. They may connect and disconnect while
@@ -58,6 +70,27 @@ class Signal {
     return role == Role::observer ? observers_ != 0 : connected_ != observers_;
   }
 
+  /// Null unless one is connected, and no other listener.
+  [[nodiscard]] Soloist* soloist() const noexcept {
+    return only_ != nullptr && only_->is_soloist ? static_cast<Soloist*>(only_) : nullptr;
+  }
+
+  /// Keeps the listeners that disconnect meanwhile from ending.
+  class [[nodiscard]] Emission {
+   public:
+    explicit Emission(Signal& signal) noexcept : signal_(&signal) { ++signal.emitting_; }
+    Emission(const Emission&) = delete;
+    Emission& operator=(const Emission&) = delete;
+    ~Emission() {
+      --signal_->emitting_;
+      if (signal_->disconnected_ != 0) [[unlikely]]
+        signal_->sweep();
+    }
+
+   private:
+    Signal* signal_;
+  };
+
   template <class Fn>
   Connection connect(Fn fn, Role role = Role::listener) {
     struct Adapter final : Listener {
@@ -67,6 +100,7 @@ class Signal {
     };
     return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))), role);
   }
+  Connection add(std::unique_ptr<Listener> listener, Role role);
   void disconnect(Listener& listener) noexcept;
   /// For the end of the ledger: the owner is not told.
   void disconnect_all() noexcept;
@@ -88,20 +122,13 @@ class Signal {
 
  private:
   bool tell_only(const Event& event, FirstError& errors) noexcept {
-    ++emitting_;
-    const bool heard = errors.attempt([&] { only_->call(event); });
-    end_emitting();
-    return heard;
+    const Emission emission(*this);
+    return errors.attempt([&] { only_->call(event); });
   }
   bool tell_each(Role role, const Event& event, FirstError& errors) noexcept;
-  void end_emitting() noexcept {
-    if (--emitting_ == 0 && disconnected_ != 0) [[unlikely]]
-      sweep();
-  }
-
-  Connection add(std::unique_ptr<Listener> listener, Role role);
   void note_change() noexcept;
-  void sweep() noexcept;
+  /// Ends the listeners that have disconnected, unless one may be running.
+  [[gnu::cold]] void sweep() noexcept;
 
   Listener* only_ = nullptr;  // null unless exactly one is connected
   std::uint32_t connected_ = 0;

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <span>
 
+#include <tarn/core/entity.hpp>
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/state/options.hpp>
@@ -23,6 +24,10 @@ inline constexpr std::uint32_t mask_bits = 64;
   return static_cast<std::uint32_t>(id) % mask_bits;
 }
 
+[[nodiscard]] constexpr TypeMask mask_of(ComponentId id) noexcept {
+  return TypeMask{1} << bit_of(id);
+}
+
 class TypeMasks {
  public:
   explicit TypeMasks(Memory memory) noexcept : octets_(memory) {}
@@ -34,6 +39,9 @@ class TypeMasks {
   }
 
   void mark_each(std::span<const std::uint32_t> indices, ComponentId id) noexcept;
+  void mark_each(std::span<const Entity> entities, ComponentId id) noexcept;
+  /// Replaces the masks from `first` on.
+  void fill(std::size_t first, std::size_t count, TypeMask mask) noexcept;
 
   [[nodiscard]] TypeMask of(std::size_t index) const noexcept {
     if (shift_ == 0) return static_cast<TypeMask>(octets_[index]);
@@ -68,6 +76,8 @@ class TypeMasks {
   // Not std::byte, whose stores make the compiler reload everything else.
   enum class Octet : std::uint8_t {};
 
+  template <class Id>
+  void mark_all(std::span<const Id> ids, ComponentId id) noexcept;
   template <class Word>
   [[nodiscard]] Word load(std::size_t index) const noexcept {
     Word word = 0;

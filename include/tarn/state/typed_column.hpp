@@ -36,6 +36,12 @@ concept Writable = !std::is_const_v<T> && WritableStorage<storage_for_t<T>>;
 template <class T>
 using Accessed = std::conditional_t<Writable<T>, T, const T>;
 
+/// Neither making one nor storing one can throw or be noticed.
+template <class T>
+concept PlainData = std::same_as<storage_for_t<T>, Component<T>> && Flat<T> &&
+                    std::is_trivially_move_assignable_v<T> &&
+                    requires { typename std::bool_constant<(static_cast<void>(T()), true)>; };
+
 template <class Contents>
 struct BackupOf final : Backup {
   explicit BackupOf(Memory memory) noexcept : contents(memory) {}
@@ -184,6 +190,17 @@ class TypedColumn final : public ComponentColumn {
     } else {
       for (const Entity entity : entities) storage.set(entity, T(std::as_const(value)));
     }
+  }
+
+  /// The same for entities whose indices rise, and so have no gap if the ends say so.
+  void fill_ascending(std::span<const Entity> entities, T&& value) {
+    if constexpr (std::same_as<Store, Component<T>> && Copyable<T>) {
+      const auto count = static_cast<std::uint32_t>(entities.size());
+      if (count != 0 && entities.back().index() - entities.front().index() == count - 1) {
+        return RowAccess::fill(storage, entities.front().index(), count, value);
+      }
+    }
+    fill(entities, std::move(value));
   }
 
   void spread([[maybe_unused]] std::span<const Entity> entities,

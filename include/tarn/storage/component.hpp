@@ -15,8 +15,19 @@
 namespace tarn {
 namespace detail {
 
-/// The way in for loading, which fills a whole storage at once.
+/// The Ledger's way in, where it knows more than the storage's own verbs may assume.
 struct RowAccess {
+  /// The entity must have no row.
+  template <class T>
+  static T& append(auto& storage, Entity entity, T&& value) {
+    return storage.append(entity, std::forward<T>(value));
+  }
+
+  /// `fill`, for `count` entity indices from `first` on.
+  static void fill(auto& storage, std::uint32_t first, std::uint32_t count, const auto& value) {
+    storage.fill_rows(value, [&] { storage.indices_.insert_range(first, count); });
+  }
+
   /// The storage must be empty, and is so again if this throws. `ids` must be distinct.
   static void assign(auto& storage, std::span<const std::uint32_t> ids, const auto* values) {
     storage.values_.reserve(ids.size());
@@ -102,14 +113,7 @@ class Component : public StorageBase<Component<T>, T> {
   void fill(std::span<const Entity> entities, const T& value)
     requires detail::Copyable<T>
   {
-    const std::size_t before = this->size();
-    detail::Undo undo([&] {
-      indices_.truncate(before);
-      values_.truncate(before);
-    });
-    indices_.insert_indices(entities);
-    values_.append_copies(this->size() - before, value);
-    undo.dismiss();
+    fill_rows(value, [&] { indices_.insert_indices(entities); });
   }
 
   /// The last row fills the gap.
@@ -177,6 +181,18 @@ class Component : public StorageBase<Component<T>, T> {
     T& value = values_.append(std::forward<Args>(args)...);
     undo.dismiss();
     return value;
+  }
+
+  /// Gives a copy of `value` to each row that `insert` adds to the indices.
+  void fill_rows(const T& value, const auto& insert) {
+    const std::size_t before = this->size();
+    detail::Undo undo([&] {
+      indices_.truncate(before);
+      values_.truncate(before);
+    });
+    insert();
+    values_.append_copies(this->size() - before, value);
+    undo.dismiss();
   }
 
   SparseIntSet indices_;

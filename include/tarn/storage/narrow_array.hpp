@@ -31,6 +31,7 @@ class NarrowArray {
       std::memcpy(&word, bytes + (at << shift), sizeof word);
       return word & mask;
     }
+    void prefetch(std::size_t at) const noexcept { __builtin_prefetch(bytes + (at << shift), 1); }
   };
 
   NarrowArray() noexcept = default;
@@ -51,21 +52,8 @@ class NarrowArray {
     }
   }
 
-  /// Sets each of `places` to `value`, and calls `replaced` with the entry that was there.
-  template <class Replaced>
-  void set_each(std::span<const std::uint32_t> places, std::uint32_t value,
-                const Replaced& replaced) {
-    const auto set_as = [&, bytes = bytes_.data()]<class Entry>(Entry entry) {
-      for (const std::size_t at : places) {
-        Entry old = 0;
-        std::memcpy(&old, bytes + (at * sizeof(Entry)), sizeof(Entry));
-        std::memcpy(bytes + (at * sizeof(Entry)), &entry, sizeof(Entry));
-        replaced(std::uint32_t{old});
-      }
-    };
-    if (shift_ == 0) return set_as(static_cast<std::uint8_t>(value));
-    return shift_ == 1 ? set_as(static_cast<std::uint16_t>(value)) : set_as(value);
-  }
+  /// Sets the entry at each of `places` to `value`, and overwrites that place with the old entry.
+  void exchange_each(std::span<std::uint32_t> places, std::uint32_t value) noexcept;
 
   void make_room(std::size_t size) {
     if (bytes_.size() < (size << shift_) + spare_bytes) [[unlikely]]

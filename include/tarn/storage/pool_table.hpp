@@ -66,6 +66,9 @@ class PoolTable {
   }
   void join(std::span<const Entity> entities, std::uint32_t pool, OnDrop on_drop);
 
+  /// Moves these rows, which may repeat, to `pool`, and overwrites them. `expect` must come first.
+  void move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop);
+
   /// After this, `joiners` rows can `move` to `pool`.
   void expect(std::uint32_t pool, std::size_t joiners) {
     if (members_.built()) members_.make_room(pool, joiners, indices_.size());
@@ -227,7 +230,6 @@ class PoolTable {
   }
 
   [[nodiscard]] Memory memory() const noexcept { return records_.memory(); }
-  void move_all(std::span<const std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop);
   void add_free_record();
   std::uint32_t drop_unless_pinned(std::uint32_t pool) noexcept;
   void link_free_records() noexcept;

@@ -68,6 +68,8 @@ class SparseIntSet {
 
   /// Inserts the index of each entity: all of them, or none if it throws.
   void insert_indices(std::span<const Entity> entities);
+  /// The same for `count` ids from `first` on.
+  void insert_range(std::uint32_t first, std::uint32_t count);
 
   /// Replaces the rows by `ids`, which must be distinct. If it throws, the set is left empty.
   void assign_distinct(std::span<const std::uint32_t> ids);
@@ -97,7 +99,9 @@ class SparseIntSet {
 
   /// `npos` if `id` is absent.
   [[nodiscard]] std::size_t row_of(std::uint32_t id) const noexcept {
-    return has_page(id) ? std::size_t{pages_[id / page_size][id % page_size]} - 1 : npos;
+    if (!has_page(id)) [[unlikely]]
+      return npos;
+    return std::size_t{pages_[id / page_size][id % page_size]} - 1;
   }
 
   /// `row_of` for many ids, so that their cache misses overlap. An absent id gets 2^32 - 1.
@@ -156,7 +160,9 @@ class SparseIntSet {
   static constexpr std::size_t page_bytes = page_size * sizeof(std::uint32_t);
 
   [[nodiscard]] bool has_page(std::uint32_t id) const noexcept {
-    return id / page_size < pages_.size() && pages_[id / page_size] != nullptr;
+    if (id / page_size >= pages_.size()) [[unlikely]]
+      return false;
+    return pages_[id / page_size] != nullptr;
   }
   [[nodiscard]] bool can_hold(std::uint32_t id) const noexcept {
     return has_page(id) && id != Entity::null_index;
@@ -165,8 +171,12 @@ class SparseIntSet {
 
   static std::uint32_t checked_id(std::uint64_t id);
   void check_row(std::size_t row) const;
-  std::size_t insert_while_paged(std::span<const Entity> entities) noexcept;
-  void add_page(std::uint32_t id);
+  template <class Insert>
+  void insert_or_undo(std::size_t most, const Insert& insert);
+  template <class Id>
+  void insert_all(std::span<const Id> ids);
+  void insert_stretch(std::uint32_t first, std::uint32_t count);
+  [[gnu::cold]] void add_page(std::uint32_t id);
   void allocate_page(std::size_t page);
   void free_page(std::uint32_t*& page) noexcept;
   void free_empty_pages();

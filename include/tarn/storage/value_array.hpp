@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -64,7 +65,12 @@ class ValueArray {
 
   /// For an empty array that has room, and values that are copied as bytes.
   void assign_plain(const T* values, std::size_t count) {
-    for (const T& value : std::span(values, count)) append(value);
+    if constexpr (Flat<T>) {
+      values_.resize_for_overwrite(count);
+      if (count != 0) std::memcpy(static_cast<void*>(values_.data()), values, sizeof(T[1]) * count);
+    } else {
+      for (const T& value : std::span(values, count)) append(value);
+    }
   }
 
   void swap_rows(std::size_t a, std::size_t b) { swap_values(values_[a], values_[b]); }
