@@ -30,8 +30,12 @@ skips_programs = meson.is_subproject() or not has_exceptions
 benchmarks_option = get_option('benchmarks').disable_auto_if(skips_programs)
 tools_option = get_option('tools').disable_auto_if(skips_programs)
 
-if tools_option.allowed()
+if tools_option.allowed() or benchmarks_option.allowed()
   subdir('tools/console')
+  subdir('tools/unicode/ucd')
+endif
+
+if tools_option.allowed()
   subdir('tools/command')
   subdir('tools/tower_defence')
   subdir('tools/unicode')

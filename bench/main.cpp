@@ -49,6 +49,7 @@ std::vector<Outcome> run_rows(std::span<const Row> rows, const Options& options,
     }
     for (Outcome& outcome : outcomes) {
       outcome.readings.push_back({.size = size, .figures = figures[outcome.row->workload]});
+      if (size < outcome.row->judged_from && size != sizes.back()) continue;
       outcome.verdict = std::min(outcome.verdict, judge(*outcome.row, outcome.readings.back()));
     }
   }
@@ -94,8 +95,8 @@ Report run_all(const Options& options) {
   print_speed(std::cout, report.speed);
   report.memory = run_rows(memory_rows(), options, {{memory_size}}, measure_bytes, judge_bytes);
   print_memory(std::cout, report.memory);
-  report.compile = run_rows(compile_rows(), options, {{1}}, timer(few), judge_time);
-  print_compile(std::cout, report.compile);
+  report.jobs = run_rows(job_rows(), options, {{1}}, timer(few), judge_time);
+  print_jobs(std::cout, report.jobs);
   for (const Sweep& sweep : sweeps()) {
     if (!options.selects(sweep.id)) continue;
     print_sweep(std::cout, report.sweeps.emplace_back(run_sweep(sweep, largest, few)));
@@ -105,7 +106,7 @@ Report run_all(const Options& options) {
 
 std::vector<std::string_view> selected_ids(const Options& options) {
   std::vector<std::string_view> ids;
-  for (const auto table : {speed_rows(), memory_rows(), compile_rows()}) {
+  for (const auto table : {speed_rows(), memory_rows(), job_rows()}) {
     for (const Row& row : table) ids.push_back(row.id);
   }
   for (const Sweep& sweep : sweeps()) ids.push_back(sweep.id);
@@ -117,7 +118,7 @@ std::vector<std::string_view> selected_ids(const Options& options) {
 bool check(const Report& report) {
   std::string missed;
   std::string unknown;
-  for (const auto* table : {&report.speed, &report.memory, &report.compile}) {
+  for (const auto* table : {&report.speed, &report.memory, &report.jobs}) {
     for (const Outcome& outcome : *table) {
       if (outcome.verdict == Verdict::missed) (missed += ' ') += outcome.row->id;
       if (outcome.verdict == Verdict::no_peer) (unknown += ' ') += outcome.row->id;

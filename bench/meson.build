@@ -23,6 +23,7 @@ bench_sources = files(
   'sides/tarn/access.cpp',
   'sides/tarn/bytes.cpp',
   'sides/tarn/create.cpp',
+  'sides/tarn/defence.cpp',
   'sides/tarn/destroy.cpp',
   'sides/tarn/explorer.cpp',
   'sides/tarn/frames.cpp',
@@ -32,8 +33,10 @@ bench_sources = files(
   'sides/tarn/prefabs.cpp',
   'sides/tarn/queries.cpp',
   'sides/tarn/saves.cpp',
+  'sides/tarn/spreadsheet.cpp',
   'sides/tarn/sweep.cpp',
   'sides/tarn/trees.cpp',
+  'sides/tarn/unicode.cpp',
 )
 entt_include = ''
 if entt_dep.found()
@@ -42,12 +45,15 @@ if entt_dep.found()
     'sides/entt/access.cpp',
     'sides/entt/bytes.cpp',
     'sides/entt/create.cpp',
+    'sides/entt/defence.cpp',
     'sides/entt/destroy.cpp',
     'sides/entt/groups.cpp',
     'sides/entt/intern.cpp',
     'sides/entt/listen.cpp',
     'sides/entt/pools.cpp',
+    'sides/entt/spreadsheet.cpp',
     'sides/entt/trees.cpp',
+    'sides/entt/unicode.cpp',
     'sides/entt/views.cpp',
   )
 endif
@@ -80,6 +86,7 @@ executable(
   'tarn-bench',
   bench_sources,
   cpp_args: '-DNDEBUG',
-  dependencies: [tarn_dep, tarn_explorer_dep, benchmark_dep, entt_dep.as_system()],
+  dependencies: [tarn_dep, tarn_explorer_dep, ucd_dep, benchmark_dep, entt_dep.as_system()],
+  override_options: ['unity=off'],
   build_by_default: benchmarks_option.enabled(),
 )

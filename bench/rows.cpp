@@ -82,14 +82,25 @@ std::span<const Row> speed_rows() {
       {.id = "checkpoint_values", .title = "the same when no row has come, gone or moved",
        .peers = {"copy"}, .must = 0.5, .goal = 0.9},
 
+      {.id = "defence", .title = "a frame of the tower defence, per creep, against owning groups",
+       .peers = {"groups"}, .must = 1.5},
+      {.id = "sheet_cell", .title = "spreadsheet: restyle cell by cell, against Boost.Flyweight",
+       .peers = {"Flyweight"}},
+      {.id = "sheet_range", .title = "restyle it in ranges of 1,000 cells",
+       .peers = {"Flyweight"}},
+      {.id = "sheet_named", .title = "edit one named style, which 0.1% of the cells have",
+       .peers = {"Flyweight"}},
+      {.id = "sheet_list", .title = "list the cells of that style",
+       .peers = {"Flyweight"}},
+
       {.id = "save_binary", .title = "binary `save` to memory, against copying the same bytes",
-       .peers = {"copy"}, .must = 0.25},
+       .peers = {"copy"}, .must = 0.25, .judged_from = 1'000'000},
       {.id = "load_binary", .title = "binary `load` from memory, against the same",
-       .peers = {"copy"}, .must = 0.25},
+       .peers = {"copy"}, .must = 0.25, .judged_from = 1'000'000},
       {.id = "save_json", .title = "JSON `save`, against Boost.JSON's parse of that text",
-       .peers = {"parse"}, .must = 0.5},
+       .peers = {"parse"}, .must = 0.5, .judged_from = 1'000'000},
       {.id = "load_json", .title = "JSON `load`, against the same",
-       .peers = {"parse"}, .must = 0.5},
+       .peers = {"parse"}, .must = 0.5, .judged_from = 1'000'000},
 
       {.id = "explorer_poll", .title = "one `Explorer::poll` with no request, against `poll(2)`",
        .peers = {"system call"}},
@@ -111,10 +122,14 @@ std::span<const Row> memory_rows() {
   return rows;
 }
 
-std::span<const Row> compile_rows() {
+std::span<const Row> job_rows() {
   static const std::vector<Row> rows{
       {.id = "compile", .title = "compile a 20-line program, -O2",
        .must = 1.3, .goal = 2},
+      {.id = "unicode_load", .title = "fill the Unicode catalog, against Boost.Flyweight",
+       .peers = {"Flyweight"}},
+      {.id = "unicode_find", .title = "find its lowercase Greek letters",
+       .peers = {"Flyweight"}},
   };
   return rows;
 }

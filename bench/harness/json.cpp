@@ -75,7 +75,7 @@ void write_json(std::ostream& out, const Report& report) {
   out << "{\n";
   write_table(out, "speed", "ns", report.speed);
   write_table(out, "memory", "bytes", report.memory);
-  write_table(out, "compile", "ns", report.compile);
+  write_table(out, "jobs", "ns", report.jobs);
   out << R"("sweeps": [)" << '\n';
   write_each(out, report.sweeps, ",\n", [&](const auto& outcome) { write_sweep(out, outcome); });
   out << "\n]}\n";

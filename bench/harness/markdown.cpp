@@ -1,3 +1,4 @@
+#include <cmath>
 #include <initializer_list>
 #include <iomanip>
 #include <ostream>
@@ -19,6 +20,8 @@ std::string fixed(std::optional<double> value, int decimals) {
 /// About three significant digits.
 std::string figure(std::optional<double> value) {
   if (value >= 100) return fixed(value, 0);
+  if (value > 0 && value < 0.1)
+    return fixed(value, 1 - static_cast<int>(std::floor(std::log10(*value))));
   return fixed(value, value >= 10 ? 1 : 2);
 }
 
@@ -83,6 +86,7 @@ void print_speed(std::ostream& out, std::span<const Outcome> outcomes) {
     const Row& row = *outcome.row;
     std::string must = target(row.must);
     if (row.must_floor) must += ", floor × " + target(row.must_floor);
+    if (row.judged_from != 0) must += " at " + with_commas(row.judged_from);
     print_line(out,
                {code(row.id), row.title,
                 per_size(outcome, [&](const Reading& at) { return figure(at.of(row.own)); }),
@@ -113,19 +117,19 @@ void print_memory(std::ostream& out, std::span<const Outcome> outcomes) {
   }
 }
 
-void print_compile(std::ostream& out, std::span<const Outcome> outcomes) {
+void print_jobs(std::ostream& out, std::span<const Outcome> outcomes) {
   if (outcomes.empty()) return;
-  out << "\n## Compile time\n\nSeconds.\n\n";
+  out << "\n## Whole jobs\n\nMilliseconds.\n\n";
   print_header(
       out, {"Row", "Workload", "tarn", "EnTT", "Times EnTT's speed", "Must", "Goal", "Verdict"});
   for (const Outcome& outcome : outcomes) {
     const Row& row = *outcome.row;
     const Reading& reading = outcome.readings.front();
-    const auto seconds = [&](std::string_view side) {
+    const auto ms = [&](std::string_view side) {
       const auto ns = reading.of(side);
-      return ns ? figure(*ns / 1e9) : "";
+      return ns ? figure(*ns / 1e6) : "";
     };
-    print_line(out, {code(row.id), row.title, seconds(row.own), seconds(reading.best_peer(row)),
+    print_line(out, {code(row.id), row.title, ms(row.own), ms(reading.best_peer(row)),
                      figure(reading.speedup(row)), target(row.must), target(row.goal),
                      to_string(outcome.verdict)});
   }

@@ -33,12 +33,14 @@ struct Row {
   /// Also a Must: the most time as a multiple of the floor's.
   std::optional<double> must_floor = std::nullopt;
   std::optional<double> goal = std::nullopt;
+  /// The targets are set for this many entities, and more.
+  std::size_t judged_from = 0;
 };
 
 [[nodiscard]] std::span<const Row> speed_rows();
 [[nodiscard]] std::span<const Row> memory_rows();
 /// Times that do not depend on a number of entities.
-[[nodiscard]] std::span<const Row> compile_rows();
+[[nodiscard]] std::span<const Row> job_rows();
 
 /// From worst to best. A row has the worst of its verdicts at each size.
 enum class Verdict : std::uint8_t { missed, no_peer, no_target, must, goal };

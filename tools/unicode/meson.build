@@ -5,10 +5,5 @@ unicode_demo = executable(
   'main.cpp',
   'options.cpp',
   'report.cpp',
-  'text.cpp',
-  'ucd/database.cpp',
-  'ucd/record.cpp',
-  'ucd/text_file.cpp',
-  'ucd/unicode_data.cpp',
-  dependencies: console_dep,
+  dependencies: ucd_dep,
 )

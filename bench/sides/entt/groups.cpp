@@ -17,7 +17,7 @@ struct GroupJoin3 : Populated<Position, Velocity, Acceleration> {
       registry.group<Position, const Velocity, const Acceleration>();
 
   using Populated::Populated;
-  void run() { group.each(accelerate); }
+  void run() const { group.each(accelerate); }
   [[nodiscard]] std::uint64_t result() const { return digest_all(positions); }
 };
 

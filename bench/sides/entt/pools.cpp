@@ -23,7 +23,7 @@ struct PoolSort : PoolIterate<ByIndex> {
   Group<Position, Index> group = registry.group<Position, Index>();
 
   using PoolIterate::PoolIterate;
-  void run() {
+  void run() const {
     group.sort<Index>([](Index a, Index b) { return a.index < b.index; });
   }
   [[nodiscard]] std::uint64_t result() {
@@ -38,7 +38,7 @@ struct PoolRadixSort : PoolSort {
   using PoolSort::PoolSort;
   void run() {
     const auto unused = [](entt::entity /*a*/, entt::entity /*b*/) { return false; };
-    group.sort(unused, [this](auto first, auto last, auto /*compare*/) {
+    group.sort(unused, [this](const auto& first, const auto& last, auto /*compare*/) {
       entt::radix_sort<5, 10>{}(first, last, [this](auto e) { return materials.get(e).index; });
     });
   }

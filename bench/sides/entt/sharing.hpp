@@ -38,8 +38,8 @@ struct MaterialHash {
 
 struct MaterialEqual {
   bool operator()(const Material& a, const Material& b) const noexcept {
-    const void* left = &a;
-    return std::memcmp(left, &b, sizeof b) == 0;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): floats go by their bits, as in tarn
+    return std::memcmp(&a, &b, sizeof b) == 0;
   }
 };
 
@@ -50,6 +50,7 @@ struct ByCopy {
   using Component = Material;
 
   static Component acquire(const Material& value, std::size_t /*users*/) { return value; }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is given a stored value
   static const Material& read(const Component& component) { return component; }
 };
 

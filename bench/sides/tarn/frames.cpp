@@ -49,7 +49,7 @@ struct Rewind : Populated<Position, Velocity> {
 };
 
 /// The bytes of that ledger, as plain arrays.
-struct CopyBytes {
+struct CopyArrays {
   /// A generation, a type mask, and both arrays of two sparse sets.
   using Bookkeeping = std::array<std::byte, 4 + 1 + (2 * 8)>;
   struct Arrays {
@@ -60,7 +60,7 @@ struct CopyBytes {
   Arrays live;
   Arrays saved;
 
-  explicit CopyBytes(const Input& input) {
+  explicit CopyArrays(const Input& input) {
     for (std::size_t i = 0; i < input.size; ++i) live.positions.push_back(nth<Position>(i));
     live.velocities.resize(input.size);
     live.bookkeeping.resize(input.size);
@@ -76,9 +76,9 @@ const Sides frames_sides{
     repeated<Compute<true>>("par_each", "tarn"),
     repeated<Compute<false>>("par_each", "each"),
     repeated<Rewind<true>>("checkpoint", "tarn"),
-    repeated<CopyBytes>("checkpoint", "copy"),
+    repeated<CopyArrays>("checkpoint", "copy"),
     repeated<Rewind<false>>("checkpoint_values", "tarn"),
-    repeated<CopyBytes>("checkpoint_values", "copy"),
+    repeated<CopyArrays>("checkpoint_values", "copy"),
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ struct KeptJoin3 : Populated<Position, Velocity, Acceleration> {
       ledger.query<Position, const Velocity, const Acceleration>();
 
   using Populated::Populated;
-  void run() { query.each(accelerate); }
+  void run() const { query.each(accelerate); }
   [[nodiscard]] std::uint64_t result() const { return digest_all(positions.raw()); }
 };
 
