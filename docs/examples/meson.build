@@ -17,6 +17,7 @@ examples = [
 # The same, with `tarn-io`.
 io_examples = [
   'saves',
+  'tutorial',
 ]
 
 # The same, with `tarn-explorer`.

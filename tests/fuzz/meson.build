@@ -1,4 +1,4 @@
-# Built only by name, and only with clang. docs/formats.md says how to run them.
+# Built only by name, and only with clang. docs/contributing.md says how to run them.
 if cpp.get_id() != 'clang'
   subdir_done()
 endif
