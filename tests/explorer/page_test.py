@@ -38,7 +38,9 @@ class Page(unittest.TestCase):
         own = f"http://127.0.0.1:{self.host.port}/"
         for event in self.browser.events:
             details = event["params"]
-            self.assertNotIn(event["method"], ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"), details)
+            self.assertNotIn(
+                event["method"], ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"), details
+            )
             if event["method"] == "Log.entryAdded" and details["entry"]["level"] == "error":
                 self.assertEqual(details["entry"]["source"], "network", details)
             if event["method"] == "Network.requestWillBeSent":
@@ -91,7 +93,7 @@ class Page(unittest.TestCase):
         page.see('.children .children .row[data-id="2v0"] .badge', "disabled")
         page.see('.row[data-id="3v0"] .badge', "prefab")
         page.open(self.host.url + "#/entities/2v0")
-        page.see('.children .children .row.selected', "Squire")
+        page.see(".children .children .row.selected", "Squire")
         page.click('[aria-label="Last page"]')
         self.see_rows(*(f"{index}v0" for index in range(202, 257)))
 
@@ -108,7 +110,9 @@ class Page(unittest.TestCase):
         page.see(".badge", "shared by 249")
         page.type(field("Material", "texture"), "wool")
         self.apply("Material", "All 249")
-        self.assertCountEqual(self.log(), ["6v0 silk", *(f"{index}v0 wool" for index in range(7, 256))])
+        self.assertCountEqual(
+            self.log(), ["6v0 silk", *(f"{index}v0 wool" for index in range(7, 256))]
+        )
 
     def test_pools_are_listed_merged_and_edited(self) -> None:
         page = self.start("#/pools")
@@ -122,8 +126,13 @@ class Page(unittest.TestCase):
 
     def test_numbers_are_exact_whether_they_are_typed_or_left_alone(self) -> None:
         page = self.start("#/entities/1v0")
-        for name, text in [("low", str(-(2**63))), ("high", str(2**64 - 1)), ("real", "NaN"),
-                           ("samples 0", "-0.0"), ("samples 2", "5e-324")]:
+        for name, text in [
+            ("low", str(-(2**63))),
+            ("high", str(2**64 - 1)),
+            ("real", "NaN"),
+            ("samples 0", "-0.0"),
+            ("samples 2", "5e-324"),
+        ]:
             self.see_value("Mixed", name, text)
         page.click(field("Mixed", "Add to samples"))  # so that the other elements are sent back too
         for low, high, real, sample in [
@@ -136,7 +145,15 @@ class Page(unittest.TestCase):
                 page.type(field("Mixed", name), text)
             page.evaluate(f"{page.element(field('Mixed', 'low'))}.form.dataset.old = 1")
             self.apply("Mixed")
-            numbers = [low, high, bits(float(real)), 2**63, 0xFFF8000000000123, 1, bits(float(sample))]
+            numbers = [
+                low,
+                high,
+                bits(float(real)),
+                2**63,
+                0xFFF8000000000123,
+                1,
+                bits(float(sample)),
+            ]
             self.assertEqual(self.log()[-1], "1v0 " + " ".join(map(str, numbers)))
             page.see('section[aria-label="Mixed"] form:not([data-old])')
             for name, text in typed.items():
@@ -153,10 +170,18 @@ class Page(unittest.TestCase):
         page.type(field("Mixed", "bytes"), "fe 00")
         page.click(field("Mixed", "Remove samples 0"))
         self.apply("Mixed")
-        self.assertEqual(self.host.value("1v0", "Mixed"), before | {
-            "team": "blue", "armed": True, "luck": -3, "target": "5v1", "bytes": {"hex": "fe00"},
-            "samples": before["samples"][1:],
-        })
+        self.assertEqual(
+            self.host.value("1v0", "Mixed"),
+            before
+            | {
+                "team": "blue",
+                "armed": True,
+                "luck": -3,
+                "target": "5v1",
+                "bytes": {"hex": "fe00"},
+                "samples": before["samples"][1:],
+            },
+        )
 
     def test_a_refresh_shows_changes_and_spares_what_is_being_typed(self) -> None:
         page = self.start("#/entities/0v0")

@@ -42,7 +42,9 @@ class HostTest(unittest.TestCase):
 class Reading(HostTest):
     def test_health_and_schema(self) -> None:
         health = self.get("/health")
-        self.assertEqual((health["status"], health["entities"], health["writable"]), ("ok", 257, False))
+        self.assertEqual(
+            (health["status"], health["entities"], health["writable"]), ("ok", 257, False)
+        )
         schema = self.get("/schema")
         health_type = schema["types"][schema["components"]["Health"]["type"]]
         self.assertEqual(health_type, {"fields": {"current": "float32", "maximum": "float32"}})
@@ -59,7 +61,9 @@ class Reading(HostTest):
         self.assertLess(sum(sizes), stats["bytes"])
         self.assertEqual({storage["distinct"] for storage in stats["storages"]}, {None})
 
-        by_name = {storage["name"]: storage for storage in self.get("/stats?distinct=true")["storages"]}
+        by_name = {
+            storage["name"]: storage for storage in self.get("/stats?distinct=true")["storages"]
+        }
         figures = {name: (s["count"], s["pools"], s["distinct"]) for name, s in by_name.items()}
         self.assertEqual(figures["Health"], (253, None, 2))
         self.assertEqual(figures["Material"], (252, 3, 2))
@@ -72,7 +76,9 @@ class Reading(HostTest):
         pages = [self.ids(f"/entities?offset={offset}") for offset in range(0, 400, 100)]
         self.assertEqual([len(page) for page in pages], [100, 100, 57, 0])
         self.assertEqual(sum(pages, []), [f"{i}v{int(i == 5)}" for i in range(257)])
-        self.assertEqual(self.get("/entities?limit=0"), {"total": 257, "offset": 0, "limit": 0, "items": []})
+        self.assertEqual(
+            self.get("/entities?limit=0"), {"total": 257, "offset": 0, "limit": 0, "items": []}
+        )
 
     def test_lists_are_filtered_by_query_and_parent(self) -> None:
         query = quote("Name && (Health || Prefab) && !Secret")
@@ -83,12 +89,22 @@ class Reading(HostTest):
 
     def test_an_entity_has_its_values_links_children_and_base(self) -> None:
         knight = self.get("/entities/1v0")
-        self.assertEqual((knight["label"], knight["parent"], knight["children"]), ("Knight", "0v0", ["2v0"]))
-        self.assertEqual(knight["components"]["Material"], {
-            "enabled": True, "inherited": False, "pool": "0p1", "pool_size": 1,
-            "value": {"texture": "steel", "shine": 1},
-        })
-        self.assertEqual(knight["links"]["Purse"]["targets"], [{"id": "0v0", "value": {"coins": 30}}])
+        self.assertEqual(
+            (knight["label"], knight["parent"], knight["children"]), ("Knight", "0v0", ["2v0"])
+        )
+        self.assertEqual(
+            knight["components"]["Material"],
+            {
+                "enabled": True,
+                "inherited": False,
+                "pool": "0p1",
+                "pool_size": 1,
+                "value": {"texture": "steel", "shine": 1},
+            },
+        )
+        self.assertEqual(
+            knight["links"]["Purse"]["targets"], [{"id": "0v0", "value": {"coins": 30}}]
+        )
         king = self.get("/entities/0v0")
         self.assertEqual(king["links"]["Purse"]["sources"], [{"id": "1v0", "value": {"coins": 30}}])
         self.assertEqual(king["components"]["game::Secret"], {"enabled": True, "inherited": False})
@@ -103,8 +119,13 @@ class Reading(HostTest):
 
     def test_pools_come_by_size_with_their_members(self) -> None:
         pools = self.get("/components/Material/pools")["items"]
-        self.assertEqual([(p["size"], p["value"]["texture"]) for p in pools], [(250, "cloth"), (1, "steel"), (1, "cloth")])
-        self.assertEqual(self.get("/components/Material/pools?offset=1&limit=1")["items"], pools[1:2])
+        self.assertEqual(
+            [(p["size"], p["value"]["texture"]) for p in pools],
+            [(250, "cloth"), (1, "steel"), (1, "cloth")],
+        )
+        self.assertEqual(
+            self.get("/components/Material/pools?offset=1&limit=1")["items"], pools[1:2]
+        )
         largest = f"/components/Material/pools/{pools[0]['id']}"
         self.assertEqual(self.get(largest), pools[0])
         self.assertEqual(self.ids(f"{largest}/members?offset=248"), ["254v0", "255v0"])
@@ -152,25 +173,37 @@ class Writing(HostTest):
 
     def test_patch_keeps_other_fields_and_put_only_undescribed_ones(self) -> None:
         path = "/entities/0v0/components/Health"
-        self.assertEqual(self.ask("PATCH", path, {"current": 5}).body["value"], {"current": 5, "maximum": 120})
-        self.assertEqual(self.ask("PUT", path, {"current": 6}).body["value"], {"current": 6, "maximum": 100})
+        self.assertEqual(
+            self.ask("PATCH", path, {"current": 5}).body["value"], {"current": 5, "maximum": 120}
+        )
+        self.assertEqual(
+            self.ask("PUT", path, {"current": 6}).body["value"], {"current": 6, "maximum": 100}
+        )
         self.assertEqual(self.log(), ["0v0 Health 5 7", "0v0 Health 6 7"])
 
     def test_components_are_added_and_removed(self) -> None:
-        self.assertEqual(self.ask("PUT", "/entities/6v0/components/Name", {"text": "Bob"}).status, 201)
-        self.assertEqual(self.ask("PUT", "/entities/6v0/components/Name").body["value"], {"text": "Bob"})
+        self.assertEqual(
+            self.ask("PUT", "/entities/6v0/components/Name", {"text": "Bob"}).status, 201
+        )
+        self.assertEqual(
+            self.ask("PUT", "/entities/6v0/components/Name").body["value"], {"text": "Bob"}
+        )
         self.assertEqual(self.ask("PUT", "/entities/6v0/components/game::Secret").status, 201)
         self.assertEqual(self.ask("PUT", "/entities/6v0/components/Disabled").status, 201)
         self.assertEqual(self.ask("DELETE", "/entities/6v0/components/Name").status, 204)
         entity = self.get("/entities/6v0")
-        self.assertEqual(set(entity["components"]), {"Health", "Material", "game::Secret", "tarn::Disabled"})
+        self.assertEqual(
+            set(entity["components"]), {"Health", "Material", "game::Secret", "tarn::Disabled"}
+        )
         self.assertEqual(self.log(), ["6v0 lost Bob"])
 
     def test_an_entity_is_created_whole_and_destroyed_with_its_children(self) -> None:
         body = {"components": {"Health": {"current": 9}}, "parent": "1v0", "base": "3v0"}
         answer = self.ask("POST", "/entities", body)
         self.assertEqual((answer.status, answer.headers["Location"]), (201, "/entities/257v0"))
-        self.assertEqual([answer.body[key] for key in ("label", "parent", "base")], ["Orc", "1v0", "3v0"])
+        self.assertEqual(
+            [answer.body[key] for key in ("label", "parent", "base")], ["Orc", "1v0", "3v0"]
+        )
         self.assertEqual(self.ask("DELETE", "/entities/1v0").status, 204)
         self.assertEqual(self.log(), ["257v0 Health 9 0", "2v0 lost Squire", "1v0 lost Knight"])
         self.assertEqual(self.ask("POST", "/entities").body["id"], "1v1")
@@ -187,16 +220,64 @@ class Writing(HostTest):
             ("PATCH", health, b"", (400, "bad_json"), "body"),
             ("PATCH", health, b"[" * 100_000, (400, "bad_json"), "nesting"),
             ("PATCH", health, {"current": -1}, (409, "refused"), "health cannot be negative"),
-            ("PATCH", "/entities/1v0/components/Mixed", {"low": 1, "high": 2**64}, (422, "bad_value"), "high"),
+            (
+                "PATCH",
+                "/entities/1v0/components/Mixed",
+                {"low": 1, "high": 2**64},
+                (422, "bad_value"),
+                "high",
+            ),
             ("PATCH", "/entities/0v0/components/Mixed", {}, (404, "missing"), "Mixed"),
-            ("PATCH", "/entities/0v0/components/Purse", b'{"coins": 1, "x": 2}', (422, "bad_value"), '"x"'),
-            ("PUT", "/entities/0v0/components/Secret", {"code": 1}, (409, "not_reflected"), "Secret"),
+            (
+                "PATCH",
+                "/entities/0v0/components/Purse",
+                b'{"coins": 1, "x": 2}',
+                (422, "bad_value"),
+                '"x"',
+            ),
+            (
+                "PUT",
+                "/entities/0v0/components/Secret",
+                {"code": 1},
+                (409, "not_reflected"),
+                "Secret",
+            ),
             ("DELETE", "/entities/4v0/components/Name", None, (409, "inherited"), "base"),
-            ("PATCH", "/components/Material/pools/0p1", {"texture": "x", "shine": []}, (422, "bad_value"), "shine"),
-            ("POST", "/entities", {"components": {**named, "Health": {"current": []}}}, (422, "bad_value"), "Health.current"),
-            ("POST", "/entities", {"components": {**named, "Mana": {}}}, (422, "bad_value"), "Mana"),
-            ("POST", "/entities", {"components": {**named, "name": {}}}, (422, "bad_value"), "twice"),
-            ("POST", "/entities", {"components": named, "parent": "5v0"}, (422, "bad_value"), "5v0"),
+            (
+                "PATCH",
+                "/components/Material/pools/0p1",
+                {"texture": "x", "shine": []},
+                (422, "bad_value"),
+                "shine",
+            ),
+            (
+                "POST",
+                "/entities",
+                {"components": {**named, "Health": {"current": []}}},
+                (422, "bad_value"),
+                "Health.current",
+            ),
+            (
+                "POST",
+                "/entities",
+                {"components": {**named, "Mana": {}}},
+                (422, "bad_value"),
+                "Mana",
+            ),
+            (
+                "POST",
+                "/entities",
+                {"components": {**named, "name": {}}},
+                (422, "bad_value"),
+                "twice",
+            ),
+            (
+                "POST",
+                "/entities",
+                {"components": named, "parent": "5v0"},
+                (422, "bad_value"),
+                "5v0",
+            ),
             ("POST", "/entities", named, (422, "bad_value"), "Name"),
             ("POST", "/save", None, (404, "no_route"), "on_save"),
         ]:
@@ -209,50 +290,91 @@ class Writing(HostTest):
     def test_a_hook_may_refuse_a_new_entity_or_destroy_what_was_edited(self) -> None:
         answer = self.ask("POST", "/entities", {"components": {"Health": {"current": -1}}})
         self.assertEqual((answer.error, self.get("/health")["entities"]), ((409, "refused"), 257))
-        self.assertEqual(self.ask("PATCH", "/entities/6v0/components/Health", {"current": 0}).status, 204)
-        self.assertEqual(self.ask("POST", "/entities", {"components": {"Health": {"current": 0}}}).body, {"id": "6v1"})
+        self.assertEqual(
+            self.ask("PATCH", "/entities/6v0/components/Health", {"current": 0}).status, 204
+        )
+        self.assertEqual(
+            self.ask("POST", "/entities", {"components": {"Health": {"current": 0}}}).body,
+            {"id": "6v1"},
+        )
         self.assertEqual(self.get("/health")["entities"], 256)
 
     def test_inherited_and_uncopyable_values_are_edited(self) -> None:
-        self.assertFalse(self.ask("PATCH", "/entities/4v0/components/Name", {"text": "Grub"}).body["inherited"])
+        self.assertFalse(
+            self.ask("PATCH", "/entities/4v0/components/Name", {"text": "Grub"}).body["inherited"]
+        )
         self.assertEqual([self.value(id, "Name")["text"] for id in ("3v0", "4v0")], ["Orc", "Grub"])
-        self.assertEqual(self.ask("PATCH", "/entities/0v0/components/Purse", {"coins": 6}).body["value"], {"coins": 6})
+        self.assertEqual(
+            self.ask("PATCH", "/entities/0v0/components/Purse", {"coins": 6}).body["value"],
+            {"coins": 6},
+        )
         self.assertEqual(self.log(), ["0v0 owns"])
 
     def test_a_pooled_value_is_edited_for_one_or_for_all(self) -> None:
         shared = self.get("/entities/7v0/components/Material")["pool"]
-        self.assertEqual(self.ask("PATCH", "/entities/6v0/components/Material", {"texture": "silk"}).body["pool_size"], 1)
-        self.assertEqual(self.ask("PATCH", f"/components/Material/pools/{shared}", {"texture": "wool"}).body["size"], 249)
-        textures = [self.value(id, "Material")["texture"] for id in ("6v0", "7v0", "255v0", "256v0")]
+        self.assertEqual(
+            self.ask("PATCH", "/entities/6v0/components/Material", {"texture": "silk"}).body[
+                "pool_size"
+            ],
+            1,
+        )
+        self.assertEqual(
+            self.ask("PATCH", f"/components/Material/pools/{shared}", {"texture": "wool"}).body[
+                "size"
+            ],
+            249,
+        )
+        textures = [
+            self.value(id, "Material")["texture"] for id in ("6v0", "7v0", "255v0", "256v0")
+        ]
         self.assertEqual(textures, ["silk", "wool", "wool", "cloth"])
         self.assertCountEqual(self.log(), ["6v0 silk", *(f"{i}v0 wool" for i in range(7, 256))])
 
     def test_make_unique_merges_equal_pools_and_runs_no_hook(self) -> None:
-        self.assertEqual(self.ask("POST", "/components/Material/make_unique").body, {"merged": 1, "pools": 2})
+        self.assertEqual(
+            self.ask("POST", "/components/Material/make_unique").body, {"merged": 1, "pools": 2}
+        )
         self.assertEqual(self.get("/entities/256v0/components/Material")["pool_size"], 251)
         self.assertEqual(self.log(), [])
 
     def test_a_value_that_is_put_back_has_the_same_bits(self) -> None:
         mixed = self.value("1v0", "Mixed")
-        self.assertEqual([mixed[key] for key in ("low", "high", "real")], [str(-(2**63)), str(2**64 - 1), "NaN"])
-        self.assertEqual(self.ask("PUT", "/entities/1v0/components/Mixed", mixed).body["value"], mixed)
+        self.assertEqual(
+            [mixed[key] for key in ("low", "high", "real")], [str(-(2**63)), str(2**64 - 1), "NaN"]
+        )
+        self.assertEqual(
+            self.ask("PUT", "/entities/1v0/components/Mixed", mixed).body["value"], mixed
+        )
         bits = [-(2**63), 2**64 - 1, 0x7FF8 << 48, 2**63, 0xFFF8000000000123, 1]
         self.assertEqual(self.log(), ["1v0 " + " ".join(map(str, bits))])
 
     def test_resources_are_listed_and_edited(self) -> None:
         self.assertEqual(self.ask("PUT", "/resources/Log", {"lines": ["é"]}).status, 200)
-        self.assertEqual(self.get("/resources")["items"], [
-            {"name": "Log", "transient": False, "value": {"lines": ["é"]}},
-            {"name": "game::Secret", "transient": False},
-        ])
-        self.assertEqual(self.ask("PUT", "/resources/game::Secret", {}).error, (409, "not_reflected"))
+        self.assertEqual(
+            self.get("/resources")["items"],
+            [
+                {"name": "Log", "transient": False, "value": {"lines": ["é"]}},
+                {"name": "game::Secret", "transient": False},
+            ],
+        )
+        self.assertEqual(
+            self.ask("PUT", "/resources/game::Secret", {}).error, (409, "not_reflected")
+        )
 
     def test_another_site_can_neither_read_nor_write(self) -> None:
         own = f"127.0.0.1:{self.host.port}"
         for method, path in [("GET", "/"), ("GET", "/health"), *WRITES]:
             self.assertEqual(self.ask(method, path, Host="other.test").error, (403, "foreign_host"))
-            for origin in ("http://other.test", "null", "", "http://127.0.0.1:1", f"http://{own}.test"):
-                self.assertEqual(self.ask(method, path, Origin=origin).error, (403, "foreign_origin"))
+            for origin in (
+                "http://other.test",
+                "null",
+                "",
+                "http://127.0.0.1:1",
+                f"http://{own}.test",
+            ):
+                self.assertEqual(
+                    self.ask(method, path, Origin=origin).error, (403, "foreign_origin")
+                )
         self.assertEqual(self.get("/health")["unsaved_edits"], 0)
         self.assertEqual(self.ask("POST", "/entities", Origin=f"http://{own}").status, 201)
 
@@ -262,10 +384,20 @@ class Token(HostTest):
 
     def test_data_needs_the_token_and_the_page_does_not(self) -> None:
         self.assertTrue(self.host.url.endswith("/#token=open+sesame="))
-        for wrong in ("", "Bearer", "Bearer open", "Bearer open+sesame=open+sesame=", "Basic open+sesame="):
+        for wrong in (
+            "",
+            "Bearer",
+            "Bearer open",
+            "Bearer open+sesame=open+sesame=",
+            "Basic open+sesame=",
+        ):
             for method, path in [("GET", "/health"), ("GET", "/nothing"), ("POST", "/entities")]:
-                self.assertEqual(self.ask(method, path, Authorization=wrong).error, (401, "bad_token"))
-        self.assertEqual(self.ask("GET", "/health", Authorization="Bearer open+sesame=").body["entities"], 257)
+                self.assertEqual(
+                    self.ask(method, path, Authorization=wrong).error, (401, "bad_token")
+                )
+        self.assertEqual(
+            self.ask("GET", "/health", Authorization="Bearer open+sesame=").body["entities"], 257
+        )
         self.assertIn("default-src 'self'", self.ask("GET", "/").headers["Content-Security-Policy"])
 
 
@@ -293,11 +425,18 @@ class Transport(HostTest):
             (b"GET /health HTTP/1.1\r\n\r\n", b"400"),
             (post + b"Host: other.test\r\n\r\n", b"400"),
             (post + b"Content-Length: x\r\n\r\n", b"400"),
-            (post + b"Transfer-Encoding: chunked\r\n\r\n" + (b"40\r\n" + b" " * 64 + b"\r\n") * 2, b"413"),
+            (
+                post
+                + b"Transfer-Encoding: chunked\r\n\r\n"
+                + (b"40\r\n" + b" " * 64 + b"\r\n") * 2,
+                b"413",
+            ),
             (b"GET /hea", b"408"),
             (post + b"Content-Length: 9\r\n\r\n{}", b"408"),
         ]:
-            self.assertRegex(self.exchange(sent), rb'(?s)^HTTP/1.1 %b .*"status": %b' % (status, status))
+            self.assertRegex(
+                self.exchange(sent), rb'(?s)^HTTP/1.1 %b .*"status": %b' % (status, status)
+            )
         self.assertEqual(self.exchange(b""), b"")
         self.assertEqual(self.get("/health")["entities"], 257)
 
@@ -308,7 +447,9 @@ class Transport(HostTest):
             b"Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n1\r\n}\r\n0\r\n\r\n"
         )
         starts = [part[:12] for part in said.split(b"\r\n\r\n")]
-        self.assertEqual(starts, [b"HTTP/1.1 200", b"HTTP/1.1 100", b"HTTP/1.1 201", b'{\n  "id": "2'])
+        self.assertEqual(
+            starts, [b"HTTP/1.1 200", b"HTTP/1.1 100", b"HTTP/1.1 201", b'{\n  "id": "2']
+        )
 
 
 if __name__ == "__main__":

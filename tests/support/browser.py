@@ -12,16 +12,28 @@ PATIENCE = 60  # seconds
 
 # It reaches no name and no address but this machine's.
 FLAGS = [
-    "--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
-    "--disable-background-networking", "--disable-component-update", "--disable-sync",
-    "--disable-dev-shm-usage", "--no-proxy-server", "--window-size=1280,900",
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+    "--no-proxy-server",
+    "--window-size=1280,900",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
 def find_chromium() -> str | None:
     """The environment variable CHROMIUM names one that is not on the path."""
-    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "chromium-browser", "google-chrome"]
+    names = (
+        [os.environ["CHROMIUM"]]
+        if "CHROMIUM" in os.environ
+        else ["chromium", "chromium-browser", "google-chrome"]
+    )
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -36,7 +48,9 @@ class Browser:
         # Chromium reads from descriptor 3 and writes to 4.
         self._process = subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *flags],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
         )
         self._unread = b""
         self._last_id = 0
@@ -88,15 +102,19 @@ class Browser:
         deadline = time.monotonic() + PATIENCE
         while not (value := self.evaluate(script)):
             if time.monotonic() > deadline:
-                raise AssertionError(f"never true: {script}\n{self.evaluate('document.body.innerText')}")
+                raise AssertionError(
+                    f"never true: {script}\n{self.evaluate('document.body.innerText')}"
+                )
             time.sleep(0.02)
         return value
 
     @staticmethod
     def element(selector: str, text: str = "") -> str:
         """A script for the first visible match of `selector` that contains `text`."""
-        return (f"[...document.querySelectorAll({json.dumps(selector)})]"
-                f".find((e) => e.checkVisibility() && e.textContent.includes({json.dumps(text)}))")
+        return (
+            f"[...document.querySelectorAll({json.dumps(selector)})]"
+            f".find((e) => e.checkVisibility() && e.textContent.includes({json.dumps(text)}))"
+        )
 
     def see(self, selector: str, text: str = "") -> None:
         self.wait_for(f"Boolean({self.element(selector, text)})")

@@ -21,18 +21,28 @@ SIZE = 2000
 def forest() -> dict[str, Any]:
     """Every tree has its own Place, one of 4 Shapes, and a pool to itself with one of 3 Barks."""
     ids = [f"{index}v0" for index in range(SIZE)]
-    barks = [{"index": i, "serial": i + 1, "state": "loose", "value": f"bark {i % 3}"} for i in range(SIZE)]
+    barks = [
+        {"index": i, "serial": i + 1, "state": "loose", "value": f"bark {i % 3}"}
+        for i in range(SIZE)
+    ]
     barks[5]["state"] = "pinned"
     return {
-        "format": "tarn", "version": 1, "entities": ids,
+        "format": "tarn",
+        "version": 1,
+        "entities": ids,
         "components": {
             "Place": {"type": "int32", "rows": {id: i for i, id in enumerate(ids)}},
             "Shape": {
-                "type": {"array": "float64", "length": 8}, "inheritance": "shared", "disabled": ["7v0"],
+                "type": {"array": "float64", "length": 8},
+                "inheritance": "shared",
+                "disabled": ["7v0"],
                 "rows": {ids[i]: [i % 4] * 8 for i in reversed(range(SIZE))},
             },
             "Bark": {
-                "type": "string", "storage": "pooled", "last_serial": SIZE, "pools": barks,
+                "type": "string",
+                "storage": "pooled",
+                "last_serial": SIZE,
+                "pools": barks,
                 "rows": {id: i for i, id in enumerate(ids)},
             },
         },
@@ -48,7 +58,9 @@ class CommandTest(unittest.TestCase):
         self.forest.write_text(json.dumps(forest()))
 
     def run_tarn(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([PROGRAM, *arguments], capture_output=True, encoding="utf-8", cwd=self.dir, check=False)
+        return subprocess.run(
+            [PROGRAM, *arguments], capture_output=True, encoding="utf-8", cwd=self.dir, check=False
+        )
 
     def output(self, *arguments: str | Path) -> str:
         result = self.run_tarn(*arguments)
@@ -69,8 +81,14 @@ class Looking(CommandTest):
         self.assertEqual(self.output("--version"), f"tarn {self.json('--version')['version']}\n")
 
     def test_stats_say_which_components_would_gain(self) -> None:
-        figures = {name: (s["count"], s["pools"], s["distinct"]) for name, s in self.storages(self.forest).items()}
-        self.assertEqual(figures, {"Place": (SIZE, None, SIZE), "Shape": (SIZE, None, 4), "Bark": (SIZE, SIZE, 4)})
+        figures = {
+            name: (s["count"], s["pools"], s["distinct"])
+            for name, s in self.storages(self.forest).items()
+        }
+        self.assertEqual(
+            figures,
+            {"Place": (SIZE, None, SIZE), "Shape": (SIZE, None, 4), "Bark": (SIZE, SIZE, 4)},
+        )
         text = self.output("stats", self.forest)
         self.assertRegex(text, r"^2,000 entities in [\d,]+ bytes")
         self.assertRegex(text, r"pooled +2,000 +[\d,]+ +2,000 +4 +-[\d,]+ +[\d,]+ +Bark\n")
@@ -81,17 +99,25 @@ class Looking(CommandTest):
     def test_a_query_lists_counts_and_limits(self) -> None:
         query = "Shape == 3 && Place < 12 && !'bark 0'"
         threes = "[3, 3, 3, 3, 3, 3, 3, 3]"
-        self.assertEqual(self.output("query", self.forest, query).splitlines(), [
-            f'7v0  Place 7  Shape (disabled) {threes}  Bark "bark 1"',
-            f'11v0  Place 11  Shape {threes}  Bark "bark 2"',
-        ])
+        self.assertEqual(
+            self.output("query", self.forest, query).splitlines(),
+            [
+                f'7v0  Place 7  Shape (disabled) {threes}  Bark "bark 1"',
+                f'11v0  Place 11  Shape {threes}  Bark "bark 2"',
+            ],
+        )
         self.assertEqual(self.output("query", "--count", self.forest, "Bark ~ 2"), "666\n")
         self.assertEqual(self.output("query", self.forest, "Place < 0"), "")
         found = self.json("query", self.forest, query, "--limit=1")
-        self.assertEqual((found["total"], [item["components"]["Place"]["value"] for item in found["items"]]), (2, [7]))
+        self.assertEqual(
+            (found["total"], [item["components"]["Place"]["value"] for item in found["items"]]),
+            (2, [7]),
+        )
 
     def test_a_query_shows_links_and_exact_numbers(self) -> None:
-        self.assertIn('"high": "18446744073709551615"', self.output("query", SAMPLE, "Mixed.low < 0"))
+        self.assertIn(
+            '"high": "18446744073709551615"', self.output("query", SAMPLE, "Mixed.low < 0")
+        )
         self.assertRegex(self.output("query", SAMPLE, "Likes"), r'Likes -> \d+v\d+ \{"amount": ')
 
     def test_text_from_a_file_cannot_steer_the_terminal(self) -> None:
@@ -110,7 +136,11 @@ class Looking(CommandTest):
             (["stats", SAMPLE, "--write"], 2, "stats does not take --write"),
             (["stats", SAMPLE, "--fast"], 2, 'unknown option "--fast"'),
             (["query", SAMPLE, "Health", "Frozen"], 2, "EXPR in quotes"),
-            (["query", SAMPLE, "Helth", "--json"], 2, 'column 1 of the query: there is no component or relation "Helth"'),
+            (
+                ["query", SAMPLE, "Helth", "--json"],
+                2,
+                'column 1 of the query: there is no component or relation "Helth"',
+            ),
             (["query", SAMPLE, "", "--limit"], 2, "--limit needs a value"),
             (["serve", SAMPLE, "--port", "65536"], 2, "0 to 65535"),
             (["stats", "--", "--gone"], 1, "cannot read --gone: No such file"),
@@ -127,15 +157,21 @@ class Looking(CommandTest):
 
     def test_output_that_cannot_be_written_is_a_failure(self) -> None:
         with open("/dev/full", "wb") as full:
-            result = subprocess.run([PROGRAM, "stats", SAMPLE], stdout=full, stderr=subprocess.PIPE, check=False)
-        self.assertEqual((result.returncode, result.stderr), (1, b"tarn: cannot write to standard output\n"))
+            result = subprocess.run(
+                [PROGRAM, "stats", SAMPLE], stdout=full, stderr=subprocess.PIPE, check=False
+            )
+        self.assertEqual(
+            (result.returncode, result.stderr), (1, b"tarn: cannot write to standard output\n")
+        )
 
     def test_a_terminal_is_shown_progress_while_a_file_is_slow_to_come(self) -> None:
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         self.addCleanup(os.close, terminal)
         command = [PROGRAM, "query", "--count", "/dev/stdin", "Health"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal) as process:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal
+        ) as process:
             shown = os.read(screen, 1000)
             self.assertRegex(shown, rb"^\r. reading stdin \(\d+\.\d s\)")
             self.assertEqual(process.communicate(SAMPLE.read_bytes())[0], b"2\n")
@@ -155,14 +191,22 @@ class Rewriting(CommandTest):
     def test_dedup_merges_all_but_pinned_pools_and_changes_no_value(self) -> None:
         before = self.output("query", self.forest, "")
         report = self.json("dedup", self.forest, self.forest)
-        self.assertEqual(report["components"], [{"name": "Bark", "pools_before": SIZE, "pools_after": 4}])
+        self.assertEqual(
+            report["components"], [{"name": "Bark", "pools_before": SIZE, "pools_after": 4}]
+        )
         self.assertLess(report["bytes_out"], report["bytes_in"])
         self.assertCountEqual(self.output("query", self.forest, "").split(), before.split())
-        self.assertLess(len(json.loads(self.forest.read_text())["components"]["Bark"].get("vacant_pools", [])), 6)
+        self.assertLess(
+            len(json.loads(self.forest.read_text())["components"]["Bark"].get("vacant_pools", [])),
+            6,
+        )
 
     def test_pooling_a_plain_component_saves_about_what_stats_said(self) -> None:
         before = self.storages(self.forest)
-        self.assertIn("Shape: 4 pools, from 2,000.", self.output("dedup", "--pool-plain", self.forest, "out.json"))
+        self.assertIn(
+            "Shape: 4 pools, from 2,000.",
+            self.output("dedup", "--pool-plain", self.forest, "out.json"),
+        )
         after = self.storages("out.json")
         self.assertEqual(after["Place"], before["Place"])
         for name in ("Shape", "Bark"):
@@ -172,7 +216,9 @@ class Rewriting(CommandTest):
         plain = forest()["components"]["Shape"]
         pooled = json.loads((self.dir / "out.json").read_text())["components"]["Shape"]
         values = {pool["index"]: pool["value"] for pool in pooled["pools"]}
-        self.assertEqual([(id, values[pool]) for id, pool in pooled["rows"].items()], list(plain["rows"].items()))
+        self.assertEqual(
+            [(id, values[pool]) for id, pool in pooled["rows"].items()], list(plain["rows"].items())
+        )
         self.assertEqual((pooled["inheritance"], pooled["disabled"]), ("shared", ["7v0"]))
 
 

@@ -11,13 +11,13 @@ const tile = (title, figure, detail, tone = "plain") =>
 
 function tiles({ entities, disabled, prefabs, bytes: total, storages }, compared) {
   const pooled = storages.filter((storage) => storage.storage === "pooled");
+  const pools = sum(pooled.map((storage) => storage.pools));
   const gainers = storages.filter((storage) => storage.could_save);
   return h(".tiles", {},
     tile("Entities", count(entities), `${count(disabled)} disabled · ${counted(prefabs, "prefab")}`),
     tile("Memory", bytes(total), `${count(Math.round(total / Math.max(entities, 1)))} bytes an entity`),
     tile("Pooling saves", bytes(sum(pooled.map(saved))),
-      `${counted(sum(pooled.map((storage) => storage.pools)), "pool")} in ${counted(pooled.length, "component")}`,
-      "teal"),
+      `${counted(pools, "pool")} in ${counted(pooled.length, "component")}`, "teal"),
     tile("Could also save", compared ? bytes(sum(gainers.map((s) => s.could_save))) : "…",
       compared ? `in ${counted(gainers.length, "component")}` : "comparing values", "amber"));
 }
@@ -46,22 +46,28 @@ function verdict(storage) {
     more > 0 && h("b.amber", {}, `merging would save ${bytes(more)}`)];
 }
 
+/** The query for the entities that have it. */
+const queryFor = (name) => (/^[\w:]+$/.test(name) ? name : `\`${name.replace(/[`\\]/g, "\\$&")}\``);
+
+function storageRow(storage, scale) {
+  const { name, storage: kind } = storage;
+  const href = link(["entities"], { query: queryFor(name) });
+  return h("tr", {},
+    h("td", {}, h(".inline", {}, h("a.name.clip", { href, title: name }, shortName(name)),
+      kind !== "plain" && badge(kind, kind === "pooled" ? "teal" : "violet"))),
+    h("td.number", {}, count(storage.count)),
+    h("td.number", { title: count(storage.bytes) }, bytes(storage.bytes)),
+    h("td.wide", {}, bar(storage, scale)),
+    h("td", {}, h(".verdict", {}, verdict(storage))));
+}
+
 function chart({ storages }) {
   if (storages.length === 0) return note("This ledger has no components yet.");
   const scale = Math.max(1, ...storages.map((storage) => storage.bytes + saved(storage)));
-  const queryFor = (name) => (/^[\w:]+$/.test(name) ? name : `\`${name.replace(/[`\\]/g, "\\$&")}\``);
   return h("table.chart", {},
     h("thead", {}, h("tr", {}, h("th", {}, "Storage"), h("th.number", {}, "Count"),
       h("th.number", {}, "Bytes"), h("th"), h("th", {}, "Pooling"))),
-    h("tbody", {}, storages.map((storage) => h("tr", {},
-      h("td", {}, h(".inline", {},
-        h("a.name.clip", { href: link(["entities"], { query: queryFor(storage.name) }), title: storage.name },
-          shortName(storage.name)),
-        storage.storage !== "plain" && badge(storage.storage, storage.storage === "pooled" ? "teal" : "violet"))),
-      h("td.number", {}, count(storage.count)),
-      h("td.number", { title: count(storage.bytes) }, bytes(storage.bytes)),
-      h("td.wide", {}, bar(storage, scale)),
-      h("td", {}, h(".verdict", {}, verdict(storage)))))));
+    h("tbody", {}, storages.map((storage) => storageRow(storage, scale))));
 }
 
 // Comparing values makes the program read them all, so that is done once, and then on request.

@@ -103,9 +103,11 @@ export function pools() {
   let detail = null;
 
   const reload = latest(
-    () => place.name && find(["components", place.name, "pools"], { offset: place.offset, limit: POOLS_PER_PAGE }),
+    () => place.name &&
+      find(["components", place.name, "pools"], { offset: place.offset, limit: POOLS_PER_PAGE }),
     (page) => {
-      if (!page) return fill(node, note(`${place.name ?? "No component"} is ${place.name ? "not " : ""}pooled.`));
+      if (!place.name) return fill(node, note("No component is pooled."));
+      if (!page) return fill(node, note(`${place.name} is not pooled.`));
       tools.show(pooledNames(), place.name);
       table.show(page, place);
       pages.show(page, place);
