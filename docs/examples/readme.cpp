@@ -1,9 +1,8 @@
+// clang-format off
 #include <cassert>
 #include <string>
-
 #include <tarn/tarn.hpp>
 
-// clang-format off
 struct Position { float x, y; };
 struct Velocity { float x, y; };
 struct Material {
