@@ -43,7 +43,7 @@ std::string name_or(const LoadOptions& options, std::string_view fallback) {
 
 Report take_in(Ledger& ledger, Arrival arrival, std::string_view bytes, const std::string& name,
                const LoadOptions& options) {
-  detail::World& world = LedgerAccess::world(ledger);
+  const detail::World& world = LedgerAccess::world(ledger);
   world.queue.check_idle(arrival == Arrival::load ? "load" : "merge");
   check_file_size(bytes.size(), name, options.limits);
   const bool is_binary = bytes.starts_with(binary_mark.substr(0, 5));
@@ -97,8 +97,9 @@ Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options)
   const auto check = [](const std::ostream& stream) {
     if (!stream) raise(ErrorCode::io, {"cannot write the save: its stream has failed"});
   };
-  write_as(options.format.value_or(Format::binary), contents,
-           [&](std::string_view bytes) { check(out.write(bytes.data(), std::ssize(bytes))); });
+  write_as(options.format.value_or(Format::binary), contents, [&](std::string_view bytes) {
+    check(out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())));
+  });
   check(out.flush());
   return {.warnings = std::move(contents.warnings)};
 }
@@ -109,8 +110,8 @@ Report save(const Ledger& ledger, std::vector<std::byte>& bytes, const SaveOptio
   bytes.clear();
   if (bytes.capacity() < expected) bytes.reserve(expected + (expected / 8) + 4096);
   write_as(options.format.value_or(Format::binary), contents, [&bytes](std::string_view more) {
-    const auto* first = static_cast<const std::byte*>(static_cast<const void*>(more.data()));
-    bytes.insert(bytes.end(), first, first + more.size());
+    const std::span<const std::byte> piece = bytes_of(more);
+    bytes.insert(bytes.end(), piece.begin(), piece.end());
   });
   return {.warnings = std::move(contents.warnings)};
 }

@@ -35,7 +35,7 @@ class NodeLister {
     return true;
   }
   bool on_string(Text last, std::size_t total, Code& code) {
-    const std::less_equal<const char*> in_order;
+    const std::less_equal<> in_order;
     if (last.size() == total && in_order(text_.data(), last.data()) &&
         in_order(last.data(), &text_.back())) {
       return add_text(JsonKind::string, last);

@@ -14,9 +14,9 @@ namespace {
 /// Whether all of `text` is a number that fits `value`.
 template <class Number, class... Base>
 bool parse_all(std::string_view text, Number& value, Base... base) noexcept {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
-  return stop == end && error == std::errc{};
+  const auto [stop, error] =
+      std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  return stop == text.data() + text.size() && error == std::errc{};
 }
 
 std::string_view without_plus(std::string_view text) noexcept {
@@ -64,10 +64,10 @@ template <class Float>
 Float read_floating(JsonValue json, std::string_view range) {
   const std::string_view text = number_text(json);
   Float value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (stop == end && error == std::errc{}) return value;
-  if (stop == end && error == std::errc::result_out_of_range) json.fail_as_not(range);
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole = stop == text.data() + text.size();
+  if (whole && error == std::errc{}) return value;
+  if (whole && error == std::errc::result_out_of_range) json.fail_as_not(range);
 
   BitsOf<Float> bits = 0;
   if (!text.starts_with("NaN:") || !parse_all(text.substr(4), bits, 16)) fail_as_no_number(json);

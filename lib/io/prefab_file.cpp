@@ -38,8 +38,8 @@ std::optional<JsonValue> find_given(JsonValue object, std::string_view name) {
 
 class PrefabText {
  public:
-  PrefabText(std::string bytes, const std::filesystem::path& file, Reading& reading)
-      : path(file),
+  PrefabText(std::string bytes, std::filesystem::path file, Reading& reading)
+      : path(std::move(file)),
         bytes_(std::move(bytes)),
         document_(decode_text(bytes_, converted_, name()), name(), reading.limits()) {
     reading.admit(bytes_.size());
@@ -233,6 +233,7 @@ Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes
     const Entity entity = made.emplace_back(ledger.create(Prefab{}));
     if (made.size() > 1) ledger.relation<ChildOf>().add(entity, made[blueprint.parent]);
     std::vector<Write> writes;
+    writes.reserve(blueprint.parts.size());
     for (const auto& [known, value] : blueprint.parts) {
       writes.push_back({column_of(ledger, *known).as_component(), value[0]});
     }

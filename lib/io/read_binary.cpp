@@ -14,7 +14,7 @@ constexpr std::size_t word_bytes = sizeof(std::uint64_t);
 
 template <class T>
 std::span<const T> numbers_at(std::string_view bytes) noexcept {
-  return {static_cast<const T*>(static_cast<const void*>(bytes.data())), bytes.size() / sizeof(T)};
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
 template <class Narrow>

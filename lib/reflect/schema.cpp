@@ -94,7 +94,7 @@ void check_enumerators(const std::string& type, const Type& integer,
     if (integer.size() < sizeof(value)) integer.write(&scratch, value);
     names.push_back(name);
   }
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   if (std::ranges::adjacent_find(names) != names.end() || (!names.empty() && names[0].empty())) {
     raise(ErrorCode::invalid_argument, {"each enumerator of ", type, " needs a name of its own"});
   }
