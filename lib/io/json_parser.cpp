@@ -19,7 +19,7 @@ class NodeLister {
   static constexpr std::size_t max_string_size = most_span;
   static constexpr std::size_t max_key_size = most_span;
 
-  using Code = json::error_code;
+  using Code = boost::system::error_code;
   using Text = json::string_view;
 
   NodeLister(std::string_view text, std::vector<JsonDocument::Node>& nodes, std::string& unescaped)
@@ -117,7 +117,7 @@ std::size_t find_broken_comment(std::string_view text) noexcept {
 }
 
 /// What to tell someone whose text stopped the parser at `rest`.
-std::string syntax_advice(const json::error_code& code, std::string_view rest) {
+std::string syntax_advice(const boost::system::error_code& code, std::string_view rest) {
   if (rest.empty()) return "the text ends before its JSON does";
   if (code == json::error::incomplete && rest.starts_with("/*")) return "this comment does not end";
   if (utf8_length(rest) == 0) return "this is not UTF-8 text; save the file as UTF-8";
@@ -151,7 +151,7 @@ void JsonDocument::parse(const Limits& limits) {
   options.allow_comments = options.allow_trailing_commas = true;
   nodes_.reserve(text_.size() / 4);
   json::basic_parser<NodeLister> parser(options, text_, nodes_, unescaped_);
-  json::error_code code;
+  boost::system::error_code code;
   const std::size_t used = parser.write_some(false, text_.data(), text_.size(), code);
   if (!code && used == text_.size()) return;
 

@@ -4,7 +4,7 @@ Usage: consumer_test.py PROJECT_ROOT COMPILER...
 
 tarn is compiled twice, unoptimised and in joined files: whole for a parent with a git wrap, whose
 installed copy then serves pkg-config and CMake; and its core from the `meson dist` archive.
-TARN_THOROUGH=1 adds optimised builds of that archive as a project of its own, static and shared.
+TARN_THOROUGH=1 also installs that archive as a project of its own: static, file by file, and shared.
 """
 
 import functools
@@ -30,7 +30,7 @@ SHIPPED = ("meson.build", "meson_options.txt", "include", "lib", "packaging", "t
 QUICKLY = ("--buildtype=plain", "-Dunity=on", "-Dunity_size=200")
 # Each program's source, what pkg-config knows its dependencies as, and what it prints.
 PROGRAMS = {
-    "game": ("game.cpp", ["tarn"], r"^x=3 pools=1\n$"),
+    "game": ("game.cpp", ["tarn"], r"^x=3 sharing=3\n$"),
     "game_in_c": ("game_in_c.c", ["tarn"], r"^x=3\n$"),
     "saves": ("saves.cpp", ["tarn-io"], r"^entities=6\n$"),
     "explore": ("explore.cpp", ["tarn-explorer"], r"^http://\S+:[1-9]\d+\S* answered=0\n$"),
@@ -237,11 +237,11 @@ class Installed(Consumer):
 
 @unittest.skipUnless(os.environ.get("TARN_THOROUGH"), "it takes TARN_THOROUGH=1")
 class Released(Consumer):
-    def check_release(self, kind: str) -> None:
+    def check_release(self, kind: str, *options: str) -> None:
         folder = Path(SCRATCH.name, f"{kind} release")
         shutil.unpack_archive(archive(), folder)
         installed = Path(SCRATCH.name, kind)
-        run("meson", "setup", folder / "build", next(folder.iterdir()), "--buildtype=release",
+        run("meson", "setup", folder / "build", next(folder.iterdir()), *options,
             "--werror", f"--default-library={kind}", f"--prefix={installed}", "--libdir=lib",
             "-Dtests=disabled", "-Dbenchmarks=disabled")
         run("meson", "install", "-C", folder / "build")
@@ -250,10 +250,10 @@ class Released(Consumer):
         self.check_cmake(installed, shared=kind == "shared")
 
     def test_a_static_release_installs_and_serves(self) -> None:
-        self.check_release("static")
+        self.check_release("static", "--buildtype=plain")
 
     def test_a_shared_release_installs_and_serves(self) -> None:
-        self.check_release("shared")
+        self.check_release("shared", *QUICKLY)
 
 
 if __name__ == "__main__":

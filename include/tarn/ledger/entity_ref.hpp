@@ -5,13 +5,14 @@
 #include <utility>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/handle.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 namespace tarn {
 
 /// A ledger and an entity: the Ledger's verbs without the handle, chainable. Like a reference to
 /// the Ledger, it does not follow a move.
-class EntityRef {
+class TARN_HANDLE EntityRef {
  public:
   EntityRef(Ledger& ledger, Entity entity) noexcept : ledger_(&ledger), entity_(entity) {}
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/handle.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/removal.hpp>
@@ -21,7 +22,7 @@ namespace tarn {
 /// changes deferred as for the Ledger's. Keep it to skip the look-up of the type; it is good for as
 /// long as the ledger. Calls that reorder or empty the storage throw while changes are deferred.
 template <class T>
-class StorageRef : public StorageRef<const T> {
+class TARN_HANDLE StorageRef : public StorageRef<const T> {
   using Value = detail::Accessed<T>;
   using Entities = std::span<const Entity>;
 

@@ -6,6 +6,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
+#include <tarn/core/handle.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/state/typed_column.hpp>
 #include <tarn/state/world.hpp>
@@ -15,7 +16,7 @@ namespace tarn {
 /// Reads the storage of `T` in a Ledger, with generations checked. It sees only what entities have
 /// of their own, not what they inherit. It is good for as long as the ledger.
 template <class T>
-class StorageRef<const T> {
+class TARN_HANDLE StorageRef<const T> {
  public:
   using value_type = T;
 

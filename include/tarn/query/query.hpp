@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/handle.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/parallel.hpp>
@@ -32,7 +33,7 @@ struct QueryAccess {
 ///
 /// `Owner` is `Ledger` or `const Ledger`; write `Query` or `ConstQuery`.
 template <class Owner, class... Terms>
-class BasicQuery {
+class TARN_HANDLE BasicQuery {
   static constexpr bool defers = !std::is_const_v<Owner>;
 
   using World = std::conditional_t<defers, detail::World, const detail::World>;

@@ -6,13 +6,14 @@
 #include <memory>
 #include <string_view>
 
+#include <tarn/core/handle.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/value_ops.hpp>
 
 namespace tarn {
 
 /// Refers to a value, or to a part of one. A step that the value does not have throws.
-class ConstValueRef {
+class TARN_HANDLE ConstValueRef {
  public:
   ConstValueRef(const Type& type, const void* value) noexcept : type_(&type), value_(value) {}
 
@@ -35,7 +36,7 @@ class ConstValueRef {
 };
 
 /// The same, for writing.
-class ValueRef : public ConstValueRef {
+class TARN_HANDLE ValueRef : public ConstValueRef {
  public:
   ValueRef(const Type& type, void* value) noexcept : ConstValueRef(type, value) {}
 

@@ -16,6 +16,9 @@ int main() {
   const auto runners = ledger.create_many(3, Position{1}, Speed{2});
   ledger.query<Position, const Speed>().each(
       [](Position& position, const Speed& speed) { position.x += speed.per_step; });
-  std::cout << "x=" << ledger.get<Position>(runners.back()).x
-            << " pools=" << ledger.storage<Speed>().pool_count() << '\n';
+  // Newer compilers must not take these for references into the temporary handles.
+  const Position& last = ledger.storage<Position>().get(runners.back());
+  for (const auto& pool : ledger.storage<Speed>().pools()) {
+    std::cout << "x=" << last.x << " sharing=" << pool.size << '\n';
+  }
 }
