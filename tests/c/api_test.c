@@ -244,6 +244,7 @@ static void instances_inherit_and_are_remapped(tarn_ledger* ledger) {
   OK(c_move(ledger, base, 9));
   CHECK(((const Position*)tarn_get(ledger, instance, position))->x == 9);
   FAILS(tarn_get_mut(ledger, instance, position), READ_ONLY, "inherits");
+  // NOLINTNEXTLINE(*-suspicious-call-argument): the wrong way round, to close a cycle
   FAILS(tarn_set_base(ledger, base, instance), CYCLE, "cycle");
 }
 
