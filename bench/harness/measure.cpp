@@ -16,6 +16,7 @@ namespace {
 constexpr double repetition_ns = 8e6;
 /// Runs before a kept fixture's result is read: enough for a kept query to use its cache.
 constexpr int checked_runs = 3;
+constexpr int evolving_runs = 4;
 
 class ResultCheck {
  public:
@@ -54,6 +55,7 @@ class Sampler {
     check.add(side, fixture_->result());
     release();
     runs_ = std::clamp(std::lround(repetition_ns / ns), 1L, side.consumes_fixture ? 8L : 10'000L);
+    if (side.evolves) runs_ = evolving_runs;
     if (side.consumes_fixture && runs_ == 1) samples_.push_back(ns);
   }
 
@@ -63,6 +65,10 @@ class Sampler {
     if (!side_->consumes_fixture) fixture_->run();  // the other sides have taken the caches
     samples_.push_back(time(runs_));
     release();
+  }
+
+  void check_end(ResultCheck& check) {
+    if (side_->evolves) check.add(*side_, fixture_->result());
   }
 
   [[nodiscard]] std::string_view name() const { return side_->name; }
@@ -119,7 +125,9 @@ Figures measure_time(std::string_view workload, std::span<const std::string_view
     for (Sampler& sampler : samplers) sampler.sample_up_to(round);
   }
   Figures figures;
+  ResultCheck last_check;
   for (Sampler& sampler : samplers) {
+    sampler.check_end(last_check);
     figures[sampler.name()] = sampler.median() / static_cast<double>(input.size);
   }
   return figures;

@@ -52,6 +52,9 @@ struct Side {
   /// Above this size the side is left out. A fixture sets it with a static member of this name.
   std::size_t max_size;
   std::unique_ptr<AnyFixture> (*build)(const Input&);
+  /// Whether each run does other work than the last, so that all sides must make the same runs. A
+  /// fixture sets it with a static member of this name.
+  bool evolves = false;
 };
 
 /// A side whose fixture is built once and run many times.
@@ -72,6 +75,7 @@ Side repeated(std::string_view workload, std::string_view name) {
               return std::make_unique<Holder>(input);
             }};
   if constexpr (requires { F::max_size; }) side.max_size = F::max_size;
+  if constexpr (requires { F::evolves; }) side.evolves = F::evolves;
   return side;
 }
 

@@ -79,18 +79,31 @@ std::vector<Handle> in_random_order(const std::vector<Handle>& handles, const In
   return shuffled;
 }
 
-/// Cuts `handles` into one span for each Material, and deals them out differently in each `round`.
-template <class Handle, class Assign>
-void deal_materials(const std::vector<Handle>& handles, const std::vector<Material>& palette,
-                    std::size_t round, const Assign& assign) {
-  for (std::size_t part = 0; part < palette.size(); ++part) {
-    const std::size_t first = handles.size() * part / palette.size();
-    const std::size_t last = handles.size() * (part + 1) / palette.size();
-    if (first == last) continue;
-    assign(std::span(handles).subspan(first, last - first),
-           palette[(part + round) % palette.size()]);
+/// Deals the entities out in random order, in one span for each Material. Each round takes the
+/// members of a span from all the spans of the last.
+template <class Handle>
+class Dealer {
+ public:
+  Dealer(const std::vector<Handle>& handles, const Input& input)
+      : orders_{in_random_order(handles, input)} {
+    orders_[1] = in_random_order(orders_[0], input);
   }
-}
+
+  template <class Assign>
+  void deal(const std::vector<Material>& palette, const Assign& assign) {
+    const std::span<const Handle> handles = orders_[++round_ % 2];
+    for (std::size_t part = 0; part < palette.size(); ++part) {
+      const std::size_t first = handles.size() * part / palette.size();
+      const std::size_t last = handles.size() * (part + 1) / palette.size();
+      if (first == last) continue;
+      assign(handles.subspan(first, last - first), palette[(part + round_) % palette.size()]);
+    }
+  }
+
+ private:
+  std::array<std::vector<Handle>, 2> orders_;
+  std::size_t round_ = 0;
+};
 
 inline constexpr auto nudge = [](Position& p) {
   p.x += 1;

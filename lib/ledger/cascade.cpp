@@ -18,33 +18,47 @@ RelationColumn* if_cascading(Column& column) noexcept {
 
 using Relations = boost::container::small_vector<RelationColumn*, 4>;
 
-/// No entity can be met twice, so none need be remembered. The deepest level comes first.
-std::vector<std::uint32_t> plan_in_tree(const LinkTable& links, std::uint32_t root,
-                                        const SparseIntSet* spared) {
-  std::vector order{root};
+using Order = std::vector<std::uint32_t>;
+
+/// Calls `fn` with each entity that dies because the one at `index` does.
+void for_each_dependent(const Relations& relations, std::uint32_t index, const SparseIntSet* spared,
+                        const auto& fn) {
+  for (const RelationColumn* relation : relations) {
+    const LinkTable& links = relation->links();
+    links.for_each(End::target, index, [&](std::uint32_t link) {
+      if (spared == nullptr || !spared->contains(links.source(link))) fn(links.source(link));
+    });
+  }
+}
+
+/// The deepest level first. It is empty unless each entity `is_new` when it is met.
+Order by_levels(const Relations& relations, std::uint32_t root, const SparseIntSet* spared,
+                const auto& is_new) {
+  Order order{root};
+  bool is_tree = true;
   for (std::size_t level = 0, next = 1; level != next; level = std::exchange(next, order.size())) {
     for (std::size_t at = level; at != next; ++at) {
-      links.for_each(End::target, order[at], [&](std::uint32_t link) {
-        const std::uint32_t source = links.source(link);
-        if (spared == nullptr || !spared->contains(source)) order.push_back(source);
+      for_each_dependent(relations, order[at], spared, [&](std::uint32_t source) {
+        is_tree &= is_new(source);
+        order.push_back(source);
       });
     }
+    if (!is_tree) return {};
     std::ranges::reverse(std::span(order).subspan(level, next - level));  // and back again below
   }
   std::ranges::reverse(order);
   return order;
 }
 
-/// Depth first: an entity comes once all that lead to it have.
-std::vector<std::uint32_t> plan_in_graph(const Relations& relations, std::uint32_t root,
-                                         const SparseIntSet* spared) {
+/// An entity comes once all that lead to it have.
+Order depth_first(const Relations& relations, std::uint32_t root, const SparseIntSet* spared) {
   boost::unordered_flat_set<std::uint32_t> seen;
 
   struct Visit {
     std::uint32_t index;
     bool expanded;
   };
-  std::vector<std::uint32_t> order;
+  Order order;
   std::vector<Visit> stack{{.index = root, .expanded = false}};
   while (!stack.empty()) {
     const auto [index, expanded] = stack.back();
@@ -55,12 +69,8 @@ std::vector<std::uint32_t> plan_in_graph(const Relations& relations, std::uint32
     }
     stack.back().expanded = true;
     const auto first_source = std::ssize(stack);
-    for (const RelationColumn* relation : relations) {
-      relation->links().for_each(End::target, index, [&](std::uint32_t link) {
-        const std::uint32_t source = relation->links().source(link);
-        if (spared == nullptr || !spared->contains(source)) stack.push_back({source, false});
-      });
-    }
+    for_each_dependent(relations, index, spared,
+                       [&](std::uint32_t source) { stack.push_back({source, false}); });
     std::reverse(stack.begin() + first_source, stack.end());
   }
   return order;
@@ -84,11 +94,14 @@ Cascade plan_cascade(const World& world, std::uint32_t root, const SparseIntSet*
     RelationColumn* relation = if_cascading(column);
     if (relation != nullptr && relation->links().size() != 0) relations.push_back(relation);
   });
-  const bool is_tree =
-      relations.size() == 1 && relations[0]->policy().exclusive && relations[0]->policy().acyclic;
-  if (!is_tree) return {plan_in_graph(relations, root, spared)};
-  return {plan_in_tree(relations[0]->links(), root, spared),
-          spared == nullptr ? relations[0] : nullptr};
+  if (relations.size() == 1 && relations[0]->policy().exclusive && relations[0]->policy().acyclic) {
+    return {by_levels(relations, root, spared, [](std::uint32_t /*index*/) { return true; }),
+            spared == nullptr ? relations[0] : nullptr};
+  }
+  boost::unordered_flat_set<std::uint32_t> seen{root};
+  Order order = by_levels(relations, root, spared,
+                          [&seen](std::uint32_t index) { return seen.insert(index).second; });
+  return {order.empty() ? depth_first(relations, root, spared) : std::move(order)};
 }
 
 }  // namespace tarn::detail

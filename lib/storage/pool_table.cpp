@@ -77,7 +77,6 @@ void PoolTable::move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDr
     for (const std::uint32_t row : rows) report(move(row, indices_[row], pool));
     return;
   }
-  if (rows.empty()) return;
   pool_of_.exchange_each(rows, pool);
   const std::span<const std::uint32_t> left = rows;
 
@@ -85,16 +84,9 @@ void PoolTable::move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDr
   Record* records = records_.data();
   const std::uint32_t size_before = records[pool].size;
   records[pool].size += static_cast<std::uint32_t>(left.size());
-  const auto count_out = [&, records](std::uint32_t old, std::size_t users) {
-    records[old].size -= static_cast<std::uint32_t>(users);
-    if (records[old].size == 0) [[unlikely]]
+  for (const std::uint32_t old : left) {
+    if (--records[old].size == 0) [[unlikely]]
       report(drop_unless_pinned(old));
-  };
-  // One count that goes down step by step is slow, since each step waits for the last.
-  if (std::equal(left.begin() + 1, left.end(), left.begin())) {
-    count_out(left.front(), left.size());
-  } else {
-    for (const std::uint32_t old : left) count_out(old, 1);
   }
   moves_ += records[pool].size - size_before;
 }

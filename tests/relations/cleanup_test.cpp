@@ -34,6 +34,18 @@ TEST_F(Cleanups, ChildrenDieInOrderBeforeTheirParent) {
   EXPECT_TRUE(ledger.empty());
 }
 
+TEST_F(Cleanups, ATreeDiesDeepestFirstWhateverElseCascades) {
+  const auto parents = ledger.relation<ChildOf>();
+  parents.add(b, a);
+  parents.add(c, a);
+  parents.add(d, c);
+  ledger.register_relation<Owes>({.on_delete_target = Cleanup::destroy});
+  const Entities others = ledger.create_many(2);
+  ledger.relation<Owes>().add(others[0], others[1]);
+  ledger.destroy(a);
+  EXPECT_EQ(log, (Log{"d", "b", "c", "a"}));
+}
+
 TEST(Cascade, LeavesTheSameOrderWhetherOrNotAnyoneListens) {
   const auto survivors = [](std::uint64_t seed, bool listening) {
     Dice dice(seed);

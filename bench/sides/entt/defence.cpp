@@ -20,17 +20,19 @@ struct Parent {
 struct Waiting {
   double seconds;
 };
-struct Reloading {
-  double seconds;
+/// The first frame in which the gun can fire, which needs no timer.
+struct Loaded {
+  long frame;
 };
 
 template <class Excluded, class... Owned>
 using GroupWithout =
     decltype(std::declval<entt::registry&>().group<Owned...>(entt::get<>, entt::exclude<Excluded>));
 
-/// Owning groups hold the creeps that have set out and the guns that are loaded.
+/// Owning groups hold the guns and the creeps that have set out. Plain loops go page by page.
 class EnttGame {
  public:
+  static constexpr bool evolves = true;
   static constexpr std::size_t max_size = with_entt::World::max_size * 100 / 103;
 
   explicit EnttGame(const Input& input) : field_(input, entt::null) {
@@ -41,17 +43,18 @@ class EnttGame {
         const entt::entity turret = registry_.create();
         registry_.emplace<Gun>(turret, gun);
         registry_.emplace<Parent>(turret, tower);
+        registry_.emplace<Loaded>(turret);
       }
     }
     for (int frame = 0; frame < opening_frames; ++frame) run();
   }
 
   void run() {
-    advance(waiting_);
-    advance(reloading_);
+    ++frame_;
+    advance_timers();
     launch_wave();
-    creeps_.each([](Place& place, Health&, Breed& breed, LookIndex) { march(place, breed); });
-    entt::basic_view(healths_).each(heal);
+    with_entt::by_pages(creeps_.size(), march, places_, registry_.storage<Breed>());
+    with_entt::by_pages(healths_.size(), heal, healths_);
     scan();
     shoot();
     creeps_.each([](Place&, Health& health, Breed&, LookIndex& look) {
@@ -70,10 +73,10 @@ class EnttGame {
   }
 
  private:
-  static void advance(auto& timers) {
-    for (auto&& [entity, timer] : timers.each()) {
+  void advance_timers() {
+    for (auto&& [entity, timer] : waiting_.each()) {
       timer.seconds -= step;
-      if (timer.seconds <= 1e-6) timers.erase(entity);
+      if (timer.seconds <= 1e-6) waiting_.erase(entity);
     }
   }
 
@@ -100,11 +103,12 @@ class EnttGame {
   }
 
   void shoot() {
-    turrets_.each([this](entt::entity turret, const Gun& gun, Parent parent) {
+    turrets_.each([this](const Gun& gun, Parent parent, Loaded& loaded) {
+      if (frame_ < loaded.frame) return;
       const entt::entity target = field_.target(places_.get(parent.tower), gun);
       if (target == entt::null) return;
       healths_.get(target).left -= gun.damage;
-      reloading_.emplace(turret, double{gun.reload});
+      loaded.frame = frame_ + std::lround(gun.reload / step);
     });
   }
 
@@ -132,11 +136,10 @@ class EnttGame {
   Storage<Place>& places_ = registry_.storage<Place>();
   Storage<Health>& healths_ = registry_.storage<Health>();
   Storage<Waiting>& waiting_ = registry_.storage<Waiting>();
-  Storage<Reloading>& reloading_ = registry_.storage<Reloading>();
   GroupWithout<Waiting, Place, Health, Breed, LookIndex> creeps_ =
       registry_.group<Place, Health, Breed, LookIndex>(entt::get<>, entt::exclude<Waiting>);
-  GroupWithout<Reloading, Gun, Parent> turrets_ =
-      registry_.group<Gun, Parent>(entt::get<>, entt::exclude<Reloading>);
+  with_entt::Group<Gun, Parent, Loaded> turrets_ = registry_.group<Gun, Parent, Loaded>();
+  long frame_ = 0;
   std::vector<entt::entity> batch_;
 };
 

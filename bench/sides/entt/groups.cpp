@@ -12,6 +12,11 @@ struct GroupJoin2 : Moving<layout> {
   [[nodiscard]] std::uint64_t result() const { return digest_all(this->positions); }
 };
 
+struct PagedJoin2 : GroupJoin2<Layout::all> {
+  using GroupJoin2::GroupJoin2;
+  void run() { by_pages(group.size(), advance, positions, velocities); }
+};
+
 struct GroupJoin3 : Populated<Position, Velocity, Acceleration> {
   Group<Position, const Velocity, const Acceleration> group =
       registry.group<Position, const Velocity, const Acceleration>();
@@ -23,6 +28,7 @@ struct GroupJoin3 : Populated<Position, Velocity, Acceleration> {
 
 const Sides groups_sides{
     repeated<GroupJoin2<Layout::all>>("join2", "group"),
+    repeated<PagedJoin2>("join2", "pages"),
     repeated<GroupJoin3>("join3", "group"),
     repeated<GroupJoin2<Layout::shuffled_half>>("join_shuffled", "group"),
     repeated<GroupJoin2<Layout::shuffled_half>>("join_sorted", "group"),

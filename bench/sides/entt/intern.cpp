@@ -12,16 +12,32 @@ struct Intern : Paintable<Sharing> {
 /// One look-up for each span, as on tarn's side.
 template <class Sharing>
 struct Reintern : Paintable<Sharing> {
-  std::vector<entt::entity> shuffled = in_random_order(this->entities, this->input);
-  std::size_t round = 0;
+  Dealer<entt::entity> dealer{this->entities, this->input};
 
   explicit Reintern(const Input& given) : Paintable<Sharing>(given) { this->paint(); }
   void run() {
-    deal_materials(shuffled, this->palette, ++round, [this](auto span, const Material& value) {
+    dealer.deal(this->palette, [this](auto span, const Material& value) {
       const auto component = this->sharing.acquire(value, span.size());
       for (const entt::entity entity : span) {
         this->sharing.assign(this->materials.get(entity), component);
       }
+    });
+  }
+};
+
+/// As tarn does it: every row is found before any is written, so that the cache misses overlap.
+struct BatchedReintern : Reintern<ByIndex> {
+  std::vector<Component*> rows;
+
+  using Reintern::Reintern;
+  void run() {
+    dealer.deal(palette, [this](auto span, const Material& value) {
+      const Component component = sharing.acquire(value, span.size());
+      rows.resize(span.size());
+      for (std::size_t at = 0; at < span.size(); ++at) {
+        __builtin_prefetch(rows[at] = &materials.get(span[at]), 1);
+      }
+      for (Component* row : rows) sharing.assign(*row, component);
     });
   }
 };
@@ -33,6 +49,7 @@ const Sides intern_sides{
     repeated<Reintern<ByFlyweight>>("reintern", "Flyweight"),
     repeated<Reintern<BySharedPtr>>("reintern", "shared_ptr"),
     repeated<Reintern<ByIndex>>("reintern", "index"),
+    repeated<BatchedReintern>("reintern", "batched"),
 };
 
 }  // namespace

@@ -33,13 +33,13 @@ struct PoolSort : PoolIterate<ByIndex> {
   }
 };
 
-/// Two passes of 5 bits: this sort is fitted to the 1,000 Materials.
+/// One pass of 10 bits: this sort is fitted to the 1,000 Materials.
 struct PoolRadixSort : PoolSort {
   using PoolSort::PoolSort;
   void run() {
     const auto unused = [](entt::entity /*a*/, entt::entity /*b*/) { return false; };
     group.sort(unused, [this](const auto& first, const auto& last, auto /*compare*/) {
-      entt::radix_sort<5, 10>{}(first, last, [this](auto e) { return materials.get(e).index; });
+      entt::radix_sort<10, 10>{}(first, last, [this](auto e) { return materials.get(e).index; });
     });
   }
 };

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "sides/entt/world.hpp"
 
 namespace tarn::bench::with_entt {
@@ -67,6 +69,7 @@ struct BuildTree : Tree {
 };
 
 /// Lists the whole subtree, then destroys it children first. No link inside it is mended.
+template <bool in_bulk>
 struct DeleteTree : Tree {
   explicit DeleteTree(const Input& input) : Tree(input) { grow(); }
   void run() {
@@ -74,7 +77,8 @@ struct DeleteTree : Tree {
     for (std::size_t at = 0; at < doomed.size(); ++at) {
       for_each_child(doomed[at], [&doomed](entt::entity child) { doomed.push_back(child); });
     }
-    registry.destroy(doomed.rbegin(), doomed.rend());
+    if (in_bulk) return registry.destroy(doomed.rbegin(), doomed.rend());
+    for (const entt::entity node : doomed | std::views::reverse) registry.destroy(node);
   }
 };
 
@@ -89,7 +93,8 @@ struct TreeBytes : Tree {
 
 const Sides tree_sides{
     once<BuildTree>("tree_build", "EnTT"),
-    once<DeleteTree>("tree_delete", "EnTT"),
+    once<DeleteTree<true>>("tree_delete", "in bulk"),
+    once<DeleteTree<false>>("tree_delete", "one by one"),
     once<TreeBytes>("bytes_tree", "EnTT"),
 };
 

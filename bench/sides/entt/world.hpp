@@ -14,6 +14,18 @@ using Storage = entt::storage_for_t<T>;
 template <class... Owned>
 using Group = decltype(std::declval<entt::registry&>().group<Owned...>());
 
+/// Calls `fn` with the first `count` rows of each storage, in loops that can be vectorised. Only an
+/// owning group makes those the same entities.
+template <class Fn, class... Storages>
+void by_pages(std::size_t count, const Fn& fn, Storages&... storages) {
+  constexpr std::size_t page = ENTT_PACKED_PAGE;
+  for (std::size_t at = 0; at < count; at += page) {
+    [&fn, rows = std::min(page, count - at)](auto*... values) {
+      for (std::size_t row = 0; row < rows; ++row) fn(values[row]...);
+    }(storages.raw()[at / page]...);
+  }
+}
+
 /// A registry with its storages fetched once.
 struct World {
   /// The default identifier has 20 bits for the index.

@@ -12,6 +12,8 @@ namespace {
 
 class TarnGame {
  public:
+  static constexpr bool evolves = true;
+
   explicit TarnGame(const Input& input) : field_(input, Entity{}) {
     ledger_.on_add<Dead>([this](Entity creep) { field_.gold += ledger_.get<Breed>(creep).bounty; });
     for (std::size_t at = 0; at < kinds.size(); ++at) {

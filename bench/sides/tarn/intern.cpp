@@ -9,13 +9,12 @@ struct Intern : Paintable<> {
 };
 
 struct Reintern : Paintable<> {
-  std::vector<Entity> shuffled = in_random_order(entities, input);
-  std::size_t round = 0;
+  Dealer<Entity> dealer{entities, input};
 
   explicit Reintern(const Input& given) : Paintable(given) { paint(); }
   void run() {
-    deal_materials(shuffled, palette, ++round,
-                   [this](auto span, const Material& value) { materials.intern(span, value); });
+    dealer.deal(palette,
+                [this](auto span, const Material& value) { materials.intern(span, value); });
   }
 };
 

@@ -18,10 +18,10 @@ class Entity {
   constexpr explicit Entity(std::uint32_t index, std::uint32_t generation = 0) noexcept
       : bits_((std::uint64_t{generation} << 32U) | index) {}
 
-  [[nodiscard]] constexpr std::uint32_t index() const noexcept {
+  [[nodiscard, gnu::always_inline]] constexpr std::uint32_t index() const noexcept {
     return static_cast<std::uint32_t>(bits_);
   }
-  [[nodiscard]] constexpr std::uint32_t generation() const noexcept {
+  [[nodiscard, gnu::always_inline]] constexpr std::uint32_t generation() const noexcept {
     return static_cast<std::uint32_t>(bits_ >> 32U);
   }
 

@@ -29,7 +29,7 @@ class RawArray {
   RawArray& operator=(RawArray&& other) noexcept;
   ~RawArray();
 
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard, gnu::always_inline]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] Memory memory() const noexcept { return memory_; }
@@ -82,8 +82,13 @@ class FlatArray : public RawArray {
   [[nodiscard]] const T* begin() const noexcept { return data(); }
   [[nodiscard]] T* end() noexcept { return data() + size_; }
   [[nodiscard]] const T* end() const noexcept { return data() + size_; }
-  T& operator[](std::size_t at) noexcept { return data()[at]; }
-  const T& operator[](std::size_t at) const noexcept { return data()[at]; }
+  // Inlined even without optimisation, since every look-up makes several of these calls.
+  [[gnu::always_inline]] T& operator[](std::size_t at) noexcept {
+    return static_cast<T*>(data_)[at];
+  }
+  [[gnu::always_inline]] const T& operator[](std::size_t at) const noexcept {
+    return static_cast<const T*>(data_)[at];
+  }
   [[nodiscard]] T& back() noexcept { return data()[size_ - 1]; }
   [[nodiscard]] const T& back() const noexcept { return data()[size_ - 1]; }
 

@@ -159,7 +159,7 @@ class SparseIntSet {
   static constexpr std::uint32_t page_size = 4096;
   static constexpr std::size_t page_bytes = page_size * sizeof(std::uint32_t);
 
-  [[nodiscard]] bool has_page(std::uint32_t id) const noexcept {
+  [[nodiscard, gnu::always_inline]] bool has_page(std::uint32_t id) const noexcept {
     if (id / page_size >= pages_.size()) [[unlikely]]
       return false;
     return pages_[id / page_size] != nullptr;
