@@ -88,6 +88,8 @@ std::span<const Row> speed_rows() {
 
       {.id = "defence", .title = "a frame of the tower defence, per creep, against owning groups",
        .peers = {"groups"}, .must = 1.5},
+      {.id = "defence_pages", .title = "the same, with hand-written loops over the groups' pages",
+       .workload = "defence", .peers = {"pages"}},
       {.id = "sheet_cell", .title = "spreadsheet: restyle cell by cell, against Boost.Flyweight",
        .peers = {"Flyweight"}},
       {.id = "sheet_range", .title = "restyle it in ranges of 1,000 cells",

@@ -29,7 +29,9 @@ template <class Excluded, class... Owned>
 using GroupWithout =
     decltype(std::declval<entt::registry&>().group<Owned...>(entt::get<>, entt::exclude<Excluded>));
 
-/// Owning groups hold the guns and the creeps that have set out. Plain loops go page by page.
+/// Owning groups hold the guns and the creeps that have set out. With `by_hand`, the
+/// plain loops go page by page, not through `each`.
+template <bool by_hand>
 class EnttGame {
  public:
   static constexpr bool evolves = true;
@@ -53,8 +55,13 @@ class EnttGame {
     ++frame_;
     advance_timers();
     launch_wave();
-    with_entt::by_pages(creeps_.size(), march, places_, registry_.storage<Breed>());
-    with_entt::by_pages(healths_.size(), heal, healths_);
+    if constexpr (by_hand) {
+      with_entt::by_pages(creeps_.size(), march, places_, registry_.storage<Breed>());
+      with_entt::by_pages(healths_.size(), heal, healths_);
+    } else {
+      creeps_.each([](Place& place, Health&, Breed& breed, LookIndex&) { march(place, breed); });
+      entt::basic_view(healths_).each(heal);
+    }
     scan();
     shoot();
     creeps_.each([](Place&, Health& health, Breed&, LookIndex& look) {
@@ -143,7 +150,10 @@ class EnttGame {
   std::vector<entt::entity> batch_;
 };
 
-const Sides entt_defence_sides{repeated<EnttGame>("defence", "groups")};
+const Sides entt_defence_sides{
+    repeated<EnttGame<false>>("defence", "groups"),
+    repeated<EnttGame<true>>("defence", "pages"),
+};
 
 }  // namespace
 }  // namespace tarn::bench::defence

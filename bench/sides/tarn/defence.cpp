@@ -72,10 +72,10 @@ class TarnGame {
   }
 
   void show_wounds() {
-    ledger_.query<const Health, const Look>().each(
-        [this](Entity creep, const Health& health, const Look& look) {
-          if (shows_wounds(health) && look.glyph != wounded.glyph) looks_.intern(creep, wounded);
-        });
+    ledger_.query<const Health>().each([this](Entity creep, const Health& health) {
+      if (shows_wounds(health) && looks_[creep].glyph != wounded.glyph)
+        looks_.intern(creep, wounded);
+    });
   }
 
   void break_through() {
