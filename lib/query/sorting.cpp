@@ -27,7 +27,7 @@ Alignment align(const SparseIntSet& leader, const PoolTable* pools,
   const std::size_t shared = places[groups];
   std::vector<std::uint32_t> rows(leader.size());
   for (std::uint32_t row = 0; row < leader.size(); ++row) rows[places[key(row)]++] = row;
-  return {.order = Permutation(Permutation::Unchecked{}, std::move(rows)), .shared = shared};
+  return {.order = Permutation(detail::Unchecked{}, std::move(rows)), .shared = shared};
 }
 
 Permutation order_after(const SparseIntSet& follower, const SparseIntSet& leader,
@@ -38,7 +38,7 @@ Permutation order_after(const SparseIntSet& follower, const SparseIntSet& leader
   for (std::uint32_t row = 0; next < rows.size(); ++row) {
     if (leader.row_of(follower.data()[row]) >= shared) rows[next++] = row;
   }
-  return {Permutation::Unchecked{}, std::move(rows)};
+  return {detail::Unchecked{}, std::move(rows)};
 }
 
 }  // namespace tarn::detail

@@ -216,7 +216,7 @@ void PoolTable::assign(const PoolLayout& layout, std::span<const std::uint32_t> 
   count_ = layout.pools.size();
   pool_of_ = pool_of_.resized(0, std::max(extent(), 1U) - 1);
   pool_of_.make_room(ids.size());
-  indices_.assign_distinct(ids);
+  indices_.assign(ids);
   for (std::size_t row = 0; row < ids.size(); ++row) enter(row, ids[row], pool_of[row]);
 }
 

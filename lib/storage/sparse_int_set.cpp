@@ -111,7 +111,7 @@ void SparseIntSet::insert_stretch(std::uint32_t first, std::uint32_t count) {
 
 void SparseIntSet::insert_indices(std::span<const Entity> entities) { insert_all(entities); }
 
-void SparseIntSet::assign_distinct(std::span<const std::uint32_t> ids) {
+void SparseIntSet::assign(std::span<const std::uint32_t> ids) {
   clear();
   insert_all(ids);
 }

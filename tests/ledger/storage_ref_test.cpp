@@ -43,6 +43,7 @@ TEST_F(StorageRefs, ReadAndWriteByEntityAndByRow) {
   positions[3].x += 10;
   positions.value_at(0).x += 100;
   positions.data()[1].x += 100;
+  EXPECT_EQ(&std::as_const(ledger).storage<Position>().data()[1], &positions.data()[1]);
   for (Position& position : positions) ++position.x;
   EXPECT_EQ(rows(), (std::vector{111, 112, 13, 14}));
 

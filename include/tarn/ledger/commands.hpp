@@ -125,19 +125,19 @@ class Commands {
     });
   }
   template <Pooled T>
-  void share(Entity entity, detail::PoolName from) {
+  void share(Entity entity, PoolName from) {
     on_pool<T>(from, [entity, from](Ledger& ledger) {
       if (ledger.alive(entity)) ledger.storage<T>().share(entity, from);
     });
   }
   template <Pooled T>
-  void set_shared(detail::PoolName pool, T value) {
+  void set_shared(PoolName pool, T value) {
     on_pool<T>(pool, [pool, kept = std::move(value)](Ledger& ledger) mutable {
       ledger.storage<T>().set_shared(pool, std::move(kept));
     });
   }
   template <Pooled T, std::invocable<T&> Fn>
-  void modify_shared(detail::PoolName pool, Fn fn) {
+  void modify_shared(PoolName pool, Fn fn) {
     on_pool<T>(pool, [pool, fn = std::move(fn)](Ledger& ledger) mutable {
       ledger.storage<T>().modify_shared(pool, std::move(fn));
     });
@@ -145,7 +145,7 @@ class Commands {
 
  private:
   template <class T, class Fn>
-  void on_pool(detail::PoolName pool, Fn fn) {
+  void on_pool(PoolName pool, Fn fn) {
     list_->push([pool, fn = std::move(fn)](detail::World& world) mutable {
       if (!detail::has_gone(world, detail::column_for<T>(world), pool)) fn(*world.owner);
     });

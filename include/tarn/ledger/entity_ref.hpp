@@ -12,7 +12,7 @@ namespace tarn {
 
 /// A ledger and an entity: the Ledger's verbs without the handle, chainable. Like a reference to
 /// the Ledger, it does not follow a move.
-class TARN_HANDLE EntityRef {
+class TARN_DETAIL_HANDLE EntityRef {
  public:
   EntityRef(Ledger& ledger, Entity entity) noexcept : ledger_(&ledger), entity_(entity) {}
 

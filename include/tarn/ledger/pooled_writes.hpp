@@ -13,10 +13,14 @@
 #include <tarn/ledger/writes.hpp>
 #include <tarn/state/typed_column.hpp>
 
-namespace tarn::detail {
+namespace tarn {
 
 /// Names a pool by its id, or by a member: the pool that it is in when the write happens.
 using PoolName = std::variant<PoolId, Entity>;
+
+}  // namespace tarn
+
+namespace tarn::detail {
 
 /// Throws if the pool or the member has gone.
 [[nodiscard]] PoolId resolve(const World& world, const ComponentColumn& column, PoolName name);

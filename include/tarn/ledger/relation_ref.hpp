@@ -17,7 +17,7 @@ namespace tarn {
 /// Reads the links of relation `R`. It is good for as long as the ledger, and a stale handle has no
 /// links. Look-ups are O(1).
 template <class R>
-class TARN_HANDLE RelationRef<const R> {
+class TARN_DETAIL_HANDLE RelationRef<const R> {
  public:
   explicit RelationRef(const detail::World& world) noexcept
       : world_(&world), relation_(detail::find_relation<R>(world)) {}
@@ -87,7 +87,7 @@ class TARN_HANDLE RelationRef<const R> {
 /// The links of relation `R` in a Ledger. Changes are O(1) amortised, plus the search for a cycle
 /// in an acyclic relation, and are queued while changes are deferred.
 template <class R>
-class TARN_HANDLE RelationRef : public RelationRef<const R> {
+class TARN_DETAIL_HANDLE RelationRef : public RelationRef<const R> {
   using View = RelationRef<const R>;
 
  public:

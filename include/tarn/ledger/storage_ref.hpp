@@ -22,7 +22,7 @@ namespace tarn {
 /// changes deferred as for the Ledger's. Keep it to skip the look-up of the type; it is good for as
 /// long as the ledger. Calls that reorder or empty the storage throw while changes are deferred.
 template <class T>
-class TARN_HANDLE StorageRef : public StorageRef<const T> {
+class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
   using Value = detail::Accessed<T>;
   using Entities = std::span<const Entity>;
 
@@ -115,12 +115,12 @@ class TARN_HANDLE StorageRef : public StorageRef<const T> {
     detail::intern_all(world(), column(), entities, std::move(value));
   }
 
-  void share(Entity entity, detail::PoolName from) const
+  void share(Entity entity, PoolName from) const
     requires Pooled<T>
   {
     detail::share(world(), column(), entity, from);
   }
-  void share(Entities entities, detail::PoolName from) const
+  void share(Entities entities, PoolName from) const
     requires Pooled<T>
   {
     detail::share_all(world(), column(), entities, from);
@@ -133,14 +133,14 @@ class TARN_HANDLE StorageRef : public StorageRef<const T> {
   }
 
   /// `pool` is a `PoolId` or a member. Hooks run for each member.
-  void set_shared(detail::PoolName pool, T value) const
+  void set_shared(PoolName pool, T value) const
     requires Pooled<T>
   {
     detail::set_shared(world(), column(), pool, std::move(value));
   }
   template <std::invocable<T&> Fn>
     requires Pooled<T>
-  void modify_shared(detail::PoolName pool, Fn fn) const {
+  void modify_shared(PoolName pool, Fn fn) const {
     detail::modify_shared(world(), column(), pool, std::move(fn));
   }
 

@@ -16,7 +16,7 @@ namespace tarn {
 /// Reads the storage of `T` in a Ledger, with generations checked. It sees only what entities have
 /// of their own, not what they inherit. It is good for as long as the ledger.
 template <class T>
-class TARN_HANDLE StorageRef<const T> {
+class TARN_DETAIL_HANDLE StorageRef<const T> {
  public:
   using value_type = T;
 
@@ -49,6 +49,11 @@ class TARN_HANDLE StorageRef<const T> {
   }
   [[nodiscard]] auto begin() const { return raw().begin(); }
   [[nodiscard]] auto end() const { return raw().end(); }
+  [[nodiscard]] auto data() const
+    requires requires(const storage_for_t<T>& storage) { storage.data(); }
+  {
+    return raw().data();
+  }
 
   // The look-ups of a `PooledComponent`.
 

@@ -33,7 +33,7 @@ struct QueryAccess {
 ///
 /// `Owner` is `Ledger` or `const Ledger`; write `Query` or `ConstQuery`.
 template <class Owner, class... Terms>
-class TARN_HANDLE BasicQuery {
+class TARN_DETAIL_HANDLE BasicQuery {
   static constexpr bool defers = !std::is_const_v<Owner>;
 
   using World = std::conditional_t<defers, detail::World, const detail::World>;

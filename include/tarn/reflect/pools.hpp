@@ -5,18 +5,15 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <variant>
 #include <vector>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/storage/pool_id.hpp>
 
 namespace tarn::by_id {
-
-/// A pool, by its id or by one of its members.
-using PoolName = std::variant<PoolId, Entity>;
 
 struct PoolInfo {
   PoolId id{};

@@ -13,7 +13,7 @@
 namespace tarn {
 
 /// Refers to a value, or to a part of one. A step that the value does not have throws.
-class TARN_HANDLE ConstValueRef {
+class TARN_DETAIL_HANDLE ConstValueRef {
  public:
   ConstValueRef(const Type& type, const void* value) noexcept : type_(&type), value_(value) {}
 
@@ -36,7 +36,7 @@ class TARN_HANDLE ConstValueRef {
 };
 
 /// The same, for writing.
-class TARN_HANDLE ValueRef : public ConstValueRef {
+class TARN_DETAIL_HANDLE ValueRef : public ConstValueRef {
  public:
   ValueRef(const Type& type, void* value) noexcept : ConstValueRef(type, value) {}
 

@@ -9,7 +9,7 @@ namespace tarn {
 /// A system's parameter for one of the ledger's resources: `Resource<const T>` to read it, and
 /// `Resource<T>` to write it. If the ledger has none, the system is not called and the run throws.
 template <class T>
-class TARN_HANDLE Resource {
+class TARN_DETAIL_HANDLE Resource {
  public:
   /// Implicit, so that a test can call a system with a plain value.
   Resource(T& value) noexcept : value_(std::addressof(value)) {}

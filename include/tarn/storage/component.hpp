@@ -31,7 +31,7 @@ struct RowAccess {
   /// The storage must be empty, and is so again if this throws. `ids` must be distinct.
   static void assign(auto& storage, std::span<const std::uint32_t> ids, const auto* values) {
     storage.values_.reserve(ids.size());
-    storage.indices_.assign_distinct(ids);
+    storage.indices_.assign(ids);
     storage.values_.assign_plain(values, ids.size());
   }
 };

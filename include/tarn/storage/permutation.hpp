@@ -14,6 +14,12 @@
 #include <tarn/core/function_ref.hpp>
 
 namespace tarn {
+namespace detail {
+
+/// Selects the constructor that takes the caller's word for it.
+struct Unchecked {};
+
+}  // namespace detail
 
 template <class Range>
 concept IntegerRange =
@@ -23,9 +29,6 @@ concept IntegerRange =
 /// to one, and throws unless it holds each of 0 to n - 1 once.
 class Permutation {
  public:
-  /// Selects the constructor that takes the caller's word for it.
-  struct Unchecked {};
-
   template <IntegerRange Range>
   Permutation(const Range& rows) {
     constexpr std::uint64_t too_large = 0xFFFF'FFFF;
@@ -36,7 +39,7 @@ class Permutation {
     check_each_once();
   }
   Permutation(std::initializer_list<std::size_t> rows) : Permutation(std::span(rows)) {}
-  Permutation(Unchecked /*tag*/, std::vector<std::uint32_t> rows) noexcept
+  Permutation(detail::Unchecked /*tag*/, std::vector<std::uint32_t> rows) noexcept
       : rows_(std::move(rows)) {}
 
   [[nodiscard]] std::span<const std::uint32_t> rows() const noexcept { return rows_; }
@@ -71,7 +74,7 @@ template <std::predicate<std::uint32_t, std::uint32_t> Less>
     }
     rows.swap(merged);
   }
-  return {Permutation::Unchecked{}, std::move(rows)};
+  return {detail::Unchecked{}, std::move(rows)};
 }
 
 }  // namespace detail

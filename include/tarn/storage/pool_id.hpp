@@ -9,8 +9,8 @@
 namespace tarn {
 
 /// Names one pool of one `PooledComponent`. It is good until that pool goes, or `make_unique` or
-/// `shrink_to_fit` runs. After that it either still names the same pool or is refused: it never
-/// reaches another.
+/// `shrink_to_fit` runs. After that it either still names the same pool or is refused: it reaches
+/// no other until the storage has opened 2^32 more.
 class PoolId {
  public:
   constexpr PoolId() noexcept = default;

@@ -71,8 +71,8 @@ class SparseIntSet {
   /// The same for `count` ids from `first` on.
   void insert_range(std::uint32_t first, std::uint32_t count);
 
-  /// Replaces the rows by `ids`, which must be distinct. If it throws, the set is left empty.
-  void assign_distinct(std::span<const std::uint32_t> ids);
+  /// Replaces the rows by `ids`. If it throws, the set is left empty.
+  void assign(std::span<const std::uint32_t> ids);
 
   /// The last row fills the gap.
   bool erase(std::uint32_t id) noexcept {
