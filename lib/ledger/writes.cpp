@@ -2,6 +2,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include <tarn/ledger/reads.hpp>
+#include <tarn/ledger/soloist.hpp>
 #include <tarn/ledger/writes.hpp>
 
 #include "kept_writes.hpp"
@@ -45,6 +46,12 @@ void write(World& world, Entity entity, std::span<Write> writes) {
   }
   Deferral deferral(world.queue);
   write_now(world, entity, writes);
+  deferral.close();
+}
+
+void finish_add_slowly(World& world, ComponentColumn& column, Entity entity) {
+  SoleDeferral deferral(world.queue);
+  notify_set(column, entity);
   deferral.close();
 }
 

@@ -14,13 +14,15 @@ void Matches::append(const Chunk& chunk) {
     words_.resize_for_overwrite(words_.size() + count);
     std::copy_n(words, count, words_.end() - count);
   };
-  Piece piece{
-      .offset = words_.size(), .size = chunk.size, .driver_row = no_row, .is_run = chunk.is_run()};
-  if (chunk.is_run() && driver_ != nullptr) {
-    piece.driver_row = static_cast<std::uint32_t>(chunk.ids - driver_->data());
-  } else {
-    keep(chunk.ids, chunk.size);
-  }
+  const bool in_driver = chunk.is_run() && driver_ != nullptr;
+  // Filled in place: a copy would read back what has just been written in parts, and stall.
+  pieces_.resize_for_overwrite(pieces_.size() + 1);
+  Piece& piece = pieces_.back();
+  piece.offset = words_.size();
+  piece.size = chunk.size;
+  piece.driver_row = in_driver ? static_cast<std::uint32_t>(chunk.ids - driver_->data()) : no_row;
+  piece.is_run = chunk.is_run();
+  if (!in_driver) keep(chunk.ids, chunk.size);
   if (chunk.is_run()) {
     for (std::size_t lane = 0; lane < lanes_; ++lane) words_.push_back(chunk.rows[lane]);
   } else {
@@ -28,7 +30,6 @@ void Matches::append(const Chunk& chunk) {
       keep(chunk.rows + (lane * chunk.stride), chunk.size);
     }
   }
-  pieces_.push_back(piece);
   size_ += chunk.size;
 }
 

@@ -51,7 +51,7 @@ class EnttGame {
     for (int frame = 0; frame < opening_frames; ++frame) run();
   }
 
-  void run() {
+  [[gnu::flatten]] void run() {
     ++frame_;
     advance_timers();
     launch_wave();

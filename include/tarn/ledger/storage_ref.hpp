@@ -49,7 +49,7 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
     return storage().data();
   }
 
-  void set(Entity entity, T value) const {
+  [[gnu::always_inline]] void set(Entity entity, T value) const {
     if constexpr (detail::check_set<T>()) {
       detail::set(world(), detail::Batch<T>{{&column()}}, this->living(entity), value);
     }

@@ -29,8 +29,10 @@ class EntityTable {
       : slots_(memory), masks_(memory), free_(memory), limit_(limit) {}
 
   [[nodiscard]] bool alive(Entity entity) const noexcept {
+    // Read before the test, so that a loop can keep it in a register.
+    const std::int32_t* slots = slots_.data();
     return entity.index() < slots_.size() &&
-           std::int64_t{slots_[entity.index()]} == std::int64_t{entity.generation()};
+           std::int64_t{slots[entity.index()]} == std::int64_t{entity.generation()};
   }
   /// `type` is what the caller wanted of the entity.
   void check_alive(Entity entity, std::string_view type = {}) const {
