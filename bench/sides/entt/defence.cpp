@@ -65,7 +65,8 @@ class EnttGame {
     scan();
     shoot();
     creeps_.each([](Place&, Health& health, Breed&, LookIndex& look) {
-      if (shows_wounds(health) && look.index != wounded_index.index) look = wounded_index;
+      if (newly_wounded(health, look.index == wounded_index.index)) [[unlikely]]
+        look = wounded_index;
     });
     break_through();
     bury();
@@ -122,7 +123,8 @@ class EnttGame {
   void break_through() {
     batch_.clear();
     creeps_.each([this, road = field_.road](auto creep, Place place, Health&, Breed&, LookIndex&) {
-      if (place.metres >= road) batch_.push_back(creep);
+      if (place.metres >= road) [[unlikely]]
+        batch_.push_back(creep);
     });
     field_.breaches += batch_.size();
     registry_.destroy(batch_.begin(), batch_.end());
@@ -131,7 +133,8 @@ class EnttGame {
   void bury() {
     batch_.clear();
     creeps_.each([this](auto creep, Place&, Health& health, Breed& breed, LookIndex&) {
-      if (health.left > 0) return;
+      if (health.left > 0) [[likely]]
+        return;
       field_.gold += breed.bounty;
       batch_.push_back(creep);
     });

@@ -59,7 +59,10 @@ inline constexpr auto march = [](Place& place, const Breed& breed) {
 inline constexpr auto heal = [](Health& health) {
   health.left = std::min(health.full, health.left + step);
 };
-inline bool shows_wounds(const Health& health) { return health.left < health.full / 2; }
+/// One test, which is seldom true, and not two, of which the first often is.
+inline bool newly_wounded(const Health& health, bool shows_it) {
+  return static_cast<int>(health.left < health.full / 2) > static_cast<int>(shows_it);
+}
 
 inline std::uint64_t digest(Place place, const Health& health, char32_t glyph) {
   return (std::bit_cast<std::uint64_t>(place.metres) | 1U) *

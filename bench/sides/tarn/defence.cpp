@@ -72,16 +72,18 @@ class TarnGame {
   }
 
   void show_wounds() {
-    ledger_.query<const Health>().each([this](Entity creep, const Health& health) {
-      if (shows_wounds(health) && looks_[creep].glyph != wounded.glyph)
-        looks_.intern(creep, wounded);
-    });
+    ledger_.query<const Health, const Look>().each(
+        [this](Entity creep, const Health& health, const Look& look) {
+          if (newly_wounded(health, look.glyph == wounded.glyph)) [[unlikely]]
+            looks_.intern(creep, wounded);
+        });
   }
 
   void break_through() {
     ledger_.query<const Place, With<Health>>().each(
         [this, road = field_.road](Entity creep, Place place) {
-          if (place.metres < road) return;
+          if (place.metres < road) [[likely]]
+            return;
           ledger_.destroy(creep);
           ++field_.breaches;
         });

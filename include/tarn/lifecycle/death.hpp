@@ -42,9 +42,11 @@ std::size_t reap(Ledger& ledger, Predicate depleted, OnDeath action = OnDeath::d
   std::size_t count = 0;
   ledger.query<const Health, Without<Dead>>().each([&](Entity entity, const Health& health) {
     if constexpr (std::predicate<Predicate&, const Health&>) {
-      if (!depleted(health)) return;
+      if (!depleted(health)) [[likely]]
+        return;
     } else {
-      if (!depleted(entity, health)) return;
+      if (!depleted(entity, health)) [[likely]]
+        return;
     }
     if (detail::queue_death(world, dead, entity, action)) ++count;
   });
