@@ -32,8 +32,7 @@ void check_new_name(const World& world, const Recipe& recipe, std::string_view t
          own != nullptr ? "it is reflected under another name" : "another type has that name"});
 }
 
-void set_options(Column& column, std::string name, const Policy& policy) noexcept {
-  if (!name.empty()) column.recipe.name = std::move(name);
+void set_options(Column& column, const Policy& policy) noexcept {
   column.recipe.policy = policy;
   if (RelationColumn* relation = column.as_relation()) relation->adopt_policy();
   column.refresh();
@@ -60,7 +59,8 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
             {type, " is in use with other options: register it before its first use"});
     }
     world.queue.check_idle("changing the options of a type");
-    set_options(*column, std::move(recipe.name), recipe.policy);
+    if (!recipe.name.empty()) world.types.rename(*column, std::move(recipe.name));
+    set_options(*column, recipe.policy);
     column->open_to_options = false;
   }
   if (!world.queue.frozen()) column->options_chosen = true;
@@ -108,7 +108,7 @@ void drop(World& world, Column& column) {
       dependent->refresh();
     }
     if (!is_builtin_relation(column)) {
-      set_options(column, {}, Policy{});
+      set_options(column, Policy{});
       column.open_to_options = true;
       column.options_chosen = false;
     }

@@ -7,6 +7,8 @@
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/type_registry.hpp>
 
+#include "name_index.hpp"
+
 namespace tarn::detail {
 namespace {
 
@@ -26,8 +28,13 @@ void check_may_rename(const Recipe& recipe, const Declaration& declared) {
 
 Description::~Description() = default;
 
+struct TypeRegistry::Names {
+  NameIndex columns;
+  NameIndex declarations;
+};
+
 TypeRegistry::TypeRegistry(EntityTable& entities, Memory memory)
-    : by_key_(memory), entities_(&entities) {}
+    : by_key_(memory), names_(std::make_unique<Names>()), entities_(&entities) {}
 
 TypeRegistry::~TypeRegistry() {
   // A listener or a value may own a connection to a column that has ended before it.
@@ -40,18 +47,19 @@ TypeRegistry::~TypeRegistry() {
 }
 
 Column* TypeRegistry::find(std::string_view name) const noexcept {
-  const auto found = std::ranges::find(columns_, name, &Column::name);
-  return found != columns_.end() ? found->get() : nullptr;
+  return names_->columns.find(name, columns_,
+                              [&](const Column& one) { return one.name() == name; });
 }
 
 Column* TypeRegistry::find(std::string_view name, bool is_relation) const noexcept {
-  Column* namesake = nullptr;
-  for (const auto& column : columns_) {
-    if (column->recipe.is_relation != is_relation || column->name() != name) continue;
-    if (column->recipe.description) return column.get();
-    if (namesake == nullptr) namesake = column.get();
-  }
-  return namesake;
+  const auto first = [&](bool must_be_described) {
+    return names_->columns.find(name, columns_, [&](const Column& one) {
+      return one.recipe.is_relation == is_relation && one.name() == name &&
+             (!must_be_described || one.recipe.description);
+    });
+  };
+  Column* described = first(true);
+  return described != nullptr ? described : first(false);
 }
 
 Column& TypeRegistry::at(ComponentId id) const {
@@ -75,6 +83,7 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
       raise_name_taken("the C++ type", recipe.name);
     }
   }
+  names_->columns.note(recipe.name, columns_.size());
   entities_->masks().widen(columns_.size() + 1);
   make_room(columns_, columns_.size() + 1);
   if (recipe.key != nullptr) by_key_.insert(*recipe.key, column.get());
@@ -89,6 +98,11 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   on_register.emit({.value = &added}, errors);
   errors.rethrow();
   return added;
+}
+
+void TypeRegistry::rename(Column& column, std::string name) {
+  names_->columns.note(name, static_cast<std::size_t>(column.id()));
+  column.recipe.name = std::move(name);
 }
 
 void TypeRegistry::declare(std::shared_ptr<const Declaration> declared) {
@@ -107,10 +121,12 @@ void TypeRegistry::declare(std::shared_ptr<const Declaration> declared) {
     if (column->recipe.key != nullptr && declared->is_of(*column->recipe.key)) {
       check_may_rename(column->recipe, *declared);
       roles.emplace_back(column.get(), name);
+      names_->columns.note(name, static_cast<std::size_t>(column->id()));
     } else if (declared->is_native() && column->name() == name) {
       raise_name_taken(declared->key->name, name);
     }
   }
+  names_->declarations.note(name, declarations_.size());
   declarations_.push_back(std::move(declared));
   for (auto& [column, new_name] : roles) {
     column->recipe.name = std::move(new_name);
@@ -125,8 +141,8 @@ const Declaration* TypeRegistry::declaration(const TypeKey& key) const noexcept 
 }
 
 const Declaration* TypeRegistry::declaration(std::string_view name) const noexcept {
-  const auto found = std::ranges::find(declarations_, name, &Declaration::name);
-  return found != declarations_.end() ? found->get() : nullptr;
+  return names_->declarations.find(name, declarations_,
+                                   [&](const Declaration& one) { return one.name == name; });
 }
 
 void TypeRegistry::refreshed(const Column& column) noexcept {

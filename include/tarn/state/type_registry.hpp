@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -58,6 +59,8 @@ class TypeRegistry {
   }
 
   Column& add(std::unique_ptr<Column> column, Recipe recipe);
+  /// If it throws, nothing has changed.
+  void rename(Column& column, std::string name);
 
   /// Names and describes the columns that the type has or later gets. Twice is once. Throws if the
   /// name is taken, or the type has another.
@@ -81,7 +84,10 @@ class TypeRegistry {
   Signal on_register;
 
  private:
+  struct Names;
+
   TypeMap by_key_;
+  std::unique_ptr<Names> names_;
   std::vector<std::unique_ptr<Column>> columns_;
   std::vector<std::shared_ptr<const Declaration>> declarations_;
   TypeMask watching_removal_ = 0;
