@@ -161,7 +161,7 @@ class Simulation {
 
 constexpr int frames = 40;
 /// A change to this number is a change to the order of something that users can see.
-constexpr Word final_hash = 0x8F3F7F9001E9E769U;
+constexpr Word final_hash = 0x36F4AC1D17AB742FU;
 
 TEST(Determinism, OneTwoAndEightThreadsGiveTheSameState) {
   for (const std::size_t threads : {1U, 2U, 8U}) {

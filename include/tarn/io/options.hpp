@@ -24,7 +24,7 @@ struct Limits {
   std::size_t depth = 128;
   /// Entity slots, vacant ones included; also the entities that a prefab file makes.
   std::size_t entities = std::size_t{1} << 28U;
-  std::size_t types = std::size_t{1} << 12U;
+  std::size_t types = std::size_t{1} << 14U;
   /// In a file's schema: the fields of a struct, the names of an enum, the empty parts of a value.
   std::size_t fields = std::size_t{1} << 14U;
   /// One value of a type that a file defines, without what its strings and vectors hold.
