@@ -96,8 +96,8 @@ class NodeLister {
   std::size_t innermost_ = 0;
 };
 
-/// The first slash outside a string that starts no whole comment. Where a value should follow one,
-/// Boost.JSON 1.81 reports an offset outside the text.
+/// The first slash outside a string that starts no whole comment. Boost.JSON places that error
+/// differently in each version, and 1.81 may report an offset outside the text.
 std::size_t find_broken_comment(std::string_view text) noexcept {
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -109,6 +109,7 @@ std::size_t find_broken_comment(std::string_view text) noexcept {
       const std::string_view opener = text.substr(at, 2);
       const std::string_view closer = opener == "//" ? "\n" : "*/";
       const std::size_t end = text.find(closer, at + 2);
+      if (opener == "//" && end == std::string_view::npos) break;
       if ((opener != "//" && opener != "/*") || end == std::string_view::npos) return at;
       at = end + closer.size() - 1;
     }
@@ -157,8 +158,8 @@ void JsonDocument::parse(const Limits& limits) {
 
   if (code == json::error::too_deep) raise_limit(place_of(used), "nesting", "depth", limits.depth);
   if (code == json::error::array_too_large) raise_too_large();
-  std::size_t stop = code == json::error::incomplete ? text_.size() : used;
-  if (used > text_.size()) stop = find_broken_comment(text_);
+  const std::size_t stop =
+      std::min(code == json::error::incomplete ? text_.size() : used, find_broken_comment(text_));
   raise_bad_file(place_of(stop), syntax_advice(code, text_.substr(stop)));
 }
 
