@@ -13,7 +13,23 @@ endif
 has_exceptions = (
   get_option('cpp_eh') != 'none' and cpp.compiles('void f() { throw 0; }', name: 'throw')
 )
-boost_dep = dependency('boost', version: '>=1.81')
+
+boost_dep = dependency('boost', version: '>=1.81', required: false)
+if not boost_dep.found()
+  # Newer versions of Meson overlook a Boost that has headers and no library.
+  boost_folders = []
+  boost_folders += meson.get_external_property('boost_includedir', [])
+  boost_folders += meson.get_external_property('boost_root', [])  # BOOST_ROOT sets it too
+  boost_args = []
+  foreach folder : boost_folders
+    boost_args += '-I' + (import('fs').is_dir(folder / 'include') ? folder / 'include' : folder)
+  endforeach
+  boost_probe = '#include <boost/version.hpp>\nstatic_assert(BOOST_VERSION >= 108100, "");'
+  if not cpp.compiles(boost_probe, args: boost_args, name: 'Boost 1.81 headers')
+    error('tarn needs the headers of Boost 1.81 or later: install them, or set BOOST_ROOT')
+  endif
+  boost_dep = declare_dependency(compile_args: boost_args)
+endif
 
 # A parent that links tarn statically has no use for an installed copy.
 is_absorbed = meson.is_subproject() and get_option('default_library') == 'static'

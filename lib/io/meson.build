@@ -1,6 +1,14 @@
 io_option = get_option('io').require(has_exceptions, error_message: 'tarn-io needs exceptions')
 boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: io_option)
-if not boost_json_dep.found()
+# Newer versions of Meson take a module whose library is missing to need none.
+json_probe = '''
+  #include <boost/json/error.hpp>
+  int main() { return make_error_code(boost::json::error::syntax).value(); }
+'''
+has_json = (
+  boost_json_dep.found() and cpp.links(json_probe, dependencies: boost_json_dep, name: 'Boost.JSON')
+)
+if not io_option.require(has_json, error_message: 'tarn-io needs the Boost.JSON library').allowed()
   tarn_io_dep = disabler()
   subdir_done()
 endif
