@@ -244,7 +244,7 @@ constexpr std::array writes{
     CALL(some_changes, ledger.relation<Likes>().remove(rich)),
     CALL(some_changes, ledger.relation<ChildOf>().add(rich, base)),
     CALL(some_changes, ledger.add<Prefab>(rich)),
-    CALL(some_changes, ledger.set_base(bare, rich)),
+    CALL(some_changes, ledger.set_base(loner, rich)),
     CALL(no_change_unless_queued, ledger.instantiate(base, Team{})),
     CALL(no_change_unless_queued, ledger.instantiate_many(base, 2)),
 

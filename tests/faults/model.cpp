@@ -147,7 +147,7 @@ void Model::tick() {
   for (auto& [entity, thing] : things) {
     if (!thing.enabled) continue;
     for (std::optional<Cell>& own : thing.cells) {
-      if (own && own->seconds_left != 0 && --own->seconds_left == 0) own->enabled = true;
+      if (own && own->seconds_left != 0) own->enabled = --own->seconds_left == 0;
     }
   }
 }
