@@ -4,6 +4,7 @@ faults_tests = executable(
     'allocation_test.cpp',
     'cases_test.cpp',
     'cast.cpp',
+    'corners_test.cpp',
     'memory_resource_test.cpp',
     'model.cpp',
     'model_test.cpp',
