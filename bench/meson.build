@@ -36,6 +36,7 @@ bench_sources = files(
   'sides/tarn/spreadsheet.cpp',
   'sides/tarn/sweep.cpp',
   'sides/tarn/trees.cpp',
+  'sides/tarn/unhooked.cpp',
   'sides/tarn/unicode.cpp',
 )
 entt_include = ''

@@ -27,6 +27,10 @@ std::span<const Row> speed_rows() {
        .must = 1},
       {.id = "listen_remove", .title = "remove with one listener, against a signal",
        .must = 1},
+      {.id = "unhooked", .title = "add and remove while other types have hooks, against none having any",
+       .peers = {"no hooks"}},
+      {.id = "unhooked_storage", .title = "the same against a `Component` with no Ledger",
+       .workload = "unhooked", .peers = {"storage"}},
 
       {.id = "iterate", .title = "iterate 1 component, against a view",
        .peers = {"view"}, .must = 2.5, .must_floor = 1.2, .goal = the_floor},

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include <tarn/core/error.hpp>
 #include <tarn/query/join.hpp>
@@ -205,7 +206,13 @@ std::uint32_t Join::run_length() const noexcept {
 std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept {
   const std::uint32_t* run = &ids()[at_];
   if (excluded_) to = static_cast<std::uint32_t>(excluded_.next(at_ + from, at_ + to) - at_);
+  const Plan::Source* last = nullptr;
   for (const Plan::Probe& probe : plan_.probes()) {
+    // `each_pool` adds its type to terms that mostly end with it.
+    const Plan::Source* before = std::exchange(last, &probe.source);
+    if (before != nullptr && before->rows == last->rows && before->is_plain() && last->is_plain()) {
+      continue;
+    }
     const SparseIntSet& rows = *probe.source.rows;
     const std::uint32_t first = plan_.row_of(probe.source, run[0]);
     std::uint32_t length = from;
