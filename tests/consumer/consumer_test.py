@@ -131,8 +131,7 @@ source_hash = {hashlib.sha256(archive().read_bytes()).hexdigest()}
     machine.write_text(f"[properties]\nboost_includedir = '{headers}'\n"
                        f"boost_librarydir = '{nothing}'\n[binaries]\ncmake = 'false'\n")
     return configure(project, "-Deverything=false", "-Dtarn:werror=true", f"--native-file={machine}",
-                     "-Dtarn:conformance=disabled", PKG_CONFIG_LIBDIR=str(nothing),
-                     PKG_CONFIG_PATH="")
+                     "-Dtarn:conformance=disabled", PKG_CONFIG="false")
 
 
 @functools.cache
