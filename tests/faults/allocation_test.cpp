@@ -179,6 +179,21 @@ void run_a_schedule(Ledger& ledger) {
   schedule.run(ledger, Seconds(1));
 }
 
+void save_to_memory(const Ledger& ledger) {
+  std::vector<std::byte> bytes;
+  save(ledger, bytes);
+}
+
+void start_a_log(Ledger& ledger) {
+  std::ostringstream out;
+  log_lifecycle(ledger, out).disconnect();
+}
+
+void reset(Ledger& ledger) {
+  ledger.request_reset();
+  ledger.end_frame();
+}
+
 constexpr std::string_view prefab_file =
     R"({"components": {"Name": {"x": 1}, "Team": {"x": 2}}, "children": [{"components": {"Health": {}}}]})";
 
@@ -259,27 +274,31 @@ constexpr std::array writes{
     CALL(no_change, by_id::register_resource(ledger, {.name = "New", .layout = {.size = 8}})),
 };
 
-constexpr std::array whole_ledger_calls {
-  CALL(no_change, ledger.storage<Name>().reserve(100)),
-      CALL(no_change, ledger.storage<Name>().pop()), CALL(no_change, ledger.storage<Team>().pop()),
-      CALL(no_change, ledger.storage<Name>().sort([](auto& a, auto& b) { return a.x > b.x; })),
-      CALL(no_change, ledger.sort_together<Name, Health>()),
-      CALL(no_change, ledger.sort_by_pool<Team, Health>()),
-      CALL(no_change, ledger.storage<Team>().make_unique()),
-      CALL(no_change, by_id::make_unique(ledger, dye)), CALL(no_change, ledger.shrink_to_fit()),
-      CALL(no_change, static_cast<void>(ledger.clone())),
-      CALL(no_change, static_cast<void>(ledger.checkpoint())),
-      CALL(no_change, std::vector<std::byte> bytes; save(ledger, bytes)),
-      CALL(no_change, std::ostringstream out; log_lifecycle(ledger, out).disconnect()),
-      CALL(some_changes, ledger.storage<Team>().clear()), CALL(some_changes, ledger.drop<Team>()),
-      CALL(some_changes, ledger.drop<Needs>()), CALL(some_changes, ledger.clear()),
-      CALL(some_changes, ledger.end_frame()),
-      CALL(some_changes, ledger.request_reset(); ledger.end_frame()),
-      CALL(some_changes, run_a_schedule(ledger)),
-      CALL(some_changes, ledger.restore(elsewhere().checkpoint)),
-      CALL(some_changes, load(ledger, elsewhere().binary)),
-      CALL(some_changes, merge(ledger, elsewhere().json)),
-      CALL(no_change, load_prefab(ledger, bytes_of(prefab_file))),
+constexpr std::array whole_ledger_calls{
+    CALL(no_change, ledger.storage<Name>().reserve(100)),
+    CALL(no_change, ledger.storage<Name>().pop()),
+    CALL(no_change, ledger.storage<Team>().pop()),
+    CALL(no_change, ledger.storage<Name>().sort([](auto& a, auto& b) { return a.x > b.x; })),
+    CALL(no_change, ledger.sort_together<Name, Health>()),
+    CALL(no_change, ledger.sort_by_pool<Team, Health>()),
+    CALL(no_change, ledger.storage<Team>().make_unique()),
+    CALL(no_change, by_id::make_unique(ledger, dye)),
+    CALL(no_change, ledger.shrink_to_fit()),
+    CALL(no_change, static_cast<void>(ledger.clone())),
+    CALL(no_change, static_cast<void>(ledger.checkpoint())),
+    CALL(no_change, save_to_memory(ledger)),
+    CALL(no_change, start_a_log(ledger)),
+    CALL(some_changes, ledger.storage<Team>().clear()),
+    CALL(some_changes, ledger.drop<Team>()),
+    CALL(some_changes, ledger.drop<Needs>()),
+    CALL(some_changes, ledger.clear()),
+    CALL(some_changes, ledger.end_frame()),
+    CALL(some_changes, reset(ledger)),
+    CALL(some_changes, run_a_schedule(ledger)),
+    CALL(some_changes, ledger.restore(elsewhere().checkpoint)),
+    CALL(some_changes, load(ledger, elsewhere().binary)),
+    CALL(some_changes, merge(ledger, elsewhere().json)),
+    CALL(no_change, load_prefab(ledger, bytes_of(prefab_file))),
 };
 
 #undef CALL
