@@ -104,7 +104,8 @@ bool destroy_descendants(World& world, const Cascade& cascade, TypeMask attendin
   const bool has_own_bit = world.types.all().size() <= mask_bits;
   const TypeMask others = has_own_bit ? ~mask_of(cascade.tree->id()) : ~TypeMask{0};
   for (const std::uint32_t index : descendants) {
-    errors.attempt([&] { destroy_plain(world, world.entities.at(index), masks.of(index) & others); });
+    errors.attempt(
+        [&] { destroy_plain(world, world.entities.at(index), masks.of(index) & others); });
   }
   return true;
 }

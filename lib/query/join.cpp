@@ -240,15 +240,22 @@ bool Join::passes_filters(std::uint32_t id) const noexcept {
   return (excluded_ || !plan_.is_excluded(id)) && plan_.meets_conditions(id);
 }
 
+/// Sets `keep` to 1 for each id of the block at `at_` that passes the mask and the filters, else 0.
+void Join::filter(std::span<const std::uint32_t> block, std::uint32_t* keep) const noexcept {
+  std::fill_n(keep, block.size(), 1);
+  for (std::size_t at = 0; excluded_ && at < block.size(); ++at) {
+    keep[at] = excluded_.has(at_ + at) ? 0 : 1;
+  }
+  if (!has_filters()) return;
+  for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= passes_filters(block[at]) ? 1U : 0U;
+}
+
 /// Resolves the next block of ids by look-ups. The buffer holds the ids, then each lane's rows.
 Chunk Join::probe_block() {
   const auto block = ids().subspan(at_, std::min<std::size_t>(block_size, ids().size() - at_));
   std::array<std::uint32_t, block_size> unused;  // NOLINT(*-member-init): written before it is read
   std::array<std::uint32_t, block_size> keep;    // NOLINT(*-member-init)
-  keep.fill(1);
-  for (std::size_t at = 0; excluded_ && at < block.size(); ++at) {
-    keep[at] = excluded_.has(at_ + at) ? 0 : 1;
-  }
+  filter(block, keep.data());
 
   for (const Plan::Probe& probe : plan_.probes()) {
     const bool has_lane = probe.lane != Plan::Probe::no_lane;
@@ -263,11 +270,6 @@ Chunk Join::probe_block() {
     }
     if (!probe.required) continue;
     for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
-  }
-  if (has_filters()) {
-    for (std::size_t at = 0; at < block.size(); ++at) {
-      keep[at] &= passes_filters(block[at]) ? 1U : 0U;
-    }
   }
 
   at_ += block.size();

@@ -1,9 +1,12 @@
 # The same C file goes into a program without C++, and into one where C++ has its types too.
 c_options = ['c_std=c11', 'unity=off']
 
+c_half = static_library('c-half', 'c_half.c', dependencies: tarn_dep, override_options: c_options)
+
 c_tests = executable(
   'c-tests',
-  files('api_test.c', 'c_half.c'),
+  'api_test.c',
+  link_with: c_half,
   dependencies: tarn_dep,
   override_options: c_options,
 )
@@ -13,7 +16,8 @@ endif
 
 mixed_tests = executable(
   'mixed-tests',
-  files('c_half.c', 'mixed_test.cpp'),
+  'mixed_test.cpp',
+  link_with: c_half,
   dependencies: test_dep,
   override_options: c_options,
 )

@@ -91,7 +91,7 @@ class EnttGame {
   void launch_wave() {
     const std::size_t missing = field_.creeps - healths_.size();
     for (std::uint32_t kind = 0; kind < kinds.size(); ++kind) {
-      batch_.resize(field_.pack(kind, missing));
+      batch_.resize(pack_size(kind, missing));
       registry_.create(batch_.begin(), batch_.end());
       for (std::size_t at = 0; at < batch_.size(); ++at) {
         waiting_.emplace(batch_[at], static_cast<double>((at % wave_cycle) + 1) * step);

@@ -53,6 +53,11 @@ inline constexpr std::size_t wave_cycle = 8;
 /// Played before any is timed, so that guns reload out of step and rows have churned.
 inline constexpr int opening_frames = 12;
 
+/// How many of this kind the next wave has.
+inline std::size_t pack_size(std::size_t kind, std::size_t missing) {
+  return kind == 0 ? missing - (missing / 4) : missing / 4;
+}
+
 inline constexpr auto march = [](Place& place, const Breed& breed) {
   place.metres += breed.speed * step;
 };
@@ -85,10 +90,6 @@ class Field {
   Place next_gate() {
     constexpr double golden = 0.618'033'988'749'894'9;
     return {road * std::fmod(static_cast<double>(++gates_) * golden, 1)};
-  }
-  /// How many of this kind the next wave has.
-  [[nodiscard]] static std::size_t pack(std::size_t kind, std::size_t missing) {
-    return kind == 0 ? missing - (missing / 4) : missing / 4;
   }
 
   void clear_radar() { std::ranges::fill(radar_, Blip{-1, none_}); }

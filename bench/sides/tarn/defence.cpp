@@ -50,7 +50,7 @@ class TarnGame {
   void launch_wave() {
     const std::size_t missing = field_.creeps + kinds.size() - ledger_.storage<Breed>().size();
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-      const auto pack = ledger_.instantiate_many(prefabs_[kind], field_.pack(kind, missing));
+      const auto pack = ledger_.instantiate_many(prefabs_[kind], pack_size(kind, missing));
       for (const Entity creep : pack) places_.set(creep, field_.next_gate());
       stagger<Place>(ledger_, pack, Seconds(step), wave_cycle);
     }

@@ -4,9 +4,9 @@ namespace tarn::bench::with_tarn {
 namespace {
 
 template <std::size_t bytes, bool is_pooled>
-struct Value {
+struct Words {
   static constexpr bool pooled = is_pooled;
-  using tarn_storage = std::conditional_t<pooled, PooledComponent<Value>, Component<Value>>;
+  using tarn_storage = std::conditional_t<pooled, PooledComponent<Words>, Component<Words>>;
 
   std::array<std::uint32_t, bytes / sizeof(std::uint32_t)> words;
 };
@@ -44,7 +44,7 @@ struct Read : Write<T> {
 };
 
 template <class T>
-struct Bytes : Write<T> {
+struct Footprint : Write<T> {
   using Write<T>::Write;
   void run() {
     Write<T>::run();
@@ -53,18 +53,18 @@ struct Bytes : Write<T> {
 };
 
 const Sides sweep_sides{
-    once<Write<Value<4, false>>>("sweep_4_write", "plain"),
-    once<Write<Value<4, true>>>("sweep_4_write", "pooled"),
-    repeated<Read<Value<4, false>>>("sweep_4_read", "plain"),
-    repeated<Read<Value<4, true>>>("sweep_4_read", "pooled"),
-    once<Bytes<Value<4, false>>>("sweep_4_bytes", "plain"),
-    once<Bytes<Value<4, true>>>("sweep_4_bytes", "pooled"),
-    once<Write<Value<64, false>>>("sweep_64_write", "plain"),
-    once<Write<Value<64, true>>>("sweep_64_write", "pooled"),
-    repeated<Read<Value<64, false>>>("sweep_64_read", "plain"),
-    repeated<Read<Value<64, true>>>("sweep_64_read", "pooled"),
-    once<Bytes<Value<64, false>>>("sweep_64_bytes", "plain"),
-    once<Bytes<Value<64, true>>>("sweep_64_bytes", "pooled"),
+    once<Write<Words<4, false>>>("sweep_4_write", "plain"),
+    once<Write<Words<4, true>>>("sweep_4_write", "pooled"),
+    repeated<Read<Words<4, false>>>("sweep_4_read", "plain"),
+    repeated<Read<Words<4, true>>>("sweep_4_read", "pooled"),
+    once<Footprint<Words<4, false>>>("sweep_4_bytes", "plain"),
+    once<Footprint<Words<4, true>>>("sweep_4_bytes", "pooled"),
+    once<Write<Words<64, false>>>("sweep_64_write", "plain"),
+    once<Write<Words<64, true>>>("sweep_64_write", "pooled"),
+    repeated<Read<Words<64, false>>>("sweep_64_read", "plain"),
+    repeated<Read<Words<64, true>>>("sweep_64_read", "pooled"),
+    once<Footprint<Words<64, false>>>("sweep_64_bytes", "plain"),
+    once<Footprint<Words<64, true>>>("sweep_64_bytes", "pooled"),
 };
 
 }  // namespace

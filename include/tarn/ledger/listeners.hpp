@@ -35,11 +35,11 @@ Connection listen_to_value(World& world, ListenerOptions options, Fn fn) {
       fn(event.entity);
     }
   };
-  TypedColumn<T>& column = column_for<T>(world);
   if constexpr (PlainData<T>) {
-    if (!options.skip_disabled) return add_soloist<hook>(world, column, std::move(hear));
+    if (!options.skip_disabled)
+      return add_soloist<hook>(world, column_for<T>(world), std::move(hear));
   }
-  return listen(world, column.*hook, options, std::move(hear));
+  return listen(world, column_for<T>(world).*hook, options, std::move(hear));
 }
 
 /// Connects `fn(entity, incoming, stored)`.

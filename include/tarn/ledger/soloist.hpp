@@ -69,7 +69,8 @@ class TypedSoloist final : public Soloist {
 /// The steps of an add that come after its soloist and the write.
 void finish_add_slowly(World& world, ComponentColumn& column, Entity entity);
 inline void finish_add(World& world, ComponentColumn& column, Entity entity) {
-  if (!column.on_set.empty() || !world.queue.empty()) return finish_add_slowly(world, column, entity);
+  if (!column.on_set.empty() || !world.queue.empty())
+    return finish_add_slowly(world, column, entity);
   SoleDeferral(world.queue).close();
 }
 

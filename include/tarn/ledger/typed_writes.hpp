@@ -67,7 +67,8 @@ template <class... Ts>
 
 /// `store`, and then the hooks of a column that needs no batch.
 template <PlainData T>
-[[gnu::always_inline]] inline void store_and_tell(World& world, TypedColumn<T>& column, Entity entity, T& value) {
+[[gnu::always_inline]] inline void store_and_tell(World& world, TypedColumn<T>& column,
+                                                  Entity entity, T& value) {
   const std::size_t row = column.storage.indices().row_of(entity.index());
   T* stored = nullptr;
   if (row != SparseIntSet::npos) {
@@ -88,7 +89,8 @@ template <PlainData T>
 
 /// For a live entity. It moves from the values.
 template <class... Ts>
-[[gnu::always_inline]] inline void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
+[[gnu::always_inline]] inline void set(World& world, Batch<Ts...> batch, Entity entity,
+                                       Ts&... values) {
   if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
     if (!world.queue.deferring() && !(batch.template of<Ts>().needs_batch(), ...)) [[likely]]
       return detail::store_and_tell(world, batch.template of<Ts>()..., entity, values...);

@@ -77,6 +77,7 @@ class Join {
   [[nodiscard]] std::uint32_t run_length() const noexcept;
   [[nodiscard]] std::uint32_t extend(std::uint32_t from, std::uint32_t to) const noexcept;
   Chunk probe_block();
+  void filter(std::span<const std::uint32_t> block, std::uint32_t* keep) const noexcept;
   /// These two are about what the mask, if there is one, does not settle.
   [[nodiscard]] bool has_filters() const noexcept;
   [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
