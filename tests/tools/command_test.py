@@ -247,6 +247,18 @@ class Serving(CommandTest):
         places = json.loads(file.read_text())["components"]["Place"]["rows"]
         self.assertEqual((places["1v0"], places["2v0"]), (-1, 2))
 
+    def test_a_save_that_would_not_load_again_leaves_the_file_alone(self) -> None:
+        file = self.dir / "sample.json"
+        file.write_bytes(SAMPLE.read_bytes())
+        tree: dict[str, Any] = {"branches": []}
+        for _ in range(62):
+            tree = {"branches": [tree]}
+        server = self.serve(file, "--write")
+        edit = server.ask("PATCH", "/entities/4v0/components/Mixed", {"tree": tree})
+        self.assertEqual(edit.status, 200)
+        self.assertRegex(server.ask("POST", "/save").message, "would not load.*nesting")
+        self.assertEqual(file.read_bytes(), SAMPLE.read_bytes())
+
 
 if __name__ == "__main__":
     sys.exit(tap.run(Looking, Rewriting, Serving))
