@@ -210,6 +210,12 @@ class Page(unittest.TestCase):
         page.click("dialog button", "Destroy")
         page.see(".pane", "257v0 is not alive")
 
+    def test_destroy_names_each_cascade(self) -> None:
+        page = self.start("#/entities/0v0")
+        page.click("button", "Destroy")
+        page.see("dialog", "Its 1 child will go too.")
+        page.see("dialog", "1 entity linked to it by Purse will go too.")
+
     def test_the_save_button_counts_edits_and_saves_once(self) -> None:
         page = self.start("#/entities/6v0", "--write", "--save")
         page.click("button", "Disable")

@@ -43,11 +43,21 @@ function componentCard(id, name, { enabled, inherited, pool, pool_size: size, va
   });
 }
 
-function heading(entity) {
-  const { id, disabled, child_count: children } = entity;
+/** Who dies with an entity, as a sentence for each relation that destroys its sources. */
+function casualties(links) {
+  return Object.entries(links)
+    .filter(([name, ends]) => ends.source_count > 0 &&
+      session.schema.relations[name]?.on_delete_target === "destroy")
+    .map(([name, { source_count: total }]) => (name === "tarn::ChildOf"
+      ? `Its ${counted(total, "child", "children")} will go too.`
+      : `${counted(total, "entity", "entities")} linked to it by ${shortName(name)} will go too.`));
+}
+
+function heading(entity, losses) {
+  const { id, disabled } = entity;
   const toggle = () => send(disabled ? "DELETE" : "PUT", componentPath(id, "tarn::Disabled"));
   const destroy = async () => {
-    const detail = children ? `Its ${counted(children, "child", "children")} will go too.` : "This cannot be undone.";
+    const detail = [...losses, "This cannot be undone."].join(" ");
     if (await ask(`Destroy ${id}?`, detail, [{ key: "yes", text: "Destroy", style: ".danger" }])) {
       await send("DELETE", ["entities", id]);
     }
@@ -98,7 +108,7 @@ function inspector(id) {
   const refresh = latest(() => find(["entities", id]), (entity) => {
     if (!entity) return fill(node, note(`Entity ${id} is not alive.`));
     const { components, links: allLinks, ...about } = entity;
-    head.show(about);
+    head.show(about, casualties(allLinks));
     cards.show(Object.entries(components).filter(([name]) => name !== "tarn::Disabled"));
     more.show(id, Object.keys(session.schema.components)
       .filter((name) => !Object.hasOwn(components, name) && name !== "tarn::Disabled"));
