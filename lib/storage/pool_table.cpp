@@ -73,7 +73,7 @@ void PoolTable::move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDr
   const auto report = [&](std::uint32_t dropped) {
     if (dropped != no_pool) on_drop(dropped);
   };
-  if (members_.built()) {
+  if (members_.built() || reports_moves) {
     for (const std::uint32_t row : rows) report(move(row, indices_[row], pool));
     return;
   }
@@ -184,6 +184,7 @@ std::size_t PoolTable::merge(FunctionRef<std::uint32_t(std::uint32_t)> hash,
   link_free_records();
   discard_members();
   ++moves_;
+  if (reports_moves) indices_.report_rearranged();
   return before - count_;
 }
 

@@ -31,6 +31,7 @@ SparseIntSet& SparseIntSet::operator=(const SparseIntSet& other) {
   }
 
   edits_ += size() + 1;
+  report_rearranged();
   if (std::ranges::equal(packed_, other.packed_)) return *this;
 
   // Whole pages copy some eight times faster, slot for slot, than single slots can be written.
@@ -56,6 +57,8 @@ SparseIntSet& SparseIntSet::operator=(SparseIntSet&& other) noexcept {
   for (std::uint32_t*& page : pages_) free_page(page);
   edits_ += size() + 1;
   other.edits_ += other.size() + 1;
+  report_rearranged();
+  other.report_rearranged();
   pages_ = std::move(other.pages_);
   packed_ = std::move(other.packed_);
   page_count_ = std::exchange(other.page_count_, 0);
@@ -124,6 +127,7 @@ std::uint32_t SparseIntSet::pop() {
 
 void SparseIntSet::truncate(std::size_t size) noexcept {
   if (size >= packed_.size()) return;
+  report_rearranged();
   if (size == 0 && packed_.size() * 4 > pages_.size() * page_size) {
     for (std::uint32_t* page : pages_) {
       if (page != nullptr) std::memset(page, 0, page_bytes);
@@ -163,6 +167,8 @@ void SparseIntSet::swap_order(std::uint32_t id_a, std::uint32_t id_b) {
 
 void SparseIntSet::swap_rows(std::size_t a, std::size_t b) {
   check_row(std::max(a, b));
+  report_moved(packed_[a], a);
+  report_moved(packed_[b], b);
   std::swap(slot(packed_[a]), slot(packed_[b]));
   std::swap(packed_[a], packed_[b]);
   ++edits_;
@@ -175,6 +181,7 @@ void SparseIntSet::permute(const Permutation& order) {
   std::ranges::transform(order.rows(), ordered.begin(),
                          [this](std::uint32_t row) { return packed_[row]; });
   packed_ = std::move(ordered);
+  report_rearranged();
   index_rows();
   ++edits_;
 }
@@ -288,6 +295,7 @@ void SparseIntSet::keep_where(const SparseIntSet& other, bool contained) noexcep
     return goes;
   });
   edits_ += 2 * gone.size();
+  report_rearranged();
   packed_.resize(size() - gone.size());
   index_rows();
 }

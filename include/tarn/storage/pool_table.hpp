@@ -80,6 +80,7 @@ class PoolTable {
     const std::uint32_t dropped = leave(row);
     enter(row, id, pool);
     ++moves_;
+    if (reports_moves) indices_.report_moved(id, row);
     return dropped;
   }
 
@@ -204,6 +205,9 @@ class PoolTable {
   void validate() const;
 
   [[noreturn]] void raise_changed(PoolId id) const;
+
+  /// Whether the watch of `indices()` hears when an entity changes pools. Copies leave it alone.
+  bool reports_moves = false;
 
  private:
   using State = PoolState;

@@ -21,6 +21,7 @@
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/permutation.hpp>
+#include <tarn/storage/row_watch.hpp>
 
 namespace tarn {
 
@@ -86,6 +87,7 @@ class SparseIntSet {
     slot(id) = 0;
     packed_.pop_back();
     edits_ += 2;
+    if (watch_ != nullptr) watch_->erased(id, row, size());
     return true;
   }
 
@@ -132,6 +134,15 @@ class SparseIntSet {
 
   /// A number that grows whenever a row comes, goes or moves, if only in memory.
   [[nodiscard]] std::uint64_t shape() const noexcept { return edits_ + size(); }
+
+  /// For the Ledger, which keeps the rows of its storages in line. Null ends the watch.
+  void set_watch(detail::RowWatch* watch) const noexcept { watch_ = watch; }
+  void report_moved(std::uint32_t id, std::size_t row) const noexcept {
+    if (watch_ != nullptr) watch_->moved(id, row);
+  }
+  void report_rearranged() const noexcept {
+    if (watch_ != nullptr) watch_->rearranged();
+  }
 
   void reserve(std::size_t rows);
   void shrink_to_fit();
@@ -186,6 +197,7 @@ class SparseIntSet {
   detail::FlatArray<std::uint32_t*> pages_;
   detail::FlatArray<std::uint32_t> packed_;
   std::uint64_t edits_ = 0;  // outgrows what removals take from size(), so inserts need not count
+  mutable detail::RowWatch* watch_ = nullptr;
   std::uint32_t page_count_ = 0;
   std::uint32_t pages_after_sweep_ = 0;
 };
