@@ -39,6 +39,14 @@ int main() {
   // Frozen, or moving without drag.
   assert((ledger.query<AnyOf<Frozen, With<Velocity, Without<Drag>>>>().count() == 4));
 
+  tarn::Entity fast;
+  ledger.query<const Velocity>().each([&](tarn::Entity entity, const Velocity& velocity) {
+    if (velocity.x < 2) return tarn::Flow::next;
+    fast = entity;
+    return tarn::Flow::stop;
+  });
+  assert(fast == ball);
+
   ledger.query<const Position>().each([&](tarn::Entity entity, const Position& position) {
     if (position.x < 0) ledger.destroy(entity);  // when the loop ends
   });

@@ -50,10 +50,16 @@ std::vector<Term> terms_at(const tarn_term* terms, std::size_t count, int depth)
 
 const by_id::Query& query_at(const tarn_query* query) { return given(query, "the query")->query; }
 
+Flow flow_after(tarn_status status) {
+  if (status == TARN_STOP) return Flow::stop;
+  check_callback(status);
+  return Flow::next;
+}
+
 auto body_with(const tarn_query* query, tarn_body body, void* context) {
   return [world = given(query, "the query")->world, call = given(body, "the body"), context](
              Entity entity, std::span<void* const> values) {
-    check_callback(call(to_c(*world->owner), to_c(entity), values.data(), context));
+    return flow_after(call(to_c(*world->owner), to_c(entity), values.data(), context));
   };
 }
 
@@ -90,11 +96,11 @@ tarn_status tarn_query_each(const tarn_query* query, tarn_body body, void* conte
 tarn_status tarn_query_each_pool(const tarn_query* query, tarn_id id, tarn_pool_body on_pool,
                                  tarn_body body, void* context) {
   return status_of([&] {
-    const auto announce = [call = given(on_pool, "the body"), context](
-                              PoolId pool, const void* value, std::size_t matches) {
-      check_callback(call(to_c(pool), value, matches, context));
+    const auto enter_pool = [call = given(on_pool, "the body"), context](
+                                PoolId pool, const void* value, std::size_t matches) {
+      return flow_after(call(to_c(pool), value, matches, context));
     };
-    query_at(query).each_pool(ComponentId{id}, announce, body_with(query, body, context));
+    query_at(query).each_pool(ComponentId{id}, enter_pool, body_with(query, body, context));
   });
 }
 

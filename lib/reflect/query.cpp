@@ -54,16 +54,17 @@ class Query::Run {
     if (query.writable_ != nullptr) deferral_.emplace(query.writable_->queue);
   }
 
-  void visit(const detail::Chunk& chunk, Body body) {
+  Flow visit(const detail::Chunk& chunk, Body body) {
     const detail::EntityTable& entities = query_->selection_.world->entities;
     for (std::uint32_t at = 0; at < chunk.size; ++at) {
       for (std::size_t lane = 0; lane < values_.size(); ++lane) {
         const std::uint32_t row = chunk.row(lane, at);
         values_[lane] = row != detail::no_row ? query_->lanes_[lane]->value_at(row) : nullptr;
       }
-      body(entities.at(chunk.ids[at]), values_);
+      if (body(entities.at(chunk.ids[at]), values_) == Flow::stop) return Flow::stop;
       check();
     }
+    return Flow::next;
   }
   void check() const {
     if (!deferral_) join.check_walked();
@@ -106,12 +107,13 @@ Query::Query(const detail::World& world, detail::World* writable, const std::vec
 void Query::each(Body body) const {
   Run run(*this, terms_);
   run.join.use_cache(selection_);
-  while (const detail::Chunk chunk = run.join.next()) run.visit(chunk, body);
+  while (const detail::Chunk chunk = run.join.next()) {
+    if (run.visit(chunk, body) == Flow::stop) break;
+  }
   run.close();
 }
 
-void Query::each_pool(ComponentId id, FunctionRef<void(PoolId, const void*, std::size_t)> on_pool,
-                      Body body) const {
+void Query::each_pool(ComponentId id, PoolBody on_pool, Body body) const {
   const detail::ComponentColumn& column = detail::pooled_at(*selection_.world, id);
   const detail::PoolTable& table = *column.pools();
   std::vector<detail::Term> terms = terms_;
@@ -123,10 +125,10 @@ void Query::each_pool(ComponentId id, FunctionRef<void(PoolId, const void*, std:
   const std::uint64_t moves = table.moves();
   for (const detail::Matches::Group& group : matches->groups) {
     const PoolId pool = table.id_of(group.pool);
-    on_pool(pool, column.pool_value(pool), group.size);
+    if (on_pool(pool, column.pool_value(pool), group.size) == Flow::stop) break;
     run.check();
     for (std::size_t at = group.first_chunk; at != group.end_chunk; ++at) {
-      run.visit(matches->chunk(at), body);
+      if (run.visit(matches->chunk(at), body) == Flow::stop) return run.close();
     }
     if (table.moves() != moves) detail::raise_changed_under_loop();
   }

@@ -138,6 +138,13 @@ static tarn_status count_matches(tarn_pool pool, const void* value, size_t match
   return TARN_OK;
 }
 
+static tarn_status stop_at_once(tarn_ledger* ledger, tarn_entity entity, void* const* values,
+                                void* visits) {
+  CHECK(tarn_alive(ledger, entity) && values[0] != NULL);
+  ++*(int*)visits;
+  return TARN_STOP;
+}
+
 static void queries_nest_and_defer(tarn_ledger* ledger) {
   const tarn_id position = TARN_ID(ledger, Position);
   const tarn_id paint = TARN_ID(ledger, Paint);
@@ -165,6 +172,10 @@ static void queries_nest_and_defer(tarn_ledger* ledger) {
   CHECK(tarn_query_count(query) == 2);
   CHECK(tarn_query_entities(children, &found, 1) == 1 && tarn_same(found, all[2]));
   CHECK(tarn_query_entities(pooled, &found, 1) == 1 && tarn_same(found, all[0]));
+
+  int visits = 0;
+  OK(tarn_query_each(query, stop_at_once, &visits));
+  CHECK(visits == 1);
 
   int total = 0;
   OK(tarn_query_each_pool(query, paint, count_matches, step_and_freeze, &total));

@@ -43,6 +43,14 @@ void terms(Ledger& ledger, const Ledger& view) {
   // error: no reference
   ledger.query<Position&>().each([](Position&) {});
 #endif
+#ifdef POINTER_AS_A_TERM
+  // error: a pointer is not a term; write `Optional<T>`
+  ledger.query<Position, Mass*>().each([](Position&, Mass*) {});
+#endif
+#ifdef POINTER_IN_A_FILTER
+  // error: a pointer is not a term
+  ledger.query<Position, Without<const Mass*>>().each([](Position&) {});
+#endif
 #ifdef ENTITY_AS_A_TERM
   // error: no Entity, which a body can take first in any case
   ledger.query<Entity, Position>().each([](Entity, Position&) {});
@@ -73,6 +81,52 @@ void bodies(Ledger& ledger) {
 #ifdef EACH_POOL_OF_A_PLAIN_TYPE
   // error: each_pool and in_pool take a pooled component
   query.each_pool<Mass>([](const Mass&, auto) {});
+#endif
+}
+
+void results(Ledger& ledger) {
+  const auto query = ledger.query<Position>();
+  query.each([](Position&) { return Flow::stop; });
+  query.each_pool<Material>([](const Material&, auto) { return Flow::stop; });
+  ledger.relation<ChildOf>().walk([](Entity, Entity) { return Flow::stop; });
+#ifdef BODY_THAT_RETURNS_FALSE
+  // error: to stop early, return tarn::Flow::stop
+  query.each([](Position&) { return false; });
+#endif
+#ifdef BODY_OF_EACH_POOL_THAT_RETURNS_A_NUMBER
+  // error: to stop early, return tarn::Flow::stop
+  query.each_pool<Material>([](const Material&, auto members) { return members.count(); });
+#endif
+#ifdef WALK_THAT_RETURNS_FALSE
+  // error: to stop early, return tarn::Flow::stop
+  ledger.relation<ChildOf>().walk([](Entity, Entity) { return false; });
+#endif
+#ifdef PARALLEL_BODY_THAT_STOPS
+  // error: the body of par_each returns nothing
+  query.par_each([](Position&) { return Flow::stop; });
+#endif
+}
+
+void copies(Ledger& ledger) {
+  const auto query = ledger.query<Position, const Mass, With<Prefab>>();
+  query.each([](const Position&, Mass) {});
+  query.each([](auto, auto& position, auto mass) { position.x = mass.kilograms; });
+  ledger.query<Disabled, Optional<Mass>>().each([](Disabled, auto) {});
+#ifdef WRITABLE_TERM_BY_VALUE
+  // error: takes a writable term by value, so what it writes is lost; take `T&` or `auto&`
+  query.each([](Entity, Position position, Mass) { ++position.x; });
+#endif
+#ifdef WRITABLE_TERM_AS_AUTO
+  // error: takes a writable term by value
+  query.each([](auto position, const auto&) { ++position.x; });
+#endif
+#ifdef WRITABLE_TERM_BY_VALUE_IN_PARALLEL
+  // error: takes a writable term by value
+  query.par_each([](Position position, Mass, Commands&) { ++position.x; });
+#endif
+#ifdef WRITABLE_TERM_BY_VALUE_IN_A_POOL
+  // error: takes a writable term by value
+  query.each_pool<Material>([](auto&, auto members) { members.each([](Position, Mass) {}); });
 #endif
 }
 

@@ -58,6 +58,7 @@ typedef enum tarn_status TARN_DETAIL_UNSIGNED {
   TARN_ERROR_BAD_FILE = 15,
   TARN_ERROR_NO_MEMORY = 64,
   TARN_ERROR_EXCEPTION = 65,  ///< anything else that C++ code threw
+  TARN_STOP = 128,            ///< from the body of a loop: it ends there, and succeeds
 } tarn_status;
 
 typedef enum tarn_kind TARN_DETAIL_UNSIGNED {
@@ -187,7 +188,8 @@ typedef struct tarn_event {
   tarn_entity target;  ///< of a link
 } tarn_event;
 
-// A callback that returns anything but `TARN_OK` acts as a C++ one that throws.
+// A callback that returns anything but `TARN_OK` acts as a C++ one that throws, except that the
+// body of a loop may return `TARN_STOP`.
 
 typedef tarn_status (*tarn_listener)(const tarn_event* event, void* context);
 typedef tarn_status (*tarn_action)(tarn_ledger* ledger, void* context);

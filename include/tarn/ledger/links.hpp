@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flow.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/state/options.hpp>
 #include <tarn/state/relation_column.hpp>
@@ -43,7 +44,7 @@ void walk_down(const LinkTable& links, std::uint32_t root, TreeVisitor visit);
 /// The same on handles, or with a null `root` for every tree. It throws unless the relation is
 /// exclusive and acyclic, and if `visit` changes it.
 void walk(const World& world, const RelationColumn& relation, Entity root,
-          FunctionRef<void(Entity, Entity)> visit);
+          LoopBody<Entity, Entity> visit);
 
 template <class R>
 std::unique_ptr<Column> make_relation(const Recipe& /*recipe*/, Memory memory) {

@@ -47,7 +47,8 @@ class TARN_DETAIL_HANDLE RelationRef<const R> {
   }
 
   /// Calls `visit(child, parent)` for each descendant of `root`: a parent before its children, and
-  /// those in order. The relation must be exclusive and acyclic. Any depth takes constant memory.
+  /// those in order, until it returns `Flow::stop`. The relation must be exclusive and acyclic. Any
+  /// depth takes constant memory.
   template <std::invocable<Entity, Entity> Visit>
   void walk(Entity root, Visit&& visit) const {
     if (world_->entities.alive(root)) walk_from(root, visit);
@@ -78,7 +79,8 @@ class TARN_DETAIL_HANDLE RelationRef<const R> {
  private:
   void walk_from(Entity root, auto& visit) const {
     if (relation() == nullptr) return;
-    detail::walk(*world_, *relation(), root, [&](Entity child, Entity to) { visit(child, to); });
+    detail::walk(*world_, *relation(), root,
+                 [&](Entity child, Entity to) { return visit(child, to); });
   }
 
   detail::RelationColumn* relation_;  // null if `R` was not registered when this was made

@@ -6,9 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
+#include <tarn/core/by_value.hpp>
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flow.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/readers.hpp>
 #include <tarn/query/terms.hpp>
@@ -77,6 +80,11 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
   using Watch = std::conditional_t<deferred, NoWatch, ShapeWatch<typename Lanes::Value...>>;
 
+  /// Const unless the body gets a writable reference.
+  template <class Lane>
+  using Written = std::conditional_t<Lane::writes && !Lane::optional, typename Lane::Value,
+                                     const typename Lane::Value>;
+
   struct Readers : LaneReader<I, Lanes, Reader>... {};
 
  public:
@@ -94,6 +102,23 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     }
   }
 
+  /// For a body that fits: what it returns, and whether it takes a writable term by value.
+  template <class Body, class... Extra>
+  using Result = typename std::conditional_t<
+      takes_values<Body, Extra...>,
+      std::invoke_result<Body&, typename Lanes::Argument..., Extra...>,
+      std::invoke_result<Body&, Entity, typename Lanes::Argument..., Extra...>>::type;
+  template <class Body, class... Extra>
+  static consteval bool loses_writes() {
+    if constexpr (takes_values<Body, Extra...>) {
+      return (takes_copy<Body, I, Written<Lanes>, typename Lanes::Argument..., Extra...>() || ...);
+    } else {
+      return (takes_copy<Body, I + 1, Written<Lanes>, Entity, typename Lanes::Argument...,
+                         Extra...>() ||
+              ...);
+    }
+  }
+
   Loop() = default;
   /// `driver` is that of the join whose chunks it will `run`.
   explicit Loop(const World& world, const SparseIntSet* driver = nullptr) noexcept
@@ -101,9 +126,10 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
         readers_{{Reader<typename Lanes::Value>(find_column<typename Lanes::Value>(world))}...},
         watch_(world, driver) {}
 
-  /// Visits the entities from `first` to before `end`. `extra` goes after each one's arguments.
+  /// Visits the entities from `first` to before `end`, or until the body stops it. `extra` goes
+  /// after each one's arguments.
   template <class Body, class... Extra>
-  [[gnu::always_inline]] void run(const Chunk& chunk, std::size_t first, std::size_t end,
+  [[gnu::always_inline]] Flow run(const Chunk& chunk, std::size_t first, std::size_t end,
                                   Body& body, Extra&... extra) const {
     [[maybe_unused]] const Readers readers = readers_;
     [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
@@ -113,15 +139,19 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
       [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
       for (std::size_t at = first; at < end; ++at) {
         watch.check();
-        call(body, ids + at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
+        const Flow flow = call(body, ids + at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
+        if (flow == Flow::stop) return flow;
       }
     } else {
       [[maybe_unused]] const std::size_t stride = chunk.stride;
       for (std::size_t at = first; at < end; ++at) {
         watch.check();
-        call(body, ids + at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
+        const Flow flow =
+            call(body, ids + at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
+        if (flow == Flow::stop) return flow;
       }
     }
+    return Flow::next;
   }
 
   [[nodiscard]] Row row(const Chunk& chunk, std::uint32_t at) const {
@@ -135,12 +165,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   template <class Body, class... Extra>
-  [[gnu::always_inline]] void call(Body& body, const std::uint32_t* id,
+  [[gnu::always_inline]] Flow call(Body& body, const std::uint32_t* id,
                                    typename Lanes::Argument... arguments, Extra&... extra) const {
     if constexpr (takes_values<Body, Extra&...>) {
-      body(arguments..., extra...);
+      return detail::step(body, arguments..., extra...);
     } else {
-      body(entities_->at(*id), arguments..., extra...);
+      return detail::step(body, entities_->at(*id), arguments..., extra...);
     }
   }
 
@@ -149,6 +179,16 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   Watch watch_;
 };
 
+/// True, or the one compile error that a body which would write to a copy gives.
+template <class Loop, class Body, class... Extra>
+consteval bool check_writes() {
+  constexpr bool lost = Loop::template loses_writes<Body, Extra...>();
+  static_assert(!lost,
+                "tarn: the body takes a writable term by value, so what it writes is lost; take "
+                "`T&` or `auto&`, or make the term `const T`");
+  return !lost;
+}
+
 /// True, or the one compile error that a body which does not fit its query gives.
 template <class Loop, class Body, class... Extra>
 consteval bool check_body() {
@@ -156,7 +196,12 @@ consteval bool check_body() {
   static_assert(fits,
                 "tarn: the body does not fit the query; it takes an Entity if it likes, then T& "
                 "for each T, const T& for each const T, and a pointer for each Optional");
-  return fits;
+  if constexpr (fits) {
+    if constexpr (check_writes<Loop, Body, Extra...>()) {
+      return check_flow<typename Loop::template Result<Body, Extra...>>();
+    }
+  }
+  return false;
 }
 
 /// True, or the one compile error that terms which ask for too much give.

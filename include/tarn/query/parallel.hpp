@@ -7,10 +7,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include <tarn/core/first_error.hpp>
 #include <tarn/core/function_ref.hpp>
+#include <tarn/query/loops.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/state/command_list.hpp>
 #include <tarn/state/world.hpp>
@@ -37,7 +39,7 @@ void visit_in_parallel(const World& world, const Matches& matches, bool records,
 
 /// A body that keeps its first exception, and lets the loop go on.
 template <class Body>
-struct Unstoppable {
+struct GuardedBody {
   template <class... Args>
     requires std::invocable<const Body&, Args...>
   [[gnu::always_inline]] void operator()(Args&&... args) const noexcept {
@@ -56,9 +58,9 @@ struct ParallelBody {
   /// True, or the one compile error that a body which cannot run in parallel gives.
   static consteval bool check() {
     if constexpr (!records) {
-      return true;
+      return check_fitting<>();
     } else if constexpr (Loop::template fits<const Body, Recorder&>()) {
-      return true;
+      return check_fitting<Recorder&>();
     } else {
       constexpr bool is_mutable =
           // NOLINTNEXTLINE(misc-redundant-expression): it overlooks the template arguments
@@ -71,9 +73,20 @@ struct ParallelBody {
     }
   }
 
+  template <class... Extra>
+  static consteval bool check_fitting() {
+    constexpr bool returns = !std::is_void_v<typename Loop::template Result<const Body, Extra...>>;
+    static_assert(!returns, "tarn: the body of par_each returns nothing; to stop early, use each");
+    if constexpr (returns) {
+      return false;
+    } else {
+      return check_writes<Loop, const Body, Extra...>();
+    }
+  }
+
   void operator()(const Chunk& chunk, std::size_t first, std::size_t end,
                   TaskResult& result) const {
-    const Unstoppable<Body> guarded{body, result.errors};
+    const GuardedBody<Body> guarded{body, result.errors};
     if constexpr (records) {
       Recorder commands(result.commands);
       loop.run(chunk, first, end, guarded, commands);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <tarn/core/flow.hpp>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/storage/pool_id.hpp>
@@ -19,15 +20,17 @@ class PoolMatches {
   [[nodiscard]] PoolId pool() const noexcept { return id_; }
   [[nodiscard]] std::size_t count() const noexcept { return group_->size; }
 
-  /// Takes the same body as the query's `each`.
+  /// Takes the same body as the query's `each`. Returns `Flow::stop` if that stopped it, which the
+  /// body of `each_pool` may return in turn.
   template <class Body>
-  void each(Body&& body) const {
+  Flow each(Body&& body) const {
     if constexpr (detail::check_body<Loop, Body>()) {
       for (std::size_t at = group_->first_chunk; at != group_->end_chunk; ++at) {
         const detail::Chunk chunk = matches_->chunk(at);
-        loop_->run(chunk, 0, chunk.size, body);
+        if (loop_->run(chunk, 0, chunk.size, body) == Flow::stop) return Flow::stop;
       }
     }
+    return Flow::next;
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/flow.hpp>
 #include <tarn/core/handle.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
@@ -47,7 +48,8 @@ class TARN_DETAIL_HANDLE BasicQuery {
     static_cast<void>(std::bool_constant<valid>{});  // wrong terms fail although it never runs
   }
 
-  /// Calls `body` with the arguments of each match, after its `Entity` if the body takes one.
+  /// Calls `body` with the arguments of each match, after its `Entity` if the body takes one,
+  /// until it returns `Flow::stop`.
   /// Structural changes wait until the outermost loop ends; in a const Ledger's query they do not,
   /// and one to a storage that the query walks makes it throw.
   template <class Body>
@@ -59,7 +61,7 @@ class TARN_DETAIL_HANDLE BasicQuery {
         join.use_cache(selection_);
         const Loop loop(*world_, join.driver());
         while (const detail::Chunk chunk = join.next()) {
-          loop.run(chunk, 0, chunk.size, body);
+          if (loop.run(chunk, 0, chunk.size, body) == Flow::stop) break;
           if constexpr (!defers) join.check_walked();
         }
         guard.close();
@@ -99,7 +101,10 @@ class TARN_DETAIL_HANDLE BasicQuery {
       const Loop loop(*world_, join.driver());
       [[maybe_unused]] const std::uint64_t moves = store.table.moves();
       for (const detail::Matches::Group& group : matches->groups) {
-        body(store[group.pool], PoolMatches(loop, *matches, group, store.table.id_of(group.pool)));
+        const PoolId pool = store.table.id_of(group.pool);
+        const Flow flow =
+            detail::step(body, store[group.pool], PoolMatches(loop, *matches, group, pool));
+        if (flow == Flow::stop) break;
         if constexpr (!defers) {
           join.check_walked();
           if (store.table.moves() != moves) detail::raise_changed_under_loop();
@@ -176,7 +181,9 @@ class TARN_DETAIL_HANDLE BasicQuery {
     if constexpr (valid && check_pooled<T>()) {
       constexpr bool fits = std::invocable<Body&, const T&, PoolMatches<Loop>>;
       static_assert(fits, "tarn: the body of each_pool<T> takes (const T& value, auto members)");
-      return fits;
+      if constexpr (fits) {
+        return detail::check_flow<std::invoke_result_t<Body&, const T&, PoolMatches<Loop>>>();
+      }
     }
     return false;
   }

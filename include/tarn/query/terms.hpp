@@ -90,7 +90,11 @@ consteval auto lane_of() {
   static_assert(ComponentTerm<T>,
                 "tarn: a query takes `T`, `const T`, `Optional<T>`, `Optional<const T>` and "
                 "filters; no reference, and no Entity, which a body can take first in any case");
-  return TypeList<Lane<std::conditional_t<ComponentTerm<T>, T, const Misfit>, optional>>{};
+  static_assert(!std::is_pointer_v<T>,
+                "tarn: a pointer is not a term; write `Optional<T>` for a component that may be "
+                "absent, and wrap a pointer that is itself a component in a struct");
+  constexpr bool fits = ComponentTerm<T> && !std::is_pointer_v<T>;
+  return TypeList<Lane<std::conditional_t<fits, T, const Misfit>, optional>>{};
 }
 
 /// What a term means: its `Lanes`, its `span`, and how to `write` its nodes.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
-#include <tarn/core/function_ref.hpp>
+#include <tarn/core/flow.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/query/selection.hpp>
 #include <tarn/query/terms.hpp>
@@ -45,16 +45,17 @@ class Query {
  public:
   /// Takes the address of a value for each term that passes one: null for an optional that is
   /// absent. Only those of `write` terms may be written to.
-  using Body = FunctionRef<void(Entity entity, std::span<void* const> values)>;
+  using Body = LoopBody<Entity, std::span<void* const>>;
+  /// Takes a pool, its value and the number of its matches.
+  using PoolBody = LoopBody<PoolId, const void*, std::size_t>;
 
   Query(Ledger& ledger, const std::vector<Term>& terms);
   Query(const Ledger& ledger, const std::vector<Term>& terms);
 
   void each(Body body) const;
-  /// Calls `on_pool` for each pool of `id` that has a match, then `body` for each of those.
-  void each_pool(ComponentId id,
-                 FunctionRef<void(PoolId pool, const void* value, std::size_t matches)> on_pool,
-                 Body body) const;
+  /// Calls `on_pool` for each pool of `id` that has a match, then `body` for each of those. Either
+  /// ends the whole loop by returning `Flow::stop`.
+  void each_pool(ComponentId id, PoolBody on_pool, Body body) const;
   [[nodiscard]] std::size_t count() const;
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::vector<Entity> entities() const;

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/by_value.hpp>
 #include <tarn/core/value_traits.hpp>
 #include <tarn/schedule/access.hpp>
 #include <tarn/schedule/parameters.hpp>
@@ -70,15 +71,10 @@ class SystemOf<Fn, TypeList<Declared...>, std::index_sequence<I...>> final : pub
   std::optional<Bound> bound_;
 };
 
-// The parameters of a function, or of a call operator. These also match ones that are noexcept.
-template <class... Declared>
-TypeList<Declared...> parameters_of(void (*)(Declared...));
-template <class Class, class... Declared>
-TypeList<Declared...> parameters_of(void (Class::*)(Declared...));
-template <class Class, class... Declared>
-TypeList<Declared...> parameters_of(void (Class::*)(Declared...) const);
-template <class Fn>
-auto parameters_of(const Fn&) -> decltype(detail::parameters_of(&Fn::operator()));
+template <class Fn, class... Declared>
+consteval bool returns_void(TypeList<Declared...> /*parameters*/) {
+  return std::is_void_v<std::invoke_result_t<Fn&, Declared...>>;
+}
 
 consteval bool check_parameters(TypeList<> /*parameters*/) { return true; }
 
@@ -108,7 +104,8 @@ std::unique_ptr<System> make_system([[maybe_unused]] Fn fn, TypeList<Declared...
 /// Null for a null function pointer.
 template <class Fn>
 std::unique_ptr<System> make_system([[maybe_unused]] Fn fn) {
-  constexpr bool has_signature = requires { detail::parameters_of(fn); };
+  constexpr bool has_signature =
+      requires { requires detail::returns_void<Fn>(decltype(detail::parameters_of(fn)){}); };
   static_assert(has_signature,
                 "tarn: a system is a function, or an object with one operator(), that returns void "
                 "and has no auto parameter");
