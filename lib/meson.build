@@ -22,6 +22,7 @@ tarn_lib = library(
     'core/flat_array.cpp',
     'core/memory.cpp',
     'core/type_key.cpp',
+    'storage/id_span.cpp',
     'storage/intern_index.cpp',
     'storage/narrow_array.cpp',
     'storage/permutation.cpp',

@@ -14,8 +14,13 @@
 namespace tarn::detail::io {
 namespace {
 
-std::span<const std::uint32_t> rows_of(const SparseIntSet& set) noexcept {
-  return {set.data(), set.size()};
+Indices rows_of(const SparseIntSet& set) {
+  if (set.empty()) return {};
+  const IdSpan all = set.stretch(0);
+  if (all.listed != nullptr && all.size == set.size()) return std::span(all.listed, all.size);
+  std::vector<std::uint32_t> ids(set.size());
+  static_cast<void>(set.read(0, ids.size(), ids.data()));
+  return ids;
 }
 
 void describe_component(OutgoingSection& section, const ComponentColumn& column) {

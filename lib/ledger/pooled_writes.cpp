@@ -54,15 +54,12 @@ bool change_pools(World& world, ComponentColumn& column, std::span<const Entity>
   // Finding every row before touching any lets the cache misses overlap.
   boost::container::small_vector<std::uint32_t, 1024> rows(entities.size(),
                                                            boost::container::default_init);
-  const std::span<const std::int32_t> generations = world.entities.slots();
   const SparseIntSet& indices = table.indices();
   const NarrowArray::View pool_of = table.pool_of().view();
   std::uint32_t* next = rows.data();
   for (const Entity entity : entities) {
     const std::size_t row = indices.row_of(entity.index());
-    if (row == SparseIntSet::npos) return false;
-    if (static_cast<std::uint32_t>(generations[entity.index()]) != entity.generation())
-      return false;
+    if (row == SparseIntSet::npos || !world.entities.alive(entity)) return false;
     pool_of.prefetch(row);
     *next++ = static_cast<std::uint32_t>(row);
   }

@@ -19,7 +19,8 @@ class Stretches {
  public:
   Stretches(std::size_t lanes, const PoolTable& pools) : lanes_(lanes), pools_(&pools) {}
 
-  void split(const Chunk& chunk, const std::uint32_t* all_ids) {
+  /// `end` is the place among the join's ids that comes after the chunk.
+  void split(const Chunk& chunk, std::size_t end) {
     for (std::uint32_t at = 0; at < chunk.size;) {
       const std::uint32_t row = chunk.row(lanes_, at);
       const std::uint32_t pool = pools_->pool_of()[row];
@@ -30,8 +31,8 @@ class Stretches {
       sorted_ = sorted_ && (words_.empty() || words_[words_.size() - width()] <= pool);
       words_.push_back(pool);
       words_.push_back(size);
-      words_.push_back(size == 1 ? chunk.ids[at]
-                                 : static_cast<std::uint32_t>(chunk.ids + at - all_ids));
+      words_.push_back(size == 1 ? chunk.id(at)
+                                 : static_cast<std::uint32_t>(end - chunk.size + at));
       for (std::size_t lane = 0; lane < lanes_; ++lane) words_.push_back(chunk.row(lane, at));
       at += size;
     }
@@ -52,7 +53,7 @@ class Stretches {
     words_ = std::move(sorted);
   }
 
-  void emit(Matches& matches, const std::uint32_t* all_ids) const {
+  void emit(Matches& matches, const auto& ids_at) const {
     std::vector<std::uint32_t> block((lanes_ + 1) * block_size);
     Chunk scattered{.ids = block.data(), .rows = block.data() + block_size, .stride = block_size};
     const auto flush = [&] {
@@ -68,7 +69,7 @@ class Stretches {
         group.size += size;
         if (size != 1) {
           flush();
-          matches.append({.ids = all_ids + rest[0], .rows = rest + 1, .size = size});
+          matches.append(Chunk::run(ids_at(rest[0], size), rest + 1));
           continue;
         }
         for (std::size_t word = 0; word <= lanes_; ++word) {
@@ -103,10 +104,10 @@ std::shared_ptr<const Matches> Join::by_pool(const Selection& selection, const P
   }
 
   Stretches stretches(plan_.lanes() - 1, pools);
-  while (const Chunk chunk = find_next()) stretches.split(chunk, ids().data());
+  while (const Chunk chunk = find_next()) stretches.split(chunk, at_);
   stretches.sort_by_pool();
   auto grouped = std::make_shared<Matches>(plan_.lanes() - 1, driver_);
-  stretches.emit(*grouped, ids().data());
+  stretches.emit(*grouped, [this](std::size_t at, std::uint32_t size) { return ids(at, size); });
   if (cacheable) selection.pool_cache.keep(stamp, grouped);
   return grouped;
 }

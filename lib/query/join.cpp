@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -16,19 +15,6 @@ namespace {
 constexpr std::uint32_t good_run = 16;
 /// So many shorter ones in a row, and the next block is looked up.
 constexpr std::uint32_t patience = 4;
-
-/// How many ids, up to `limit`, are the same at the start of both.
-std::uint32_t common_prefix(const std::uint32_t* a, const std::uint32_t* b,
-                            std::uint32_t limit) noexcept {
-  if (a == b || std::memcmp(a, b, limit * sizeof(std::uint32_t)) == 0) return limit;
-  constexpr std::uint32_t step = 8;
-  std::uint32_t same = 0;
-  while (same + step <= limit && std::memcmp(a + same, b + same, step * sizeof(*a)) == 0) {
-    same += step;
-  }
-  while (a[same] == b[same]) ++same;
-  return same;
-}
 
 }  // namespace
 
@@ -90,8 +76,8 @@ std::vector<Entity> Join::entities() {
   std::vector<Entity> found;
   while (const Chunk chunk = next()) {
     make_room(found, found.size() + chunk.size);
-    for (const std::uint32_t id : std::span(chunk.ids, chunk.size)) {
-      found.push_back(world_->entities.at(id));
+    for (std::uint32_t at = 0; at < chunk.size; ++at) {
+      found.push_back(world_->entities.at(chunk.id(at)));
     }
   }
   return found;
@@ -113,7 +99,7 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
   if (chunk.is_run()) {
     at_ -= chunk.size - at - 1;
   } else {
-    while (ids()[at_ - 1] != chunk.ids[at]) --at_;
+    while (id_at(at_ - 1) != chunk.ids[at]) --at_;
   }
   plan_ = Plan(*world_, terms_);
   stamp_ = plan_.stamp();
@@ -160,7 +146,7 @@ Stamp Join::full_stamp() const noexcept {
 Chunk Join::find_next() {
   if (!listed_) list_candidates();
   if (at_ == 0 && driver_ != nullptr) excluded_ = RowMask::of(*driver_, plan_.excluded());
-  while (at_ < ids().size()) {
+  while (at_ < id_count()) {
     if (short_runs_ >= patience && !stepwise_) {
       short_runs_ = patience - 1;
       if (const Chunk block = probe_block()) return block;
@@ -168,7 +154,7 @@ Chunk Join::find_next() {
       const std::uint32_t size = stepwise_ ? 1 : run_length();
       short_runs_ = size < good_run ? short_runs_ + 1 : 0;
       at_ += size;
-      return {.ids = &ids()[at_ - size], .rows = buffer_, .size = size};
+      return Chunk::run(ids(at_ - size, size), buffer_);
     } else {
       ++at_;
       ++short_runs_;
@@ -180,7 +166,7 @@ Chunk Join::find_next() {
 /// Whether the entity at `at_` matches. If so its rows are at the start of the buffer.
 bool Join::probe_one() {
   if (excluded_ && excluded_.has(at_)) return false;
-  const std::uint32_t id = ids()[at_];
+  const std::uint32_t id = id_at(at_);
   for (const Plan::Probe& probe : plan_.probes()) {
     const std::uint32_t row = plan_.row_of(probe.source, id);
     if (row == no_row && probe.required) return false;
@@ -192,7 +178,7 @@ bool Join::probe_one() {
 /// The length of the run that starts with the match at `at_`.
 std::uint32_t Join::run_length() const noexcept {
   // In growing steps, so that one probe never reads far past where another cuts the run.
-  const auto left = static_cast<std::uint32_t>(ids().size() - at_);
+  const auto left = static_cast<std::uint32_t>(id_count() - at_);
   std::uint32_t length = 1;
   while (length < left) {
     const std::uint32_t goal = length + std::min(left - length, std::max(length, block_size));
@@ -204,7 +190,8 @@ std::uint32_t Join::run_length() const noexcept {
 
 /// How long the run is, given that it is `from` long, and looking no further than `to`.
 std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept {
-  const std::uint32_t* run = &ids()[at_];
+  const IdSpan run = ids(at_, to);
+  to = run.size;
   if (excluded_) to = static_cast<std::uint32_t>(excluded_.next(at_ + from, at_ + to) - at_);
   const Plan::Source* last = nullptr;
   for (const Plan::Probe& probe : plan_.probes()) {
@@ -217,8 +204,7 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
     const std::uint32_t first = plan_.row_of(probe.source, run[0]);
     std::uint32_t length = from;
     if (first != no_row && probe.source.is_plain()) {
-      const auto room = static_cast<std::uint32_t>(rows.size() - first);
-      length += common_prefix(run + from, rows.data() + first + from, std::min(to, room) - from);
+      length += rows.common_rows(first + from, IdSpan{run.listed, run.first, to}.from(from));
     } else {
       const auto continues = [&](std::uint32_t row) {
         return first == no_row ? row == no_row : row != no_row && row == first + length;
@@ -252,7 +238,9 @@ void Join::filter(std::span<const std::uint32_t> block, std::uint32_t* keep) con
 
 /// Resolves the next block of ids by look-ups. The buffer holds the ids, then each lane's rows.
 Chunk Join::probe_block() {
-  const auto block = ids().subspan(at_, std::min<std::size_t>(block_size, ids().size() - at_));
+  const std::size_t count = std::min<std::size_t>(block_size, id_count() - at_);
+  const std::span<const std::uint32_t> block =
+      driver_ != nullptr ? driver_->read(at_, count, buffer_) : std::span(&candidates_[at_], count);
   std::array<std::uint32_t, block_size> unused;  // NOLINT(*-member-init): written before it is read
   std::array<std::uint32_t, block_size> keep;    // NOLINT(*-member-init)
   filter(block, keep.data());
@@ -273,7 +261,7 @@ Chunk Join::probe_block() {
   }
 
   at_ += block.size();
-  std::ranges::copy(block, buffer_);
+  if (block.data() != buffer_) std::ranges::copy(block, buffer_);
   const auto size = std::accumulate(keep.begin(), keep.begin() + block.size(), std::uint32_t{0});
   for (std::size_t lane = 0; size != block.size() && lane <= plan_.lanes(); ++lane) {
     std::uint32_t* words = &buffer_[lane * block_size];

@@ -19,8 +19,7 @@ void Matches::append(const Chunk& chunk) {
   pieces_.resize_for_overwrite(pieces_.size() + 1);
   Piece& piece = pieces_.back();
   piece.offset = words_.size();
-  piece.size = chunk.size;
-  piece.driver_row = in_driver ? static_cast<std::uint32_t>(chunk.ids - driver_->data()) : no_row;
+  piece.ids = chunk.id_span();
   piece.is_run = chunk.is_run();
   if (!in_driver) keep(chunk.ids, chunk.size);
   if (chunk.is_run()) {

@@ -45,7 +45,7 @@ Ids own_members(const PoolTable& table, std::uint32_t pool) {
       if (table.pool_of()[row] == pool) rows.push_back(row);
     }
   }
-  for (std::uint32_t& row : rows) row = table.indices().data()[row];
+  for (std::uint32_t& row : rows) row = table.indices().id_at(row);
   return rows;
 }
 

@@ -13,9 +13,9 @@ Alignment align(const SparseIntSet& leader, const PoolTable* pools,
   std::vector<std::size_t> places((2 * groups) + 1);
   std::vector<bool> alone(leader.size());
   for (const SparseIntSet* other : others) {
-    if (std::ranges::equal(leader, *other)) continue;
+    if (leader.common_rows(0, *other, 0) == leader.size()) continue;
     for (std::size_t row = 0; row < leader.size(); ++row) {
-      if (!other->contains(leader.data()[row])) alone[row] = true;
+      if (!other->contains(leader.id_at(row))) alone[row] = true;
     }
   }
   const auto key = [&](std::size_t row) {
@@ -33,10 +33,10 @@ Alignment align(const SparseIntSet& leader, const PoolTable* pools,
 Permutation order_after(const SparseIntSet& follower, const SparseIntSet& leader,
                         std::size_t shared) {
   std::vector<std::uint32_t> rows(follower.size());
-  follower.rows_of({leader.data(), shared}, rows.data());
+  follower.rows_of(leader.read(0, shared, rows.data()), rows.data());
   std::size_t next = shared;
   for (std::uint32_t row = 0; next < rows.size(); ++row) {
-    if (leader.row_of(follower.data()[row]) >= shared) rows[next++] = row;
+    if (leader.row_of(follower.id_at(row)) >= shared) rows[next++] = row;
   }
   return {detail::Unchecked{}, std::move(rows)};
 }

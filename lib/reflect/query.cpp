@@ -61,7 +61,7 @@ class Query::Run {
         const std::uint32_t row = chunk.row(lane, at);
         values_[lane] = row != detail::no_row ? query_->lanes_[lane]->value_at(row) : nullptr;
       }
-      if (body(entities.at(chunk.ids[at]), values_) == Flow::stop) return Flow::stop;
+      if (body(entities.at(chunk.id(at)), values_) == Flow::stop) return Flow::stop;
       check();
     }
     return Flow::next;

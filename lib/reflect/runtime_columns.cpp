@@ -89,10 +89,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
   }
 
   void erase(Entity entity) override {
-    const std::size_t row = rows_.row_of(entity.index());
-    if (row == SparseIntSet::npos) return;
-    values_.erase(row);
-    rows_.erase(entity.index());
+    rows_.erase(entity.index(), [this](std::size_t row) { values_.erase(row); });
   }
 
   void clear() override { truncate(0); }

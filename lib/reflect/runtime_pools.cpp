@@ -137,10 +137,7 @@ class RuntimePooledColumn final : public ComponentColumn {
     PoolEditor(*this).join(entity, store_.table.index_of(id));
   }
 
-  void erase(Entity entity) override {
-    const std::size_t row = indices().row_of(entity.index());
-    if (row != SparseIntSet::npos) store_.drop(store_.table.erase(row, entity.index()));
-  }
+  void erase(Entity entity) override { store_.drop(store_.table.erase(entity.index())); }
   void clear() override {
     store_.table.clear([this](std::uint32_t pool) { store_.drop(pool); });
   }

@@ -34,7 +34,7 @@ void HiddenRows::show(std::uint32_t index) noexcept {
 void HiddenRows::advance(double seconds, const SparseIntSet* paused) noexcept {
   // Backwards, so that the row which fills a gap has had its turn.
   for (std::size_t row = timed_.size(); row-- != 0;) {
-    const std::uint32_t index = timed_.data()[row];
+    const std::uint32_t index = timed_.id_at(row);
     if (paused != nullptr && paused->contains(index)) continue;
     if (seconds_[row] <= seconds + tolerance) {
       show(index);

@@ -101,7 +101,7 @@ bool LinkChains::is_consistent() const noexcept {
     auto [link, left] = chains_[row];
     listed += left;
     for (; left != 0; --left, link = next(link)) {
-      if (link >= size() || owner(link) != owners_.data()[row]) return false;
+      if (link >= size() || owner(link) != owners_.id_at(row)) return false;
       if (next(link) >= size() || nodes_[next(link)].previous != link) return false;
     }
     if (link != chains_[row].first || chains_[row].size == 0) return false;

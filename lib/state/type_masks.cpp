@@ -2,8 +2,7 @@
 #include <utility>
 
 #include <tarn/state/type_masks.hpp>
-
-#include "../storage/stretches.hpp"
+#include <tarn/storage/stretches.hpp>
 
 namespace tarn::detail {
 

@@ -6,8 +6,7 @@
 
 #include <tarn/core/undo.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
-
-#include "stretches.hpp"
+#include <tarn/storage/stretches.hpp>
 
 namespace tarn {
 namespace {
@@ -145,6 +144,40 @@ void SparseIntSet::rows_of(std::span<const std::uint32_t> ids, std::uint32_t* ro
 
 void SparseIntSet::rows_of(std::span<const Entity> entities, std::uint32_t* rows) const noexcept {
   for (const Entity entity : entities) *rows++ = static_cast<std::uint32_t>(row_of(entity.index()));
+}
+
+std::span<const std::uint32_t> SparseIntSet::read(std::size_t row, std::size_t count,
+                                                  std::uint32_t* buffer) const noexcept {
+  for (std::size_t done = 0; done < count;) {
+    const IdSpan piece = stretch(row + done, count - done);
+    if (piece.size == count && piece.listed != nullptr) return {piece.listed, count};
+    piece.copy_to(buffer + done);
+    done += piece.size;
+  }
+  return {buffer, count};
+}
+
+std::uint32_t SparseIntSet::common_rows(std::size_t row, IdSpan ids) const noexcept {
+  std::uint32_t same = 0;
+  while (same < ids.size && row + same < size()) {
+    const IdSpan piece = stretch(row + same, ids.size - same);
+    const std::uint32_t more = common_prefix(piece, ids.from(same));
+    same += more;
+    if (more < piece.size) break;
+  }
+  return same;
+}
+
+std::size_t SparseIntSet::common_rows(std::size_t row, const SparseIntSet& other,
+                                      std::size_t other_row, std::size_t limit) const noexcept {
+  std::size_t same = 0;
+  while (same < limit && other_row + same < other.size()) {
+    const IdSpan piece = other.stretch(other_row + same, limit - same);
+    const std::uint32_t more = common_rows(row + same, piece);
+    same += more;
+    if (more < piece.size) break;
+  }
+  return same;
 }
 
 std::uint32_t SparseIntSet::front() const {

@@ -128,7 +128,7 @@ void marking_new_rows(World& world, const Column& column, const Change& change) 
   const SparseIntSet& indices = column.indices();
   std::size_t row = indices.size();
   change();
-  for (; row < indices.size(); ++row) world.entities.masks().mark(indices.data()[row], column.id());
+  for (; row < indices.size(); ++row) world.entities.masks().mark(indices.id_at(row), column.id());
 }
 
 template <class T>

@@ -65,9 +65,18 @@ class Join {
   void resume_after(const Chunk& chunk, std::uint32_t at);
 
  private:
-  [[nodiscard]] std::span<const std::uint32_t> ids() const noexcept {
-    return driver_ != nullptr ? std::span(driver_->data(), driver_->size()) : candidates_;
+  // The ids that it walks.
+  [[nodiscard]] std::size_t id_count() const noexcept {
+    return driver_ != nullptr ? driver_->size() : candidates_.size();
   }
+  [[nodiscard]] std::uint32_t id_at(std::size_t at) const noexcept {
+    return driver_ != nullptr ? driver_->id_at(at) : candidates_[at];
+  }
+  /// Up to `limit` of them, which must exist; fewer if they do not lie in one piece.
+  [[nodiscard]] IdSpan ids(std::size_t at, std::uint32_t limit) const noexcept {
+    return driver_ != nullptr ? driver_->stretch(at, limit) : IdSpan{&candidates_[at], 0, limit};
+  }
+
   void list_candidates();
   [[nodiscard]] std::uint64_t walked_shapes() const noexcept;
   [[nodiscard]] Stamp full_stamp() const noexcept;

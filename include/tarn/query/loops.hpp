@@ -133,21 +133,21 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
                                   Body& body, Extra&... extra) const {
     [[maybe_unused]] const Readers readers = readers_;
     [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
-    const std::uint32_t* ids = chunk.ids;
+    const IdSpan ids = chunk.id_span();
     const Watch watch = watch_;
     if (chunk.is_run()) {
       [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
       for (std::size_t at = first; at < end; ++at) {
         watch.check();
-        const Flow flow = call(body, ids + at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
+        const Flow flow = call(body, ids, at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
         if (flow == Flow::stop) return flow;
       }
     } else {
       [[maybe_unused]] const std::size_t stride = chunk.stride;
       for (std::size_t at = first; at < end; ++at) {
         watch.check();
-        const Flow flow =
-            call(body, ids + at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
+        const Flow flow = call(body, ids.listed, at,
+                               lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
         if (flow == Flow::stop) return flow;
       }
     }
@@ -155,7 +155,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   [[nodiscard]] Row row(const Chunk& chunk, std::uint32_t at) const {
-    return Row(entities_->at(chunk.ids[at]), lane<I, Lanes>(readers_)(chunk.row(I, at))...);
+    return Row(entities_->at(chunk.id(at)), lane<I, Lanes>(readers_)(chunk.row(I, at))...);
   }
 
  private:
@@ -165,12 +165,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   template <class Body, class... Extra>
-  [[gnu::always_inline]] Flow call(Body& body, const std::uint32_t* id,
+  [[gnu::always_inline]] Flow call(Body& body, const auto& ids, std::size_t at,
                                    typename Lanes::Argument... arguments, Extra&... extra) const {
     if constexpr (takes_values<Body, Extra&...>) {
       return detail::step(body, arguments..., extra...);
     } else {
-      return detail::step(body, entities_->at(*id), arguments..., extra...);
+      return detail::step(body, entities_->at(ids[at]), arguments..., extra...);
     }
   }
 

@@ -23,12 +23,19 @@ inline constexpr std::uint32_t block_size = 256;
 [[nodiscard]] const SparseIntSet& no_entities() noexcept;
 
 struct Chunk {
-  const std::uint32_t* ids = nullptr;
+  const std::uint32_t* ids = nullptr;  ///< null in a run whose ids count up from `first_id`
   /// In a run, `rows[lane]` is the first row. Otherwise a row is `rows[lane * stride + i]`.
   const std::uint32_t* rows = nullptr;
   std::uint32_t size = 0;
   std::uint32_t stride = 0;  ///< 0 in a run
+  std::uint32_t first_id = 0;
 
+  [[nodiscard]] static Chunk run(IdSpan ids, const std::uint32_t* rows) noexcept {
+    return {.ids = ids.listed, .rows = rows, .size = ids.size, .first_id = ids.first};
+  }
+
+  [[nodiscard]] IdSpan id_span() const noexcept { return {ids, first_id, size}; }
+  [[nodiscard]] std::uint32_t id(std::size_t at) const noexcept { return id_span()[at]; }
   explicit operator bool() const noexcept { return size != 0; }
   [[nodiscard]] bool is_run() const noexcept { return stride == 0; }
 
@@ -60,13 +67,11 @@ class Matches {
   [[nodiscard]] Chunk chunk(std::size_t at) const noexcept {
     const Piece& piece = pieces_[at];
     const std::uint32_t* words = words_.data() + piece.offset;
-    if (piece.driver_row != no_row) {
-      return {.ids = driver_->data() + piece.driver_row, .rows = words, .size = piece.size};
-    }
+    if (piece.is_run && driver_ != nullptr) return Chunk::run(piece.ids, words);
     return {.ids = words,
-            .rows = words + piece.size,
-            .size = piece.size,
-            .stride = piece.is_run ? 0 : piece.size};
+            .rows = words + piece.ids.size,
+            .size = piece.ids.size,
+            .stride = piece.is_run ? 0 : piece.ids.size};
   }
 
   void append(const Chunk& chunk);
@@ -76,8 +81,7 @@ class Matches {
  private:
   struct Piece {
     std::size_t offset;  // in words_: its ids, unless the driver has them, then its rows
-    std::uint32_t size;
-    std::uint32_t driver_row;
+    IdSpan ids;          // only its size counts, unless the driver has them
     bool is_run;
   };
 

@@ -52,7 +52,8 @@ class QueryIterator {
   void operator++(int) { ++*this; }
 
   friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
-    return a.chunk_.ids == b.chunk_.ids && a.at_ == b.at_;
+    return a.chunk_.size == b.chunk_.size && a.at_ == b.at_ && a.chunk_.ids == b.chunk_.ids &&
+           a.chunk_.first_id == b.chunk_.first_id;
   }
 
  private:

@@ -41,7 +41,7 @@ class LinkTable {
   [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
 
   [[nodiscard]] std::uint32_t source(std::uint32_t link) const noexcept {
-    return exclusive_ ? sole_links_.data()[link] : outgoing_.owner(link);
+    return exclusive_ ? sole_links_.id_at(link) : outgoing_.owner(link);
   }
   [[nodiscard]] std::uint32_t target(std::uint32_t link) const noexcept {
     return incoming_.owner(link);

@@ -118,17 +118,12 @@ class Component : public StorageBase<Component<T>, T> {
 
   /// The last row fills the gap.
   bool remove(Entity entity) {
-    const std::size_t row = this->find(entity);
-    if (row == SparseIntSet::npos) return false;
-    values_.erase(row);
-    indices_.erase(entity.index());
-    return true;
+    return indices_.erase(entity.index(), [this](std::size_t row) { values_.erase(row); });
   }
 
   void swap_rows(std::size_t a, std::size_t b) {
     if (this->checked_row(a) == this->checked_row(b)) return;
-    values_.swap_rows(a, b);
-    indices_.swap_rows(a, b);
+    indices_.swap_rows(a, b, [&] { values_.swap_rows(a, b); });
   }
 
   /// Row `i` gets what was in row `order[i]`. O(n), through a second array.

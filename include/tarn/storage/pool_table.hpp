@@ -84,14 +84,16 @@ class PoolTable {
     return dropped;
   }
 
-  /// The last row fills the gap. Returns the pool that this drops, if any.
-  [[nodiscard]] std::uint32_t erase(std::size_t row, std::uint32_t id) noexcept {
-    const std::uint32_t dropped = leave(row);
-    const std::size_t last = indices_.size() - 1;
-    if (members_.built()) [[unlikely]]
-      members_.swap_rows(row, last);
-    pool_of_.set(row, pool_of_[last]);
-    indices_.erase(id);
+  /// The last row fills the gap. Returns the pool that this drops, if any. `id` may be absent.
+  [[nodiscard]] std::uint32_t erase(std::uint32_t id) {
+    std::uint32_t dropped = no_pool;
+    indices_.erase(id, [&](std::size_t row) {
+      dropped = leave(row);
+      const std::size_t last = indices_.size() - 1;
+      if (members_.built()) [[unlikely]]
+        members_.swap_rows(row, last);
+      pool_of_.set(row, pool_of_[last]);
+    });
     return dropped;
   }
 

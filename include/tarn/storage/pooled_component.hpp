@@ -143,11 +143,10 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
   void share(Entities entities, PoolId from) { store_.join(entities, index_of(from)); }
 
   /// The last row fills the gap.
-  bool remove(Entity entity) noexcept {
-    const std::size_t row = this->find(entity);
-    if (row == SparseIntSet::npos) return false;
-    store_.drop(store_.table.erase(row, entity.index()));
-    return true;
+  bool remove(Entity entity) {
+    const std::size_t before = this->size();
+    store_.drop(store_.table.erase(entity.index()));
+    return this->size() != before;
   }
 
   // Writes that affect every entity in a pool, named by its id or by one of them.

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <memory>
 #include <type_traits>
@@ -9,11 +10,24 @@
 
 namespace tarn::detail {
 
-/// Walks the values of any storage through its `value_at`. `S` may be const.
 template <class S>
+struct ValueInRow {
+  using reference = decltype(std::declval<S&>().value_at(std::size_t{}));
+
+  static reference read(S& storage, std::size_t row) { return storage.value_at(row); }
+};
+
+struct IdInRow {
+  using reference = std::uint32_t;
+
+  static reference read(const auto& set, std::size_t row) noexcept { return set.id_at(row); }
+};
+
+/// Walks the values of any storage, or the ids of a set. `S` may be const.
+template <class S, class Cell = ValueInRow<S>>
 class RowIterator {
  public:
-  using reference = decltype(std::declval<S&>().value_at(std::size_t{}));
+  using reference = typename Cell::reference;
   using value_type = std::remove_cvref_t<reference>;
   using pointer = std::add_pointer_t<reference>;
   using difference_type = std::ptrdiff_t;
@@ -23,8 +37,12 @@ class RowIterator {
   RowIterator(S& storage, std::size_t row) noexcept
       : storage_(&storage), row_(static_cast<difference_type>(row)) {}
 
-  reference operator*() const { return storage_->value_at(static_cast<std::size_t>(row_)); }
-  pointer operator->() const { return std::addressof(**this); }
+  reference operator*() const { return Cell::read(*storage_, static_cast<std::size_t>(row_)); }
+  pointer operator->() const
+    requires std::is_reference_v<reference>
+  {
+    return std::addressof(**this);
+  }
   reference operator[](difference_type offset) const { return *(*this + offset); }
 
   RowIterator& operator+=(difference_type offset) noexcept {

@@ -8,6 +8,7 @@
 // adding and removing one id over and over does not allocate.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +21,9 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/storage/id_span.hpp>
 #include <tarn/storage/permutation.hpp>
+#include <tarn/storage/row_iterator.hpp>
 #include <tarn/storage/row_watch.hpp>
 
 namespace tarn {
@@ -29,7 +32,7 @@ class SparseIntSet {
  public:
   using value_type = std::uint32_t;
   using size_type = std::size_t;
-  using const_iterator = const std::uint32_t*;
+  using const_iterator = detail::RowIterator<const SparseIntSet, detail::IdInRow>;
   using iterator = const_iterator;
 
   static constexpr std::size_t npos = static_cast<std::size_t>(-1);
@@ -76,9 +79,15 @@ class SparseIntSet {
   void assign(std::span<const std::uint32_t> ids);
 
   /// The last row fills the gap.
-  bool erase(std::uint32_t id) noexcept {
+  bool erase(std::uint32_t id) {
+    return erase(id, [](std::size_t /*row*/) {});
+  }
+  /// Calls `before(row)` once nothing else can fail. If that throws, the id stays.
+  template <std::invocable<std::size_t> Before>
+  bool erase(std::uint32_t id, Before&& before) {
     const std::size_t row = row_of(id);
     if (row == npos) return false;
+    std::forward<Before>(before)(row);
     const std::uint32_t last = packed_.back();
     __builtin_prefetch(&packed_[row], 1);
     __builtin_prefetch(&slot(last), 1);
@@ -121,14 +130,36 @@ class SparseIntSet {
   [[nodiscard]] std::uint32_t front() const;
   [[nodiscard]] std::uint32_t back() const;
 
-  [[nodiscard]] const std::uint32_t* data() const noexcept { return packed_.data(); }
-  [[nodiscard]] const_iterator begin() const noexcept { return data(); }
-  [[nodiscard]] const_iterator end() const noexcept { return data() + size(); }
+  /// `operator[]`, never checked.
+  [[nodiscard]] std::uint32_t id_at(std::size_t row) const noexcept { return packed_[row]; }
+  /// The ids from `row` on that lie in one piece: at least one, and at most `limit`.
+  [[nodiscard]] IdSpan stretch(std::size_t row, std::size_t limit = npos) const noexcept {
+    return {packed_.data() + row, 0, static_cast<std::uint32_t>(std::min(limit, size() - row))};
+  }
+  /// The ids of `count` rows: in place if they lie side by side, else copied to `buffer`.
+  [[nodiscard]] std::span<const std::uint32_t> read(std::size_t row, std::size_t count,
+                                                    std::uint32_t* buffer) const noexcept;
+  /// How many rows from `row` on hold the first of `ids`, in their order.
+  [[nodiscard]] std::uint32_t common_rows(std::size_t row, IdSpan ids) const noexcept;
+  /// The same for at most `limit` ids of `other`, from `other_row` on.
+  [[nodiscard]] std::size_t common_rows(std::size_t row, const SparseIntSet& other,
+                                        std::size_t other_row,
+                                        std::size_t limit = npos) const noexcept;
+
+  [[nodiscard]] const_iterator begin() const noexcept { return {*this, 0}; }
+  [[nodiscard]] const_iterator end() const noexcept { return {*this, size()}; }
   [[nodiscard]] std::size_t size() const noexcept { return packed_.size(); }
   [[nodiscard]] bool empty() const noexcept { return packed_.empty(); }
 
   void swap_order(std::uint32_t id_a, std::uint32_t id_b);
   void swap_rows(std::size_t a, std::size_t b);
+  /// Calls `before()` once nothing else can fail. If that throws, the rows stay.
+  template <std::invocable Before>
+  void swap_rows(std::size_t a, std::size_t b, Before&& before) {
+    check_row(std::max(a, b));
+    std::forward<Before>(before)();
+    swap_rows(a, b);
+  }
   /// Row `i` gets the id that was in row `order[i]`. O(n).
   void permute(const Permutation& order);
 

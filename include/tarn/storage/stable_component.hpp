@@ -91,18 +91,16 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   }
 
   /// The last row fills the gap; its value stays where it is.
-  bool remove(Entity entity) noexcept {
-    const std::size_t row = this->find(entity);
-    if (row == SparseIntSet::npos) return false;
-    destroy(std::exchange(values_[row], values_.back()));
-    values_.pop_back();
-    indices_.erase(entity.index());
-    return true;
+  bool remove(Entity entity) {
+    return indices_.erase(entity.index(), [this](std::size_t row) {
+      destroy(std::exchange(values_[row], values_.back()));
+      values_.pop_back();
+    });
   }
 
   void swap_rows(std::size_t a, std::size_t b) {
-    std::swap(values_[this->checked_row(a)], values_[this->checked_row(b)]);
-    indices_.swap_rows(a, b);
+    indices_.swap_rows(this->checked_row(a), this->checked_row(b));
+    std::swap(values_[a], values_[b]);
   }
 
   void clear() noexcept {
