@@ -70,14 +70,10 @@ void install_all(World& world, std::span<const Placement> placed, Arrival arriva
   for (const auto [section, column] : placed) {
     if (column == nullptr) continue;
     RelationColumn* relation = column->as_relation();
-    if (column->policy() != section->policy) {
-      column->recipe.policy = section->policy;
-      if (relation != nullptr) relation->adopt_policy();
-      column->refresh();
-    }
+    if (column->policy() != section->policy) column->set_policy(section->policy);
     column->open_to_options = false;
     if (relation != nullptr) {
-      install(world, *relation, *section);
+      install(*relation, *section);
     } else {
       install(world, *column->as_component(), *section, arrival);
     }
@@ -108,7 +104,8 @@ void install_resources(World& world, std::span<const Placement> placed, Arrival 
 void add_required(World& world, std::span<const Placement> placed, FirstError& errors) {
   for (const auto [section, column] : placed) {
     if (section->role != TypeRole::component) continue;
-    for (ComponentColumn* required : std::vector(column->as_component()->requirements)) {
+    const std::span rules = column->as_component()->requirements();
+    for (ComponentColumn* required : std::vector(rules.begin(), rules.end())) {
       if (std::ranges::count(placed, required, &Placement::column) != 0) continue;
       const Write add{.column = required};
       for (const std::uint32_t index : section->rows) {
@@ -181,7 +178,7 @@ void announce(World& world, std::span<const Placement> placed, FirstError& error
 /// All but the entities, without hooks. The pinned pools of a type that is not described stay.
 void forget_contents(World& world, FirstError& errors) noexcept {
   for (const auto& column : world.types.all()) {
-    empty_out(*column, errors);
+    errors.attempt([&] { column->clear(); });
     if (column->recipe.description) errors.attempt([&] { column->load(nullptr); });
   }
   world.requests.forget_doomed();
@@ -209,10 +206,7 @@ void withdraw(World& world, std::span<const Placement> placed, std::span<const E
   FirstError later_errors;
   for (const Entity entity : entities) {
     for (const auto [section, column] : placed) {
-      if (column == nullptr) continue;
-      later_errors.attempt([&] { column->erase(entity); });
-      if (ComponentColumn* component = column->as_component())
-        component->hidden.show(entity.index());
+      if (column != nullptr) later_errors.attempt([&] { column->erase(entity); });
     }
     world.entities.release(entity.index());
   }

@@ -10,10 +10,6 @@
 namespace tarn::detail::io {
 namespace {
 
-void mark_types(World& world, const Column& column, std::span<const std::uint32_t> indices) {
-  world.entities.masks().mark_each(indices, column.id());
-}
-
 /// By pool index, the place of each pool in the layout, or `no_pool`.
 std::vector<std::uint32_t> places_in(const PoolLayout& layout) {
   std::vector<std::uint32_t> places(layout.pools.size() + layout.vacant.size(), no_pool);
@@ -115,7 +111,7 @@ void unpool(IncomingSection& section, Reading& reading) {
 }
 
 void install(World& world, ComponentColumn& column, IncomingSection& section, Arrival arrival) {
-  mark_types(world, column, section.rows);
+  column.note_arrival<std::uint32_t>(section.rows);
   if (section.pooled && arrival == Arrival::load) {
     PoolInstaller(column, section).load();
   } else if (section.pooled) {
@@ -125,16 +121,15 @@ void install(World& world, ComponentColumn& column, IncomingSection& section, Ar
       column.store(world.entities.at(section.rows[row]), section.values[row]);
     }
   }
-  for (const std::uint32_t index : section.disabled) column.hidden.hide(index, std::nullopt);
-  for (std::size_t at = 0; at < section.timed.size(); ++at) {
-    column.hidden.hide(section.timed[at], section.seconds[at]);
-  }
-  column.refresh();
+  column.edit_hidden([&section](HiddenRows& rows) {
+    for (const std::uint32_t index : section.disabled) rows.hide(index, std::nullopt);
+    for (std::size_t at = 0; at < section.timed.size(); ++at) {
+      rows.hide(section.timed[at], section.seconds[at]);
+    }
+  });
 }
 
-void install(World& world, RelationColumn& column, IncomingSection& section) {
-  mark_types(world, column, section.rows);
-  mark_types(world, column, section.targets);
+void install(RelationColumn& column, IncomingSection& section) {
   const auto first = static_cast<std::uint32_t>(column.links().size());
   for (std::size_t link = 0; link < section.rows.size(); ++link) {
     column.append(section.rows[link], section.targets[link], section.values[link]);

@@ -25,11 +25,11 @@ Indices rows_of(const SparseIntSet& set) {
 
 void describe_component(OutgoingSection& section, const ComponentColumn& column) {
   section.rows = rows_of(column.indices());
-  section.disabled = rows_of(column.hidden.rows());
-  section.timed = rows_of(column.hidden.timed());
+  section.disabled = rows_of(column.hidden().rows());
+  section.timed = rows_of(column.hidden().timed());
   std::vector<double> seconds;
   for (const std::uint32_t index : section.timed) {
-    seconds.push_back(*column.hidden.seconds_left(index));
+    seconds.push_back(*column.hidden().seconds_left(index));
   }
   section.seconds = std::move(seconds);
 

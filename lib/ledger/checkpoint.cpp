@@ -56,7 +56,7 @@ void save_types(const World& world, std::vector<Snapshot::Type>& types) {
     if (!same_kind) type.contents.reset();
     type.recipe = column.recipe;
     column.save(type.contents, Memory{});
-    if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden;
+    if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden();
   }
 }
 
@@ -83,26 +83,21 @@ const Saved* counterpart(const std::vector<Saved>& saved, std::size_t at, const 
 
 void load_type(Column& column, const Snapshot::Type* type) {
   column.load(type != nullptr ? type->contents.get() : nullptr);
-  if (type != nullptr) column.recipe.policy = type->recipe.policy;
-  if (RelationColumn* relation = column.as_relation()) {
-    relation->adopt_policy();
-  } else if (type != nullptr) {
-    column.as_component()->hidden = type->hidden;
-  } else {
-    column.as_component()->hidden.clear();
-    if (PoolTable* pools = column.as_component()->pools()) pools->rewind_ids();
-  }
-  column.refresh();
+  column.set_policy(type != nullptr ? type->recipe.policy : column.policy());
+  ComponentColumn* component = column.as_component();
+  if (component == nullptr) return;
+  component->edit_hidden(
+      [type](HiddenRows& rows) { type != nullptr ? void(rows = type->hidden) : rows.clear(); });
+  if (type == nullptr && component->pools() != nullptr) component->pools()->rewind_ids();
 }
 
 /// For a ledger that has given the types other ids.
 void mark_holders(World& world) noexcept {
-  TypeMasks& masks = world.entities.masks();
-  masks.reset_all();
+  world.entities.masks().reset_all();
   for (const auto& column : world.types.all()) {
-    for (const std::uint32_t index : column->indices()) masks.mark(index, column->id());
+    for (const std::uint32_t index : column->indices()) column->note_arrival(index);
     if (const RelationColumn* relation = column->as_relation()) {
-      for (const std::uint32_t index : relation->links().targets()) masks.mark(index, column->id());
+      for (const std::uint32_t index : relation->links().targets()) column->note_arrival(index);
     }
   }
 }
@@ -181,10 +176,9 @@ void copy_rules(World& target, const World& source) {
     copy.open_to_options = column->open_to_options;
     copy.options_chosen = column->options_chosen;
     if (column->as_component() == nullptr) continue;
-    for (const ComponentColumn* required : column->as_component()->requirements) {
-      copy.as_component()->requirements.push_back(target.types.at(required->id()).as_component());
+    for (const ComponentColumn* required : column->as_component()->requirements()) {
+      copy.as_component()->require(*target.types.at(required->id()).as_component());
     }
-    copy.refresh();
   }
 }
 

@@ -8,13 +8,9 @@ namespace {
 void apply(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
   if (wanted.if_present && !column.contains(entity)) return;
   check_owns(world, column, entity);
-  const bool none_hidden = column.hidden.rows().empty();
-  if (wanted.enabled) {
-    column.hidden.show(entity.index());
-  } else {
-    column.hidden.hide(entity.index(), wanted.seconds);
-  }
-  if (column.hidden.rows().empty() != none_hidden) column.refresh();
+  column.edit_hidden([&](HiddenRows& rows) {
+    wanted.enabled ? rows.show(entity.index()) : rows.hide(entity.index(), wanted.seconds);
+  });
 }
 
 }  // namespace
@@ -30,9 +26,8 @@ void advance_timers(World& world, double seconds) noexcept {
   const SparseIntSet* paused = world.tagged<Disabled>();
   for (const auto& column : world.types.all()) {
     ComponentColumn* component = column->as_component();
-    if (component == nullptr || component->hidden.timed().empty()) continue;
-    component->hidden.advance(seconds, paused);
-    if (component->hidden.rows().empty()) component->refresh();
+    if (component == nullptr || component->hidden().timed().empty()) continue;
+    component->edit_hidden([&](HiddenRows& rows) { rows.advance(seconds, paused); });
   }
 }
 
@@ -40,7 +35,7 @@ bool is_enabled(const World& world, const Column* column, Entity entity) noexcep
   if (column == nullptr || !world.entities.alive(entity)) return false;
   const ComponentColumn& component = *column->as_component();
   return visible_row(world, component, entity.index()) != SparseIntSet::npos &&
-         !component.hidden.rows().contains(entity.index());
+         !component.hidden().rows().contains(entity.index());
 }
 
 }  // namespace tarn::detail

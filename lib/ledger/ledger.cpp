@@ -68,7 +68,9 @@ void Ledger::shrink_to_fit() {
   world_->queue.check_idle("shrink_to_fit");
   for (const auto& column : world_->types.all()) {
     column->shrink_to_fit();
-    if (auto* component = column->as_component()) component->hidden.shrink_to_fit();
+    if (auto* component = column->as_component()) {
+      component->edit_hidden([](detail::HiddenRows& rows) { rows.shrink_to_fit(); });
+    }
   }
   world_->entities.shrink_to_fit();
   world_->requests.shrink_to_fit();

@@ -24,8 +24,6 @@ void check_acyclic(const RelationColumn& relation, Entity from, Entity to) {
 std::uint32_t insert(World& world, RelationColumn& relation, Entity from, Entity to, void* value,
                      FirstError& errors) {
   check_acyclic(relation, from, to);
-  world.entities.masks().mark(from.index(), relation.id());
-  world.entities.masks().mark(to.index(), relation.id());
   const std::uint32_t old = relation.policy().exclusive
                                 ? relation.links().chain(End::source, from.index()).first
                                 : no_link;
@@ -58,8 +56,6 @@ bool try_append(World& world, RelationColumn& relation, Entity from, Entity to) 
   if (relation.after_add != nullptr && (!relation.follows_prefabs || world.has_tag<Prefab>(to))) {
     return false;
   }
-  world.entities.masks().mark(from.index(), relation.id());
-  world.entities.masks().mark(to.index(), relation.id());
   relation.append(from.index(), to.index(), nullptr);
   return true;
 }
@@ -113,8 +109,6 @@ void link_new(World& world, RelationColumn& relation, std::span<const Entity> so
     for (const Entity source : sources) link_now(world, relation, source, to, nullptr);
     return;
   }
-  world.entities.masks().mark_each(sources, relation.id());
-  world.entities.masks().mark(to.index(), relation.id());
   relation.append_all(sources, to.index());
 }
 

@@ -27,9 +27,9 @@ void print_component(std::ostream& out, const detail::ComponentColumn& column, E
     out << " (pool " << pools->id_of(pool) << " of " << pools->size_of(pool) << ')';
   }
   if (!column.contains(entity)) out << " (inherited)";
-  if (const auto seconds = column.hidden.seconds_left(entity.index())) {
+  if (const auto seconds = column.hidden().seconds_left(entity.index())) {
     out << " (disabled for " << *seconds << " s)";
-  } else if (column.hidden.rows().contains(entity.index())) {
+  } else if (column.hidden().rows().contains(entity.index())) {
     out << " (disabled)";
   }
 }

@@ -13,7 +13,7 @@ namespace {
 bool depends_on(const ComponentColumn& start, const ComponentColumn& goal) {
   std::vector<const ComponentColumn*> reached{&start};
   for (std::size_t at = 0; at < reached.size(); ++at) {
-    for (const ComponentColumn* next : reached[at]->requirements) {
+    for (const ComponentColumn* next : reached[at]->requirements()) {
       if (std::ranges::count(reached, next) == 0) reached.push_back(next);
     }
   }
@@ -30,12 +30,6 @@ void check_new_name(const World& world, const Recipe& recipe, std::string_view t
   raise(ErrorCode::registration,
         {"cannot register ", type, " as \"", recipe.name, "\": ",
          own != nullptr ? "it is reflected under another name" : "another type has that name"});
-}
-
-void set_options(Column& column, const Policy& policy) noexcept {
-  column.recipe.policy = policy;
-  if (RelationColumn* relation = column.as_relation()) relation->adopt_policy();
-  column.refresh();
 }
 
 }  // namespace
@@ -60,7 +54,7 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
     }
     world.queue.check_idle("changing the options of a type");
     if (!recipe.name.empty()) world.types.rename(*column, std::move(recipe.name));
-    set_options(*column, recipe.policy);
+    column->set_policy(recipe.policy);
     column->open_to_options = false;
   }
   if (!world.queue.frozen()) column->options_chosen = true;
@@ -76,13 +70,12 @@ Recipe recipe_for(const TypeKey& key, decltype(Recipe::make) make, ComponentOpti
 
 void require(World& world, ComponentColumn& dependent, ComponentColumn& required) {
   world.queue.check_writable("require");
-  if (std::ranges::count(dependent.requirements, &required) != 0) return;
+  if (std::ranges::count(dependent.requirements(), &required) != 0) return;
   if (depends_on(required, dependent)) {
     raise(ErrorCode::cycle,
           {dependent.name(), " cannot require ", required.name(), ": that would close a cycle"});
   }
-  dependent.requirements.push_back(&required);
-  dependent.refresh();
+  dependent.require(required);
 }
 
 void drop(World& world, Column& column) {
@@ -100,15 +93,10 @@ void drop(World& world, Column& column) {
   if (column.indices().empty()) {
     column.load(nullptr);
     for (const auto& other : world.types.all()) {
-      ComponentColumn* dependent = other->as_component();
-      if (dependent == nullptr) continue;
-      std::erase_if(dependent->requirements, [&](const Column* required) {
-        return required == &column || dependent == &column;
-      });
-      dependent->refresh();
+      if (auto* dependent = other->as_component()) dependent->forget_requirements_of(column);
     }
     if (!is_builtin_relation(column)) {
-      set_options(column, Policy{});
+      column.set_policy(Policy{});
       column.open_to_options = true;
       column.options_chosen = false;
     }

@@ -35,17 +35,6 @@ void finalise(ComponentColumn& column, Entity entity, FirstError& errors) {
   errors.attempt([&] { column.on_destroy(column, column.value_of(entity)); });
 }
 
-void unhide(ComponentColumn& column, Entity entity) noexcept {
-  if (!column.hidden.rows().contains(entity.index())) return;
-  column.hidden.show(entity.index());
-  if (column.hidden.rows().empty()) column.refresh();
-}
-
-void erase(Column& column, Entity entity) {
-  column.erase(entity);
-  if (ComponentColumn* component = column.as_component()) unhide(*component, entity);
-}
-
 /// Runs `on_remove` for an entity that is about to die. When all die, links are told by their
 /// source.
 void announce_death(World& world, Entity entity, bool all_die, FirstError& errors) noexcept {
@@ -76,7 +65,7 @@ void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
   finalise_all(world, entity, errors);
   errors.attempt([&] {
     world.types.for_each_in(world.entities.masks().of(entity.index()),
-                            [entity](Column& column) { erase(column, entity); });
+                            [entity](Column& column) { column.erase(entity); });
     world.entities.release(entity.index());
   });
 }
@@ -139,7 +128,7 @@ template <class Columns>
 void remove_now(World& world, Entity entity, const Columns& columns) {
   FirstError errors;
   announce_removal(world, entity, columns, errors);
-  for (ComponentColumn* column : columns) errors.attempt([&] { erase(*column, entity); });
+  for (ComponentColumn* column : columns) errors.attempt([&] { column->erase(entity); });
   errors.rethrow();
 }
 
@@ -247,7 +236,7 @@ void remove_through(World& world, Entity entity, ComponentColumn& column,
   Deferral deferral(world.queue);
   FirstError errors;
   announce_removal(world, entity, std::array{&column}, errors);
-  if (errors.attempt(take)) unhide(column, entity);
+  if (errors.attempt(take)) column.note_departure(entity.index());
   errors.rethrow();
   deferral.close();
 }
@@ -257,15 +246,9 @@ void remove_from_all(World& world, Column& column) {
   Deferral deferral(world.queue);
   FirstError errors;
   if (column.watches_removal()) announce_all(world, column, errors);
-  empty_out(column, errors);
+  errors.attempt([&] { column.clear(); });
   errors.rethrow();
   deferral.close();
-}
-
-void empty_out(Column& column, FirstError& errors) noexcept {
-  errors.attempt([&] { column.clear(); });
-  if (ComponentColumn* component = column.as_component()) component->hidden.clear();
-  column.refresh();
 }
 
 std::size_t destroy_all(World& world, std::span<const Entity> entities) {
@@ -317,7 +300,7 @@ void clear(World& world, FirstError& errors) noexcept {
     for_each_entity([&](Entity entity) { announce_death(world, entity, true, errors); });
     for_each_entity([&](Entity entity) { finalise_all(world, entity, errors); });
   }
-  for (const auto& column : world.types.all()) empty_out(*column, errors);
+  for (const auto& column : world.types.all()) errors.attempt([&] { column->clear(); });
   world.queue.discard();
   world.entities.release_all();
   world.requests.forget_doomed();

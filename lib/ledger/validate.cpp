@@ -18,13 +18,11 @@ void validate_holders(const detail::World& world, const detail::Column& column,
 }
 
 void validate_hidden(const detail::ComponentColumn& column) {
-  const detail::HiddenRows& hidden = column.hidden;
+  const detail::HiddenRows& hidden = column.hidden();
   ensure(hidden.rows().is_subset_of(column.indices()), column.name(),
          "only a component that exists is disabled");
   ensure(hidden.timed().is_subset_of(hidden.rows()), column.name(),
          "only a disabled component has a timer");
-  ensure(hidden.rows().empty() || column.watches_removal(), column.name(),
-         "removing a disabled component is noticed");
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ class StepList {
 
     const bool fresh = !column.contains(entity_);
     if (fresh) {
-      for (ComponentColumn* required : column.requirements) list(*required);
+      for (ComponentColumn* required : column.requirements()) list(*required);
     }
     steps.push_back({.write = is_add ? nullptr : &*given, .column = &column, .fresh = fresh});
   }
@@ -155,7 +155,7 @@ class StepList {
 };
 
 void run_batch(World& world, Entity entity, std::span<const Write> writes, bool& written) {
-  if (writes.size() == 1 && writes[0].column->requirements.empty() && !writes[0].is_add()) {
+  if (writes.size() == 1 && writes[0].column->requirements().empty() && !writes[0].is_add()) {
     // The common case, compiled without its loops.
     ComponentColumn& column = *writes[0].column;
     std::array only{Step{writes.data(), &column, !column.contains(entity)}};

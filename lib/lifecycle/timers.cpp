@@ -44,7 +44,7 @@ void stagger(World& world, std::span<ComponentColumn* const> columns,
 std::optional<Seconds> time_left(const World& world, const ComponentColumn* column,
                                  Entity entity) noexcept {
   if (column == nullptr || !world.entities.alive(entity)) return std::nullopt;
-  const std::optional<double> seconds = column->hidden.seconds_left(entity.index());
+  const std::optional<double> seconds = column->hidden().seconds_left(entity.index());
   return seconds ? std::optional(Seconds(*seconds)) : std::nullopt;
 }
 

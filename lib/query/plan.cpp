@@ -54,8 +54,8 @@ Plan::Source Plan::resolve(const Term& term) {
 
   const ComponentColumn* component = column->as_component();
   if (component == nullptr) return source;
-  if (!component->hidden.rows().empty()) {
-    source.hidden = consulted_.push_back(&component->hidden.rows());
+  if (!component->hidden().rows().empty()) {
+    source.hidden = consulted_.push_back(&component->hidden().rows());
   }
   if (term.writable || column->policy().inheritance != Inherit::shared) return source;
   if (const Column* bases = find_relation<InstanceOf>(*world_)) {

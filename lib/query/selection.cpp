@@ -29,7 +29,7 @@ bool reads_from(const World& world, const ComponentColumn& column, std::uint32_t
                 std::uint32_t id) noexcept {
   const std::size_t row = visible_row(world, column, id);
   return row != SparseIntSet::npos && column.pools()->pool_of()[row] == pool &&
-         !column.hidden.rows().contains(id);
+         !column.hidden().rows().contains(id);
 }
 
 /// In row order, with or without the member index, so that building it changes no result.
@@ -58,7 +58,7 @@ Ids pool_members(const Selection& selection, const Subset& subset) {
   if (selection.writes && !world.queue.frozen()) table.build_members();
 
   Ids ids = own_members(table, pool);
-  if (const SparseIntSet& hidden = column.hidden.rows(); !hidden.empty()) {
+  if (const SparseIntSet& hidden = column.hidden().rows(); !hidden.empty()) {
     std::erase_if(ids, [&hidden](std::uint32_t id) { return hidden.contains(id); });
   }
   const Column* bases = find_relation<InstanceOf>(world);

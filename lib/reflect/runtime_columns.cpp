@@ -88,11 +88,11 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     raise(ErrorCode::invalid_argument, {name(), " is not pooled"});
   }
 
-  void erase(Entity entity) override {
+  void erase_rows(Entity entity) override {
     rows_.erase(entity.index(), [this](std::size_t row) { values_.erase(row); });
   }
 
-  void clear() override { truncate(0); }
+  void clear_rows() override { truncate(0); }
   void shrink_to_fit() override {
     rows_.shrink_to_fit();
     values_.shrink_to_fit();
@@ -114,7 +114,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     saved.values.copy_from(values_);
   }
   void load(const Backup* backup) override {
-    if (backup == nullptr) return clear();
+    if (backup == nullptr) return clear_rows();
     rows_ = Saved::in(*backup).table;
     values_.copy_from(Saved::in(*backup).values);
   }
@@ -151,7 +151,7 @@ class RuntimeRelation final : public RelationColumn {
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return values_[link]; }
   void assign(std::uint32_t link, void* value) override { values_.assign(link, value); }
 
-  void clear() override {
+  void clear_rows() override {
     links_.clear();
     values_.truncate(0);
   }
@@ -172,7 +172,7 @@ class RuntimeRelation final : public RelationColumn {
     saved.values.copy_from(values_);
   }
   void load(const Backup* backup) override {
-    if (backup == nullptr) return clear();
+    if (backup == nullptr) return clear_rows();
     links_ = Saved::in(*backup).table;
     values_.copy_from(Saved::in(*backup).values);
   }

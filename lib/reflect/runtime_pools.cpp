@@ -137,8 +137,8 @@ class RuntimePooledColumn final : public ComponentColumn {
     PoolEditor(*this).join(entity, store_.table.index_of(id));
   }
 
-  void erase(Entity entity) override { store_.drop(store_.table.erase(entity.index())); }
-  void clear() override {
+  void erase_rows(Entity entity) override { store_.drop(store_.table.erase(entity.index())); }
+  void clear_rows() override {
     store_.table.clear([this](std::uint32_t pool) { store_.drop(pool); });
   }
   void shrink_to_fit() override { store_.compact(); }

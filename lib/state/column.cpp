@@ -1,5 +1,6 @@
+#include <tarn/core/undo.hpp>
 #include <tarn/state/column.hpp>
-#include <tarn/state/component_column.hpp>
+#include <tarn/state/relation_column.hpp>
 #include <tarn/state/type_registry.hpp>
 
 namespace tarn::detail {
@@ -16,8 +17,9 @@ void Column::refresh() noexcept {
   bool cleans_up = policy().on_delete_target == Cleanup::destroy;
   if (const ComponentColumn* component = as_component()) {
     needs_batch_ |= component->on_create != nullptr || component->after_add != nullptr ||
-                    !component->requirements.empty();
-    cleans_up |= component->on_destroy != nullptr || !component->hidden.rows().empty();
+                    !component->requirements().empty();
+    cleans_up |= component->on_destroy != nullptr;
+    hides_rows_ = !component->hidden().rows().empty();
   }
   watches_writes_ = needs_batch_ || !on_add.empty() || !on_set.empty();
   watches_removal_ = cleans_up || !on_remove.empty();
@@ -27,9 +29,41 @@ void Column::refresh() noexcept {
   registry_->refreshed(*this);
 }
 
+void Column::set_policy(const Policy& policy) noexcept {
+  recipe.policy = policy;
+  if (RelationColumn* relation = as_relation()) relation->adopt_policy();
+  refresh();
+}
+
+void Column::clear() {
+  if (hides_rows_) as_component()->edit_hidden([](HiddenRows& rows) { rows.clear(); });
+  clear_rows();
+}
+
+void Column::show_departed(std::uint32_t index) noexcept {
+  as_component()->edit_hidden([index](HiddenRows& rows) { rows.show(index); });
+}
+
 ComponentColumn::ComponentColumn(const ValueOps& ops, Memory memory) noexcept
-    : Column(Kind::component), hidden(memory), ops_(&ops) {}
+    : Column(Kind::component), ops_(&ops), hidden_(memory) {}
 
 ComponentColumn::~ComponentColumn() = default;
+
+void ComponentColumn::require(ComponentColumn& required) {
+  requirements_.push_back(&required);
+  refresh();
+}
+
+void ComponentColumn::forget_requirements_of(const Column& dropped) noexcept {
+  const auto names_it = [&](const Column* other) { return other == &dropped || this == &dropped; };
+  if (std::erase_if(requirements_, names_it) != 0) refresh();
+}
+
+void ComponentColumn::edit_hidden(FunctionRef<void(HiddenRows&)> edit) {
+  const Undo settle([this, were_none = hidden_.rows().empty()] {
+    if (hidden_.rows().empty() != were_none) refresh();
+  });
+  edit(hidden_);
+}
 
 }  // namespace tarn::detail

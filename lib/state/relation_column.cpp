@@ -17,6 +17,8 @@ Event RelationColumn::event(const EntityTable& entities, std::uint32_t link) con
 
 std::uint32_t RelationColumn::append(std::uint32_t from, std::uint32_t to, void* value) {
   const auto link = static_cast<std::uint32_t>(links_.size());
+  note_arrival(from);
+  note_arrival(to);
   links_.append(from, to);
   Undo undo([&] { links_.erase(link); });
   if (has_data) append_value(value);
@@ -26,6 +28,7 @@ std::uint32_t RelationColumn::append(std::uint32_t from, std::uint32_t to, void*
 
 void RelationColumn::retarget(std::uint32_t link, std::uint32_t to, void* value) {
   const auto spare = static_cast<std::uint32_t>(links_.size());
+  note_arrival(to);
   append_value(value);
   Undo undo([&] { erase_value(spare); });
   links_.retarget(link, to);
@@ -43,7 +46,7 @@ void RelationColumn::adopt_policy() noexcept {
   set_indices(links_.sources());
 }
 
-void RelationColumn::erase(Entity entity) {
+void RelationColumn::erase_rows(Entity entity) {
   const auto erase_all = [&](End end) {
     for (auto left = links_.chain(end, entity.index()); left.size != 0;) {
       erase_link(left.first);

@@ -90,10 +90,10 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
 
   column->id_ = static_cast<ComponentId>(columns_.size());
   column->registry_ = this;
+  column->masks_ = &entities_->masks();
   column->recipe = std::move(recipe);
   Column& added = *columns_.emplace_back(std::move(column));
-  if (RelationColumn* relation = added.as_relation()) relation->adopt_policy();
-  added.refresh();
+  added.set_policy(added.policy());
   FirstError errors;
   on_register.emit({.value = &added}, errors);
   errors.rethrow();
@@ -159,7 +159,7 @@ std::size_t TypeRegistry::memory_usage() const noexcept {
   for (const auto& column : columns_) {
     bytes += column->memory_usage();
     if (const ComponentColumn* component = column->as_component()) {
-      bytes += component->hidden.memory_usage();
+      bytes += component->hidden().memory_usage();
     }
   }
   return bytes;

@@ -22,9 +22,6 @@ void remove_through(World& world, Entity entity, ComponentColumn& column, Functi
 /// Removes a component or relation from all that have it, with hooks.
 void remove_from_all(World& world, Column& column);
 
-/// The same without hooks. Pinned pools stay.
-void empty_out(Column& column, FirstError& errors) noexcept;
-
 /// Destroys a live entity that is in no column that watches removal.
 inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
   // The later columns' cache misses overlap with the first one's.

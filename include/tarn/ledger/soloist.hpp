@@ -56,7 +56,7 @@ class TypedSoloist final : public Soloist {
 
   void remove(const Event& event) {
     ComponentColumn* const leaving = column_;
-    const Undo erase([&] { column_->storage.remove(event.entity); });
+    const Undo erase([&] { column_->erase(event.entity); });
     const Departure departure(world_->queue, {event.entity, {&leaving, 1}});
     fn_(event);
   }

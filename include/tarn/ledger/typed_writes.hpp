@@ -216,6 +216,7 @@ bool remove_typed(World& world, Entity entity, TypedColumn<Ts>*... columns) {
   }
   bool removed = false;
   ((removed |= columns && columns->storage.remove(entity)), ...);
+  ((columns ? columns->note_departure(entity.index()) : void()), ...);
   return removed;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include <tarn/core/entity.hpp>
@@ -11,6 +12,7 @@
 #include <tarn/core/type_key.hpp>
 #include <tarn/state/options.hpp>
 #include <tarn/state/signal.hpp>
+#include <tarn/state/type_masks.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn::detail {
@@ -54,6 +56,9 @@ struct Backup {
 
 /// One registered type, a component or a relation: its storage behind an interface that does not
 /// name it, and its listeners. A column lasts as long as its ledger and never moves.
+///
+/// It keeps its own invariants: the entities' type masks, its disabled rows and the two flags. For
+/// that, each row that arrives passes `note_arrival`, and each that goes `note_departure`.
 class Column {
  public:
   Column(const Column&) = delete;
@@ -82,8 +87,8 @@ class Column {
     Soloist* remove = nullptr;
   };
   [[nodiscard]] const Soloists& soloists() const noexcept { return soloists_; }
-  /// Call this after a change to anything that those four depend on.
-  void refresh() noexcept;
+  /// A relation must be empty, or have that policy's links.
+  void set_policy(const Policy& policy) noexcept;
 
   /// Null if this is the other kind.
   [[nodiscard]] ComponentColumn* as_component() noexcept;
@@ -92,9 +97,24 @@ class Column {
   [[nodiscard]] const RelationColumn* as_relation() const noexcept;
 
   /// Takes away all that the entity has here, without hooks. Does nothing if it has nothing.
-  virtual void erase(Entity entity) = 0;
+  void erase(Entity entity) {
+    erase_rows(entity);
+    note_departure(entity.index());
+  }
   /// Erases everything, without hooks. Pinned pools stay.
-  virtual void clear() = 0;
+  void clear();
+
+  /// A mask is only a hint, so these may come first, and for an entity that has a row already.
+  void note_arrival(std::uint32_t index) noexcept { masks_->mark(index, id_); }
+  template <class Id>
+  void note_arrival(std::span<const Id> entities) noexcept {
+    masks_->mark_each(entities, id_);
+  }
+  void note_departure(std::uint32_t index) noexcept {
+    if (hides_rows_) [[unlikely]]
+      show_departed(index);
+  }
+
   virtual void shrink_to_fit() = 0;
   [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
   virtual void validate() const = 0;
@@ -124,10 +144,19 @@ class Column {
   /// The derived class gives this once its storage is built.
   void set_indices(const SparseIntSet& indices) noexcept { indices_ = &indices; }
   [[nodiscard]] const TypeRegistry& registry() const noexcept { return *registry_; }
+  /// Works out the flags again.
+  void refresh() noexcept;
+
+  virtual void erase_rows(Entity entity) = 0;
+  virtual void clear_rows() = 0;
 
  private:
+  friend Signal;
   friend TypeRegistry;
 
+  void show_departed(std::uint32_t index) noexcept;
+
+  TypeMasks* masks_ = nullptr;
   const SparseIntSet* indices_ = nullptr;
   TypeRegistry* registry_ = nullptr;
   Soloists soloists_;
@@ -136,6 +165,7 @@ class Column {
   bool watches_writes_ = false;
   bool watches_removal_ = false;
   bool needs_batch_ = false;
+  bool hides_rows_ = false;
 };
 
 }  // namespace tarn::detail

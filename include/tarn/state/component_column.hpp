@@ -69,8 +69,17 @@ class ComponentColumn : public Column {
   void (*after_add)(World& world, Entity entity) = nullptr;
 
   /// The types that an add of this one adds first.
-  std::vector<ComponentColumn*> requirements;
-  HiddenRows hidden;
+  [[nodiscard]] std::span<ComponentColumn* const> requirements() const noexcept {
+    return requirements_;
+  }
+  void require(ComponentColumn& required);
+  /// Forgets the rules that name `dropped`, on either side.
+  void forget_requirements_of(const Column& dropped) noexcept;
+
+  /// The rows that are disabled.
+  [[nodiscard]] const HiddenRows& hidden() const noexcept { return hidden_; }
+  void edit_hidden(FunctionRef<void(HiddenRows&)> edit);
+
   /// Null unless the type is pooled.
   const PoolOps* pool_ops = nullptr;
   /// False if values can be replaced but not edited in place.
@@ -86,6 +95,8 @@ class ComponentColumn : public Column {
  private:
   const ValueOps* ops_;
   PoolTable* pools_ = nullptr;
+  std::vector<ComponentColumn*> requirements_;
+  HiddenRows hidden_;
 };
 
 inline ComponentColumn* Column::as_component() noexcept {

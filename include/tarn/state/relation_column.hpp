@@ -38,6 +38,8 @@ class RelationColumn : public Column {
   }
   /// It must append quietly, and the sources be distinct and have no link.
   void append_all(std::span<const Entity> sources, std::uint32_t to) {
+    note_arrival(sources);
+    note_arrival(to);
     links_.append_all(sources, to);
   }
   /// `append` in place of a link of an exclusive relation, from the same source.
@@ -48,11 +50,11 @@ class RelationColumn : public Column {
     links_.erase_families(sources);
   }
   void reorder(End end, std::span<const std::uint32_t> links) { links_.reorder(end, links); }
-  /// Call this while it is empty, when its policy has changed.
+  /// For `set_policy`.
   void adopt_policy() noexcept;
 
   /// Erases the links from the entity and those to it.
-  void erase(Entity entity) final;
+  void erase_rows(Entity entity) final;
   void validate() const final;
 
   /// What the Ledger itself does once a link has been added.
@@ -97,7 +99,7 @@ class TypedRelation final : public RelationColumn {
     move_over(values[link], *static_cast<R*>(value));
   }
 
-  void clear() override {
+  void clear_rows() override {
     links_.clear();
     values.clear();
   }
@@ -121,7 +123,7 @@ class TypedRelation final : public RelationColumn {
     }
   }
   void load(const Backup* backup) override {
-    if (backup == nullptr) return clear();
+    if (backup == nullptr) return clear_rows();
     if constexpr (Copyable<R>) {
       const Saved& saved = BackupOf<Saved>::in(*backup);
       links_ = saved.links;

@@ -216,8 +216,8 @@ class TypedColumn final : public ComponentColumn {
     if constexpr (Pooled<T>) storage.share(entity, id);
   }
 
-  void erase(Entity entity) override { storage.remove(entity); }
-  void clear() override { storage.clear(); }
+  void erase_rows(Entity entity) override { storage.remove(entity); }
+  void clear_rows() override { storage.clear(); }
   void shrink_to_fit() override { storage.shrink_to_fit(); }
   [[nodiscard]] std::size_t memory_usage() const noexcept override {
     return storage.memory_usage();
