@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cfenv>
+
+#include <boost/container/small_vector.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/executor.hpp>
@@ -6,6 +9,7 @@
 #ifdef TARN_WITH_TBB
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 #endif
 
 namespace tarn {
@@ -29,10 +33,13 @@ class TbbExecutor final : public Executor {
     return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   }
   void run(std::size_t count, ExecutorTask task) override {
+    // A context of its own, or nothing would run inside a group that has been cancelled.
+    tbb::task_group_context context(tbb::task_group_context::isolated);
     // Isolated, or a system that waits for its par_each could start another system meanwhile, with
     // its locks held and its clock running.
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner(), context);
+    });
   }
 };
 
@@ -87,6 +94,23 @@ std::unique_ptr<Executor> make_executor(std::size_t threads) {
 #else
   return std::make_unique<SerialExecutor>();
 #endif
+}
+
+void detail::run_tasks(Executor& executor, std::size_t count, ExecutorTask task) {
+  boost::container::small_vector<bool, 512> done(count);
+  std::fenv_t callers{};
+  std::fegetenv(&callers);
+  executor.run(count, [&](std::size_t at) {
+    std::fenv_t own{};
+    std::fegetenv(&own);
+    std::fesetenv(&callers);
+    task(at);
+    std::fesetenv(&own);
+    done[at] = true;
+  });
+  for (std::size_t at = 0; at < count; ++at) {
+    if (!done[at]) task(at);
+  }
 }
 
 }  // namespace tarn

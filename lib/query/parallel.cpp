@@ -59,7 +59,7 @@ std::vector<RowTask> run_row_tasks(const World& world, const Matches& matches, V
     task.result = std::move(result);
   };
   if (tasks.size() == 1) run(0);
-  if (tasks.size() > 1) executor.run(tasks.size(), run);
+  if (tasks.size() > 1) run_tasks(executor, tasks.size(), run);
   return tasks;
 }
 

@@ -57,7 +57,7 @@ struct Stage::Batch {
       if (wave.size() == 1) {
         call_one(0);
       } else {
-        executor.run(wave.size(), call_one);
+        detail::run_tasks(executor, wave.size(), call_one);
       }
     }
   }

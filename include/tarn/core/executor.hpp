@@ -34,4 +34,11 @@ class Executor {
 /// As the default, in an arena of its own with at most `threads` threads. Throws for 0.
 [[nodiscard]] std::unique_ptr<Executor> make_executor(std::size_t threads);
 
+namespace detail {
+
+/// `executor.run`, with each task in the caller's floating-point mode. A task that the executor
+/// leaves out, as one that has been cancelled may, then runs on the calling thread.
+void run_tasks(Executor& executor, std::size_t count, FunctionRef<void(std::size_t)> task);
+
+}  // namespace detail
 }  // namespace tarn
