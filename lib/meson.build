@@ -2,6 +2,8 @@ tarn_include = include_directories('../include')
 tarn_args = get_option('checks') ? ['-DTARN_CHECKS'] : []
 
 tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
+# For dlopen and fesetenv, where the C library keeps them apart.
+system_deps = [dependency('dl', required: false), cpp.find_library('m', required: false)]
 
 # The headers inline much of the library, so only a patch release keeps the ABI.
 version_parts = meson.project_version().split('.')
@@ -21,6 +23,7 @@ tarn_lib = library(
     'core/executor.cpp',
     'core/flat_array.cpp',
     'core/memory.cpp',
+    'core/modules.cpp',
     'core/type_key.cpp',
     'storage/id_span.cpp',
     'storage/intern_index.cpp',
@@ -114,7 +117,7 @@ tarn_lib = library(
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.
   cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread')
     + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
-  dependencies: [boost_dep, tbb_dep],
+  dependencies: [boost_dep, tbb_dep, system_deps],
   kwargs: library_settings,
 )
 

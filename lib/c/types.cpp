@@ -54,6 +54,15 @@ Kind scalar_kind_of(const tarn_type& type) {
   }
 }
 
+/// The ledger calls these for as long as it lasts, so it keeps the libraries that they are in.
+void keep_loaded(Ledger& ledger, const tarn_functions& c) {
+  detail::World& world = detail::LedgerAccess::world(ledger);
+  const auto keep = [&world](auto... function) {
+    (detail::keep_loaded(world, reinterpret_cast<const void*>(function)), ...);
+  };
+  keep(c.construct, c.destroy, c.copy, c.equal, c.hash, c.on_create, c.on_destroy);
+}
+
 ValueFunctions functions_of(const tarn_type& type) {
   const tarn_functions c = type.functions;
   ValueFunctions functions;
@@ -76,6 +85,8 @@ ValueFunctions functions_of(const tarn_type& type) {
 
 class Translation {
  public:
+  explicit Translation(Ledger& ledger) noexcept : ledger_(&ledger) {}
+
   const Type& of(const tarn_type& type, int depth = 0) {
     if (depth > max_depth) refuse_type(type, "it contains itself, or nests more than 64 deep");
     if (type.kind == TARN_KIND_STRUCT) return structure(type, depth);
@@ -98,6 +109,7 @@ class Translation {
 
   const Type& structure(const tarn_type& type, int depth) {
     if (type.size == 0 && type.field_count != 0) refuse_type(type, "it has fields, but no size");
+    keep_loaded(*ledger_, type.functions);
     const std::size_t natural = std::size_t{1}
                                 << std::countr_zero(type.size | alignof(std::max_align_t));
     Layout layout{.size = type.size,
@@ -117,6 +129,7 @@ class Translation {
     return schema_.structure(std::string(name_of(&type)), std::move(layout));
   }
 
+  Ledger* ledger_;
   Schema schema_;
 };
 
@@ -170,7 +183,8 @@ ComponentId component_from(Ledger& ledger, const tarn_type& type, tarn_component
     return checked(ledger, type, id);
   }
 
-  Translation translation;
+  Translation translation(ledger);
+  keep_loaded(ledger, type.functions);
   descriptor.type = &translation.of(type);
   const tarn_functions c = type.functions;
   if (c.on_create != nullptr) {
@@ -195,7 +209,7 @@ ComponentId relation_from(Ledger& ledger, const tarn_type& type, tarn_relation_o
     return checked(ledger, type, column.id());
   }
   return by_id::register_relation(ledger, {.name = rules.name,
-                                           .type = &Translation().of(type),
+                                           .type = &Translation(ledger).of(type),
                                            .on_delete_target = rules.on_delete_target,
                                            .exclusive = rules.exclusive,
                                            .acyclic = rules.acyclic,
@@ -208,7 +222,7 @@ void resource_from(Ledger& ledger, const tarn_type& type, bool transient) {
     if (twin->transient != transient) refuse_type(type, "in C++, tarn_transient says otherwise");
   } else {
     by_id::register_resource(
-        ledger, {.name = name, .type = &Translation().of(type), .transient = transient});
+        ledger, {.name = name, .type = &Translation(ledger).of(type), .transient = transient});
   }
 }
 
@@ -258,7 +272,14 @@ tarn_id tarn_register_relation(tarn_ledger* ledger, const tarn_type* type,
 }
 
 tarn_id tarn_id_of(tarn_ledger* ledger, const tarn_type* type) {
-  return id_from([&] { return use_type(ledger_at(ledger), type); });
+  return id_from([&] {
+    Ledger& owner = ledger_at(ledger);
+    const std::optional<ComponentId> relation = by_id::find_relation(owner, name_of(type));
+    const bool only_relation =
+        relation && !find_type(owner, type) &&
+        detail::LedgerAccess::world(owner).types.at(*relation).name() == type->name;
+    return only_relation ? *relation : use_type(owner, type);
+  });
 }
 
 tarn_status tarn_register_resource(tarn_ledger* ledger, const tarn_type* type, bool transient) {

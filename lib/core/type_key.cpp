@@ -20,8 +20,16 @@ bool same_type(const TypeKey& a, const TypeKey& b) noexcept {
   if (&a == &b) return true;
   if (a.module == b.module || a.hash != b.hash || a.size != b.size) return false;
   // No C++ type has the size 0: such a key is a run-time resource's, and goes by its name alone.
-  if (a.name != b.name || (a.size != 0 && is_private(a.name))) return false;
-  return a.rtti == nullptr || b.rtti == nullptr || *a.rtti == *b.rtti;
+  if (a.size == 0) return a.name == b.name;
+  if (is_private(a.name) || is_private(b.name)) return false;
+  if (a.rtti != nullptr && b.rtti != nullptr) return *a.rtti == *b.rtti;
+  return a.exact_hash == b.exact_hash;
+}
+
+bool may_spell(std::string_view name, const TypeKey& key) noexcept {
+  const std::size_t arguments = name.find('<');
+  if (arguments == std::string_view::npos) return name == key.name;
+  return key.name.starts_with(name.substr(0, arguments + 1));
 }
 
 }  // namespace tarn::detail

@@ -19,6 +19,7 @@ struct Snapshot {
     HiddenRows hidden{Memory{}};
   };
 
+  Modules modules;
   EntityTable entities{Memory{}};
   std::vector<std::shared_ptr<const Declaration>> declarations;
   std::vector<Type> types;
@@ -140,6 +141,7 @@ const Column& column_to_load(World& world, const Recipe& recipe) {
 
 /// If a copy throws, the ledger is left without entities.
 void load(World& world, const Snapshot& snapshot) {
+  world.modules.keep_all(snapshot.modules);
   load_declarations(world.types, snapshot);
   bool same_ids = true;
   for (std::size_t id = 0; id < snapshot.types.size(); ++id) {
@@ -213,6 +215,7 @@ void Ledger::checkpoint(Checkpoint& into) const {
   if (!into.snapshot_) into.snapshot_ = std::make_unique<detail::Snapshot>();
   detail::Snapshot& snapshot = *into.snapshot_;
   snapshot.complete = false;
+  snapshot.modules.keep_all(world_->modules);
   snapshot.entities.masks().widen(world_->types.all().size());
   snapshot.entities.copy_from(world_->entities);
   const auto declarations = world_->types.declarations();

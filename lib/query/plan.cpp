@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <tarn/core/error.hpp>
 #include <tarn/query/plan.hpp>
 #include <tarn/state/relation_column.hpp>
 
@@ -13,7 +14,17 @@ void for_each_member(std::span<const Term> terms, std::size_t group, const Fn& f
 }
 
 const Column* column_of(const World& world, const Term& term) {
-  return term.key != nullptr ? world.types.find(*term.key) : &world.types.at(term.id);
+  if (term.key == nullptr) return &world.types.at(term.id);
+  const Column* column = world.types.find(*term.key);
+  if (column != nullptr || term.relation_key == nullptr) return column;
+  const Column* relation = world.types.find(*term.relation_key);
+  if (relation != nullptr && term.is_lane()) {
+    raise(ErrorCode::invalid_argument,
+          {term.key->name,
+           " is a relation, so a query cannot pass it to its body: filter with Related<",
+           term.key->name, ">, and read the links through relation<", term.key->name, ">()"});
+  }
+  return relation;
 }
 
 }  // namespace

@@ -34,7 +34,9 @@ void* movable_address(by_id::Source source) noexcept {
 ComponentColumn& component_at(const World& world, ComponentId id) {
   Column& column = world.types.at(id);
   if (column.as_component() == nullptr) {
-    raise(ErrorCode::invalid_argument, {column.name(), " is a relation, not a component"});
+    raise(ErrorCode::invalid_argument,
+          {column.name(), " is a relation, not a component: use relation<", column.name(),
+           ">() or the calls for links"});
   }
   return *column.as_component();
 }

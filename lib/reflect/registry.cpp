@@ -145,7 +145,9 @@ namespace by_id {
 
 using detail::world_of;
 
-ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor) {
+ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor,
+                               detail::Caller caller) {
+  detail::keep_loaded(world_of(ledger), caller.module);
   auto values =
       detail::described_type(descriptor.name, descriptor.type, std::move(descriptor.layout));
   detail::check_pooling(descriptor, *values);
@@ -160,7 +162,9 @@ ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor) {
       descriptor.pooled ? detail::make_runtime_pools : detail::make_runtime_column);
 }
 
-ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor) {
+ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor,
+                              detail::Caller caller) {
+  detail::keep_loaded(world_of(ledger), caller.module);
   auto values =
       detail::described_type(descriptor.name, descriptor.type, std::move(descriptor.layout));
   return detail::register_runtime(world_of(ledger),

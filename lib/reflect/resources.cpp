@@ -69,7 +69,8 @@ namespace by_id {
 
 using detail::world_of;
 
-void register_resource(Ledger& ledger, ResourceDescriptor descriptor) {
+void register_resource(Ledger& ledger, ResourceDescriptor descriptor, detail::Caller caller) {
+  detail::keep_loaded(world_of(ledger), caller.module);
   world_of(ledger).queue.check_writable(descriptor.name);
   const auto declared = std::make_shared<detail::RuntimeDeclaration>();
   declared->description =

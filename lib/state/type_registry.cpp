@@ -14,7 +14,7 @@ namespace {
 
 /// A type keeps the name that it was declared or registered with, but not that of its C++ type.
 void check_may_rename(const Recipe& recipe, const Declaration& declared) {
-  if (recipe.name == declared.name || recipe.name == declared.key->name) return;
+  if (recipe.name == declared.name || may_spell(recipe.name, *declared.key)) return;
   raise(ErrorCode::registration, {declared.key->name, " cannot be named both \"", recipe.name,
                                   "\" and \"", declared.name, "\""});
 }
@@ -33,8 +33,11 @@ struct TypeRegistry::Names {
   NameIndex declarations;
 };
 
-TypeRegistry::TypeRegistry(EntityTable& entities, Memory memory)
-    : by_key_(memory), names_(std::make_unique<Names>()), entities_(&entities) {}
+TypeRegistry::TypeRegistry(EntityTable& entities, Modules& modules, Memory memory)
+    : by_key_(memory),
+      names_(std::make_unique<Names>()),
+      entities_(&entities),
+      modules_(&modules) {}
 
 TypeRegistry::~TypeRegistry() {
   // A listener or a value may own a connection to a column that has ended before it.
@@ -83,6 +86,7 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
       raise_name_taken("the C++ type", recipe.name);
     }
   }
+  modules_->keep(recipe.key);
   names_->columns.note(recipe.name, columns_.size());
   entities_->masks().widen(columns_.size() + 1);
   make_room(columns_, columns_.size() + 1);
@@ -126,6 +130,7 @@ void TypeRegistry::declare(std::shared_ptr<const Declaration> declared) {
       raise_name_taken(declared->key->name, name);
     }
   }
+  modules_->keep(declared->key);
   names_->declarations.note(name, declarations_.size());
   declarations_.push_back(std::move(declared));
   for (auto& [column, new_name] : roles) {

@@ -10,8 +10,8 @@ World::World(Memory source)
     : memory(source),
       entities(source),
       queue(*this, source),
-      resources(queue, source),
-      types(entities, source),
+      resources(queue, modules, source),
+      types(entities, modules, source),
       requests(source) {}
 
 World::~World() = default;

@@ -134,4 +134,12 @@ TEST(MixedProgram, AHookInCCanRefuseAWriteFromCppAndFollowsAMovedLedger) {
   EXPECT_EQ(seen, to_c(ledger));
 }
 
+TEST(MixedProgram, TheIdOfATypeThatIsOnlyARelationIsTheRelations) {
+  Ledger ledger;
+  const Entity fan = ledger.create();
+  ASSERT_EQ(c_like(to_c(ledger), to_c(fan), to_c(ledger.create()), 3), TARN_OK);
+  EXPECT_EQ(ComponentId{TARN_ID(to_c(ledger), Likes)}, ledger.relation<Likes>().id());
+  EXPECT_FALSE(by_id::find_component(ledger, "Likes"));
+}
+
 }  // namespace tarn::test::mixed

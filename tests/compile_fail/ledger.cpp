@@ -1,6 +1,7 @@
 // Misuses of the Ledger's verbs. Without a macro, this is the nearest code that must compile.
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include <tarn/tarn.hpp>
 
@@ -19,6 +20,16 @@ struct Lock {
   using tarn_storage = StableComponent<Lock>;
   std::mutex mutex;
 };
+
+struct Inventory {
+  std::vector<std::unique_ptr<int>> items;
+};
+
+class AncestorStorage : public Component<Position> {};
+struct Ancestor {
+  using tarn_storage = AncestorStorage;
+};
+struct Heir : Ancestor {};
 
 void verbs(Ledger& ledger) {
   const Entity entity = ledger.create(Position{1}, Owner(2));
@@ -50,6 +61,14 @@ void verbs(Ledger& ledger) {
 #ifdef MANY_COPIES_OF_A_MOVE_ONLY_VALUE
   // error: copies its values; see tarn::is_copyable
   ledger.create_many(2, Owner(3));
+#endif
+#ifdef MANY_COPIES_OF_A_LIST_OF_OWNERS
+  // error: copies its values; see tarn::is_copyable
+  ledger.create_many(2, Inventory{});
+#endif
+#ifdef INHERITED_STORAGE_OF_ANOTHER_TYPE
+  // error: give this type a `using tarn_storage = ...;` of its own
+  ledger.set(entity, Heir{});
 #endif
 #ifdef SORT_BY_POOL_OF_A_PLAIN_TYPE
   // error: the first type of sort_by_pool is the pooled one

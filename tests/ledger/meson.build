@@ -3,6 +3,7 @@ ledger_tests = executable(
   files(
     'awkward_test.cpp',
     'deferral_test.cpp',
+    'declared_types_test.cpp',
     'entities_test.cpp',
     'sequence_test.cpp',
     'storage_ref_test.cpp',

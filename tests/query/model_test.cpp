@@ -20,7 +20,7 @@ namespace tarn::test::query_model {
 
 /// What an entity has, as queries see it.
 struct Has {
-  bool position, velocity, frozen, material, disabled;
+  bool position, velocity, frozen, material, disabled, child;
 };
 
 using Rule = bool (*)(Has);
@@ -119,6 +119,10 @@ std::vector<Kept> keep_queries(Ledger& ledger) {
                return (has.frozen || !has.velocity) && (has.position || has.material) &&
                       !has.disabled;
              }),
+      keep<P>(view, ledger.query<P, Without<ChildOf>>(),
+              [](Has has) { return has.position && !has.child && !has.disabled; }),
+      keep<>(view, ledger.query<AnyOf<Frozen, With<ChildOf, V>>>(),
+             [](Has has) { return (has.frozen || (has.child && has.velocity)) && !has.disabled; }),
       keep<>(view, ledger.query<AnyOf<>>(), [](Has) { return false; }),
   };
 }
@@ -154,7 +158,8 @@ class QueryModel : public ::testing::TestWithParam<Layout> {
       if (!ledger.alive(entity)) continue;
       all.emplace_back(entity, Has{ledger.enabled<Position>(entity),
                                    ledger.enabled<Velocity>(entity), ledger.enabled<Frozen>(entity),
-                                   ledger.enabled<Material>(entity), ledger.has<Disabled>(entity)});
+                                   ledger.enabled<Material>(entity), ledger.has<Disabled>(entity),
+                                   !ledger.relation<ChildOf>().targets(entity).empty()});
     }
     return all;
   }
@@ -245,6 +250,10 @@ TEST_P(QueryModel, KeptQueriesAgreeWithBruteForceAfterEveryKindOfChange) {
       materials().intern(entity, Material{static_cast<int>(entity.index() / 300)});
     });
     for (int count = 0; count < 20; ++count) ledger.add<Frozen>(any());
+  });
+  step("first children", [&] {
+    const Entity parent = made.emplace_back(ledger.create());
+    for (int count = 0; count < 30; ++count) ledger.relation<ChildOf>().add(any(), parent);
   });
   step("remove and add, to the same size", [&] {
     ledger.remove<Position>(chosen = any());

@@ -57,7 +57,7 @@ tarn_id tarn_register_component(tarn_ledger* ledger, const tarn_type* type,
                                 const tarn_component_options* options);
 tarn_id tarn_register_relation(tarn_ledger* ledger, const tarn_type* type,
                                const tarn_relation_options* options);
-/// The component of that type, which its first use registers.
+/// The component of that type, which its first use registers; or the relation, if it is only that.
 tarn_id tarn_id_of(tarn_ledger* ledger, const tarn_type* type);
 /// By name: also the built-in "Disabled", "Prefab", "Dead", "ChildOf" and "InstanceOf", and what
 /// C++ has reflected. They fail if there is none.

@@ -26,11 +26,6 @@
 
 namespace tarn::detail {
 
-template <class T, template <class...> class Template>
-inline constexpr bool is_instance_of = false;
-template <template <class...> class Template, class... Args>
-inline constexpr bool is_instance_of<Template<Args...>, Template> = true;
-
 template <class T>
 inline constexpr bool is_fixed_array = std::is_bounded_array_v<T>;
 template <class T, std::size_t N>

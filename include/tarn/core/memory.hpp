@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/core/copyable.hpp>
+
 namespace tarn {
 
 /// Where a storage gets its memory: from a `std::pmr::memory_resource`, which must outlive it, or
@@ -52,6 +54,12 @@ struct Allocator {
   }
   void deallocate(T* block, std::size_t count) noexcept {
     memory.deallocate(static_cast<void*>(block), sizeof(T[1]) * count, alignof(T));
+  }
+
+  /// Only a vector that moves to a larger block calls this, and its old elements are not const.
+  template <SeemsCopyable U>
+  void construct(U* at, const U& old) {
+    ::new (static_cast<void*>(at)) U(std::move(const_cast<U&>(old)));  // NOLINT(*-const-cast)
   }
 
   friend constexpr bool operator==(const Allocator&, const Allocator&) = default;

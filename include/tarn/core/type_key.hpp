@@ -2,7 +2,8 @@
 //
 // Each type has one constant `TypeKey` per program or shared library, so within one of those the
 // key's address is the identity. A library built with hidden visibility has its own copy; two keys
-// from different modules are the same type if their names match and the type has linkage.
+// from different modules are the same type if the type has linkage and their names match,
+// however its template arguments were spelled.
 #pragma once
 
 #include <cstddef>
@@ -10,35 +11,20 @@
 #include <string_view>
 #include <typeinfo>
 
+#include <tarn/core/type_hash.hpp>
+
 namespace tarn::detail {
-
-template <class T>
-consteval auto read_type_name() {
-  constexpr std::string_view signature = __PRETTY_FUNCTION__;
-  constexpr std::string_view before = "T = ";
-  constexpr std::size_t first = signature.find(before) + before.size();
-  return signature.substr(first, signature.rfind(']') - first);
-}
-
-/// The type as the compiler spells it.
-template <class T>
-inline constexpr std::string_view type_name = read_type_name<T>();
-
-consteval std::uint32_t hash_name(std::string_view name) {
-  std::uint32_t hash = 2'166'136'261U;  // FNV-1a
-  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 16'777'619U;
-  return hash ^ (hash >> 16U);
-}
 
 /// Its address tells one program or shared library from another.
 [[gnu::visibility("hidden")]] inline constexpr char this_module = 0;
 
 struct TypeKey {
   std::string_view name;
-  std::uint32_t hash;  ///< of the name
+  std::uint32_t hash;  ///< the same for all spellings of the name
   std::size_t size;
   const char* module;
-  const std::type_info* rtti;  ///< null without RTTI; it reveals clang's function-local types
+  const std::type_info* rtti;    ///< null without RTTI; it reveals clang's function-local types
+  std::uint64_t exact_hash = 0;  ///< stands for the name where there is no RTTI
 };
 
 template <class T>
@@ -51,9 +37,12 @@ consteval const std::type_info* rtti_of() {
 }
 
 template <class T>
-inline constexpr TypeKey type_key{type_name<T>, hash_name(type_name<T>), sizeof(T), &this_module,
-                                  rtti_of<T>()};
+inline constexpr TypeKey type_key{type_name<T>, static_cast<std::uint32_t>(type_hash<T>.stable),
+                                  sizeof(T),    &this_module,
+                                  rtti_of<T>(), type_hash<T>.exact};
 
 [[nodiscard]] bool same_type(const TypeKey& a, const TypeKey& b) noexcept;
+/// Whether `name` may be the type's own, as this or another file spells its template arguments.
+[[nodiscard]] bool may_spell(std::string_view name, const TypeKey& key) noexcept;
 
 }  // namespace tarn::detail

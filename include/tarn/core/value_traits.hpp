@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/copyable.hpp>
 #include <tarn/core/entity.hpp>
 
 namespace tarn {
@@ -19,25 +20,6 @@ namespace detail {
 
 template <class T>
 concept HasOnCreate = requires(T& value, Entity entity) { value.on_create(entity); };
-
-template <class T>
-concept HasOnDestroy = requires(T& value) { value.on_destroy(); };
-
-}  // namespace detail
-
-/// Whether tarn may copy a `T`. A type with an `on_destroy` member owns something, so by default it
-/// may not. Specialise this to say otherwise, also for a type whose copy constructor is declared
-/// but does not compile, such as a struct that holds a `std::vector<std::unique_ptr<X>>`.
-template <class T>
-struct is_copyable
-    : std::bool_constant<std::is_copy_constructible_v<T> && !detail::HasOnDestroy<T>> {
-  using deduced = void;  ///< a specialisation lacks this
-};
-
-namespace detail {
-
-template <class T>
-concept Copyable = is_copyable<T>::value && std::is_copy_constructible_v<T>;
 
 /// Can be moved over another value, if need be by destroying that first (it has a const member).
 template <class T>

@@ -18,7 +18,8 @@ namespace tarn {
 template <class T>
 struct Optional {};
 
-// Filters pass no argument. Each takes components and other filters.
+// Filters pass no argument. Each takes components and other filters. A type that the ledger knows
+// only as a relation means `Related<R>`.
 
 /// All of these hold.
 template <class... Filters>
@@ -48,7 +49,8 @@ struct Term {
   bool writable = false;   ///< so an inherited value does not count
   std::uint32_t span = 1;  ///< the number of nodes that it takes, itself included
   const TypeKey* key = nullptr;
-  ComponentId id{};  ///< where there is no key
+  const TypeKey* relation_key = nullptr;  ///< of the same type, in case it is only a relation
+  ComponentId id{};                       ///< where there is no key
 
   [[nodiscard]] constexpr bool is_group() const noexcept { return kind >= Kind::all; }
   /// Whether the body gets an argument for it.
@@ -107,7 +109,8 @@ struct TermTraits {
   static constexpr void write(Term*& out, bool nested) {
     *out++ = {.kind = nested ? Term::Kind::has : Term::Kind::fetch,
               .writable = !nested && !std::is_const_v<T>,
-              .key = &type_key<std::remove_const_t<T>>};
+              .key = &type_key<std::remove_const_t<T>>,
+              .relation_key = &relation_key<T>};
   }
 };
 
@@ -120,7 +123,8 @@ struct TermTraits<Optional<T>> {
   static constexpr void write(Term*& out, bool /*nested*/) {
     *out++ = {.kind = Term::Kind::optional,
               .writable = !std::is_const_v<T>,
-              .key = &type_key<std::remove_const_t<T>>};
+              .key = &type_key<std::remove_const_t<T>>,
+              .relation_key = &relation_key<T>};
   }
 };
 

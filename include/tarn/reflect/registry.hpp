@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/modules.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/reflect/schema.hpp>
 #include <tarn/reflect/type.hpp>
@@ -76,8 +77,10 @@ namespace by_id {
 
 /// Registering the same again gives the same id. Another layout or other options under that name
 /// throw, unless the type has been dropped.
-ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor);
-ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor);
+ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor,
+                               detail::Caller caller = {});
+ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor,
+                              detail::Caller caller = {});
 
 /// These see the types that have an id in that role.
 [[nodiscard]] std::optional<ComponentId> find_component(const Ledger& ledger,

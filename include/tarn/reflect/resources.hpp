@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tarn/core/modules.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/schema.hpp>
@@ -29,7 +30,7 @@ struct ResourceInfo {
 namespace by_id {
 
 /// Makes the name known; the ledger has no value yet. The same again does nothing.
-void register_resource(Ledger& ledger, ResourceDescriptor descriptor);
+void register_resource(Ledger& ledger, ResourceDescriptor descriptor, detail::Caller caller = {});
 
 /// Null unless `set_resource` takes that name.
 [[nodiscard]] const Type* resource_type(const Ledger& ledger, std::string_view name) noexcept;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <tarn/core/error.hpp>
+#include <tarn/core/modules.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/core/value_traits.hpp>
 #include <tarn/state/command_queue.hpp>
@@ -61,6 +62,7 @@ class ResourceOf final : public ResourceSlot {
   }
   void copy_from([[maybe_unused]] const ResourceSlot& other) override {
     if constexpr (Copyable<T> && !is_transient<T>::value) {
+      static_cast<void>(&if_this_fails_specialise_tarn_is_copyable_as_false<T>);
       const T& source = *static_cast<const ResourceOf&>(other).held;
       if constexpr (std::is_copy_assignable_v<T>) {
         if (held) return void(*held = source);
@@ -78,7 +80,7 @@ class ResourceOf final : public ResourceSlot {
 /// resource is removed, and resources outlive every component.
 class Resources {
  public:
-  Resources(const detail::CommandQueue& queue, Memory memory);
+  Resources(const detail::CommandQueue& queue, detail::Modules& modules, Memory memory);
   Resources(const Resources&) = delete;
   Resources& operator=(const Resources&) = delete;
   ~Resources();
@@ -171,6 +173,7 @@ class Resources {
   detail::TypeMap by_key_;
   std::vector<std::unique_ptr<detail::ResourceSlot>> slots_;
   const detail::CommandQueue* queue_;
+  detail::Modules* modules_;
 };
 
 /// The way in for copies and saves, which do not know the types.

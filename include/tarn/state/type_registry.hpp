@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tarn/core/modules.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/state/column.hpp>
 #include <tarn/state/entity_table.hpp>
@@ -23,7 +24,7 @@ struct Declaration;
 /// A ledger's columns, by id, by C++ type and by name.
 class TypeRegistry {
  public:
-  TypeRegistry(EntityTable& entities, Memory memory);
+  TypeRegistry(EntityTable& entities, Modules& modules, Memory memory);
   TypeRegistry(const TypeRegistry&) = delete;
   TypeRegistry& operator=(const TypeRegistry&) = delete;
   ~TypeRegistry();
@@ -93,6 +94,7 @@ class TypeRegistry {
   TypeMask watching_removal_ = 0;
   std::uint64_t epoch_ = 0;
   EntityTable* entities_;
+  Modules* modules_;
 };
 
 }  // namespace tarn::detail

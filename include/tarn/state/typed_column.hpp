@@ -68,8 +68,12 @@ consteval bool check_component() {
                 "tarn: a component is a plain object type, not const, an array, a reference or an "
                 "Entity; wrap it in a struct");
   if constexpr (ComponentValue<T>) {
-    constexpr bool stored = Storage<storage_for_t<T>> && std::same_as<ValueOf<storage_for_t<T>>, T>;
-    static_assert(stored,
+    constexpr bool own = std::same_as<ValueOf<storage_for_t<T>>, T>;
+    static_assert(own,
+                  "tarn: this type's tarn_storage holds another type; if it is inherited, "
+                  "give this type a `using tarn_storage = ...;` of its own");
+    constexpr bool stored = own && Storage<storage_for_t<T>>;
+    static_assert(stored || !own,
                   "tarn: this type's storage does not satisfy tarn::Storage for it; a type that "
                   "cannot be moved needs `using tarn_storage = tarn::StableComponent<T>;`");
     return stored;

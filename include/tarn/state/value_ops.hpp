@@ -25,7 +25,7 @@ struct ValueOps {
 /// May be copied to a new owner. A type that is not `Copyable` only because it has `on_destroy`
 /// qualifies if it also has `on_create`, which gives the copy what `on_destroy` will take.
 template <class T>
-concept Inheritable = Copyable<T> || (std::is_copy_constructible_v<T> && HasOnCreate<T> &&
+concept Inheritable = Copyable<T> || (HasOnCreate<T> && copy_compiles<T>() &&
                                       requires { typename is_copyable<T>::deduced; });
 
 template <class T>
@@ -41,7 +41,8 @@ consteval ValueOps make_value_ops() {
   }
   if constexpr (Inheritable<T>) {
     ops.copy = [](const ValueOps&, void* at, const void* from) {
-      ::new (at) T(*static_cast<const T*>(from));
+      ::new (at)
+          T(if_this_fails_specialise_tarn_is_copyable_as_false(*static_cast<const T*>(from)));
     };
   }
   ops.destroy = [](const ValueOps&, void* value) noexcept { static_cast<T*>(value)->~T(); };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <tarn/core/memory.hpp>
+#include <tarn/core/modules.hpp>
 #include <tarn/core/undo.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/state/builtins.hpp>
@@ -60,6 +61,7 @@ struct World {
   }
   [[nodiscard]] bool held() const noexcept { return holds_ != 0 || between_frames_; }
 
+  Modules modules;
   Memory memory;
   Ledger* owner = nullptr;
   Executor* executor = nullptr;  ///< null for the default
@@ -78,5 +80,10 @@ struct World {
   std::uint32_t holds_ = 0;
   bool between_frames_ = false;
 };
+
+/// Keeps the shared library at `code` loaded for a type that is being registered.
+inline void keep_loaded(World& world, const void* code) {
+  if (!world.queue.frozen()) world.modules.keep(code);
+}
 
 }  // namespace tarn::detail

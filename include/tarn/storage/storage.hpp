@@ -54,7 +54,22 @@ concept WritableStorage = Storage<S> && requires(S& storage, std::size_t row) {
   { storage.value_at(row) } -> std::same_as<detail::ValueOf<S>&>;
 };
 
+namespace detail {
+
+/// `S`, or if `T` has inherited that from a base, the same kind of storage for `T`.
+template <class S, class T>
+struct Rebound : std::type_identity<S> {};
+template <template <class> class Kind, class Base, class T>
+  requires(std::is_base_of_v<Base, T> && !std::same_as<Kind<Base>, PooledComponent<Base>>)
+struct Rebound<Kind<Base>, T> : std::type_identity<Kind<T>> {};
+template <class Base, Dedup dedup, class T>
+  requires(std::is_base_of_v<Base, T>)
+struct Rebound<PooledComponent<Base, dedup>, T> : std::type_identity<PooledComponent<T, dedup>> {};
+
+}  // namespace detail
+
 /// The storage that a Ledger uses for `T`: `T::tarn_storage` if there is one, else `Component<T>`.
+/// A type that inherits `tarn_storage` gets a storage of that kind for itself.
 /// Specialise it for a type that you cannot edit.
 template <class T>
 struct storage_for {
@@ -64,7 +79,7 @@ struct storage_for {
 template <class T>
   requires requires { typename T::tarn_storage; }
 struct storage_for<T> {
-  using type = typename T::tarn_storage;
+  using type = typename detail::Rebound<typename T::tarn_storage, std::remove_cv_t<T>>::type;
 };
 
 template <class T>

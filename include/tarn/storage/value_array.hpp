@@ -38,7 +38,11 @@ class ValueArray {
 
   template <class... Args>
   T& append(Args&&... args) {
-    return values_.emplace_back(std::forward<Args>(args)...);
+    if constexpr (SeemsCopyable<T>) {
+      return values_.emplace_back(T(std::forward<Args>(args)...));  // see Allocator::construct
+    } else {
+      return values_.emplace_back(std::forward<Args>(args)...);
+    }
   }
 
   void append_copies(std::size_t count, const T& value) {

@@ -1,6 +1,8 @@
 // Which C++ types share a storage.
 #include <gtest/gtest.h>
 
+#include <tarn/reflect.hpp>
+
 #include "modules.hpp"
 #include "support/errors.hpp"
 
@@ -24,6 +26,20 @@ TEST(TypeIdentity, AHostAndAPluginShareAStorageWhicheverMeetsTheTypeFirst) {
     ledger.destroy(guest);
     EXPECT_EQ(sum_in_plugin(ledger), 3);
     EXPECT_ERROR(get_in_plugin(ledger, guest), dead_entity);
+  }
+}
+
+TEST(TypeIdentity, ADefaultArgumentMakesNoSecondTypeWhetherItIsSpelledOrNot) {
+  for (const bool host_first : {true, false}) {
+    Ledger ledger;
+    if (host_first) ledger.create(Grid<int>{}, List<Grid<char>>{});
+    const Entity guest = create_templates_in_plugin(ledger);
+    reflect<Grid<int>>(ledger, "Grid");
+    EXPECT_EQ(ledger.get<Grid<int>>(guest).cell, 1);
+    EXPECT_EQ((ledger.get<Grid<int, 3>>(guest).cell), 2);
+    EXPECT_EQ(ledger.get<List<Grid<char>>>(guest).first.cell, 3);
+    EXPECT_FALSE((ledger.has<Grid<int, 4>>(guest)));
+    EXPECT_FALSE(ledger.has<Grid<float>>(guest));
   }
 }
 

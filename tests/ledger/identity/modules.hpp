@@ -1,6 +1,8 @@
 // What the test, a second translation unit and a plugin with hidden visibility all see.
 #pragma once
 
+#include <boost/describe/class.hpp>
+
 #include <tarn/tarn.hpp>
 
 namespace tarn::test::identity {
@@ -14,6 +16,18 @@ struct Second {
   int x;
 };
 
+template <class T, int dimensions = 2>
+struct Grid {
+  T cell;
+  BOOST_DESCRIBE_CLASS(Grid, (), (cell), (), ())
+};
+template <class T, class Count = int>
+struct List {
+  T first;
+};
+
+/// Sets `Grid<int, 2>{1}`, `Grid<int, 3>{2}` and `List<Grid<char, 2>, int>{3}`, spelled so.
+[[gnu::visibility("default")]] Entity create_templates_in_plugin(Ledger& ledger);
 /// Sets `Second` and then `First`, and a `Secret` of its own.
 [[gnu::visibility("default")]] Entity create_in_plugin(Ledger& ledger);
 [[gnu::visibility("default")]] int sum_in_plugin(const Ledger& ledger);
