@@ -3,9 +3,8 @@
 #include <limits>
 #include <new>
 
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
-
-#include "io/text.hpp"
 
 namespace tarn::detail::explorer {
 namespace {
@@ -34,7 +33,7 @@ bool Call::flag(std::string_view name) const {
 Window Call::window() const {
   const auto read = [this](std::string_view name, std::size_t most, std::size_t& value) {
     if (!target.parameters.contains(name)) return;
-    const auto number = parse_number<std::size_t>(parameter(name));
+    const auto number = inspect::parse_number<std::size_t>(parameter(name));
     if (!number || *number > most) {
       refuse_parameter(name, "a number from 0 to " + std::to_string(most), parameter(name));
     }
@@ -47,7 +46,7 @@ Window Call::window() const {
 }
 
 Entity Call::live_entity(std::string_view id) const {
-  const std::optional<Entity> entity = parse_entity(id);
+  const std::optional<Entity> entity = inspect::parse_entity(id);
   if (!entity) {
     throw Refusal(
         Status::bad_request, "bad_id",
@@ -59,10 +58,10 @@ Entity Call::live_entity(std::string_view id) const {
   return *entity;
 }
 
-NamedType Call::component(std::string_view name) const try {
-  return TypeNames(ledger()).find(name, Among::components);
+inspect::NamedType Call::component(std::string_view name) const try {
+  return inspect::TypeNames(ledger()).find(name, inspect::Among::components);
 } catch (const Error& error) {
-  throw Refusal(Status::not_found, "unknown_type", cause_of(error));
+  throw Refusal(Status::not_found, "unknown_type", io::cause_of(error));
 }
 
 void Call::change(FunctionRef<void(Ledger&)> edit) const {
@@ -72,7 +71,7 @@ void Call::change(FunctionRef<void(Ledger&)> edit) const {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
-    throw Refusal(Status::conflict, "refused", cause_of(error));
+    throw Refusal(Status::conflict, "refused", io::cause_of(error));
   }
 }
 

@@ -12,10 +12,11 @@
 #include <tarn/core/function_ref.hpp>
 #include <tarn/explorer/options.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/inspect/ids.hpp>
+#include <tarn/inspect/json.hpp>
+#include <tarn/inspect/names.hpp>
 
-#include "json.hpp"
 #include "message.hpp"
-#include "names.hpp"
 #include "target.hpp"
 
 namespace tarn::detail::explorer {
@@ -44,7 +45,7 @@ struct Window {
   /// An answer with that part of `all`, and the size of the whole.
   template <class Item, class FillItem>
   [[nodiscard]] Response answer(const std::vector<Item>& all, const FillItem& fill) const {
-    return {.body = json_object([&](JsonObject& json) {
+    return {.body = inspect::json_object([&](inspect::JsonObject& json) {
               json.number("total", all.size());
               json.number("offset", offset);
               json.number("limit", limit);
@@ -66,7 +67,7 @@ struct Call {
   [[nodiscard]] Window window() const;
 
   [[nodiscard]] Entity live_entity(std::string_view id) const;
-  [[nodiscard]] NamedType component(std::string_view name) const;
+  [[nodiscard]] inspect::NamedType component(std::string_view name) const;
 
   /// The one way to the mutable ledger. It counts the edit, and answers for what its hooks throw.
   void change(FunctionRef<void(Ledger&)> edit) const;

@@ -2,9 +2,8 @@
 
 #include <tarn/core/error.hpp>
 #include <tarn/io/json.hpp>
-
-#include "io/json_values.hpp"
-#include "io/text.hpp"
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::explorer {
 namespace {
@@ -23,7 +22,7 @@ void reset_fields(const Type& type, void* value) {
 Body::Body(std::string_view text) try
     : size_(text.size()), document_(io::decode_text(text, converted_, "body"), "body", Limits{}) {
 } catch (const Error& error) {
-  throw Refusal(Status::bad_request, "bad_json", cause_of(error));
+  throw Refusal(Status::bad_request, "bad_json", io::cause_of(error));
 }
 
 void Body::interpret(FunctionRef<void(io::Reading&)> read) const try {
@@ -32,7 +31,7 @@ void Body::interpret(FunctionRef<void(io::Reading&)> read) const try {
   reading.admit(size_);
   read(reading);
 } catch (const Error& error) {
-  throw Refusal(Status::unprocessable, "bad_value", cause_of(error));
+  throw Refusal(Status::unprocessable, "bad_value", io::cause_of(error));
 }
 
 const Type& described(const Type* type, std::string_view name) {

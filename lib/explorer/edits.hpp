@@ -5,11 +5,11 @@
 #include <string_view>
 
 #include <tarn/core/function_ref.hpp>
+#include <tarn/io/json_document.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/value.hpp>
 
 #include "call.hpp"
-#include "io/json_document.hpp"
 
 namespace tarn::detail::explorer {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include <tarn/inspect/entity_json.hpp>
+#include <tarn/inspect/expression.hpp>
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_values.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/relations.hpp>
 
 #include "edits.hpp"
-#include "entity_json.hpp"
-#include "expression.hpp"
-#include "io/json_names.hpp"
-#include "io/json_values.hpp"
 #include "routes.hpp"
 
 namespace tarn::detail::explorer {
@@ -25,7 +25,7 @@ struct NewEntity {
 
 Entity read_live_entity(const Ledger& ledger, std::optional<io::JsonValue> json) {
   if (!json || json->is(io::JsonKind::null)) return {};
-  const std::optional<Entity> entity = parse_entity(json->text());
+  const std::optional<Entity> entity = inspect::parse_entity(json->text());
   if (!entity) json->fail_as_not(R"(an entity, such as "7v0")");
   if (!ledger.alive(*entity)) json->fail("entity " + to_string(*entity) + " is not alive");
   return *entity;
@@ -39,9 +39,9 @@ NewEntity read_new_entity(const Ledger& ledger, io::Reading& reading, io::JsonVa
   const std::optional<io::JsonValue> components = io::find_member(json, "components");
   if (!components) return wanted;
 
-  const TypeNames names(ledger);
+  const inspect::TypeNames names(ledger);
   for (const auto [key, given] : components->members()) {
-    const NamedType& named = names.find(key.text(), Among::components);
+    const inspect::NamedType& named = names.find(key.text(), inspect::Among::components);
     const auto is_it = [&named](const auto& earlier) { return earlier.first == named.name; };
     if (std::ranges::any_of(wanted.components, is_it)) key.fail(named.name + " is given twice");
     Value value = default_value(described(named.type, named.name));
@@ -66,9 +66,9 @@ Entity make_entity(Ledger& ledger, NewEntity& wanted) {
 }
 
 std::string entity_body(const Ledger& ledger, Entity entity) {
-  return json_object([&](JsonObject& json) {
+  return inspect::json_object([&](inspect::JsonObject& json) {
     if (!ledger.alive(entity)) return json.entity("id", entity);
-    EntityWriter(ledger).put_entity(json, entity, Shown::links);
+    inspect::EntityWriter(ledger).put_entity(json, entity, inspect::Shown::links);
   });
 }
 
@@ -86,13 +86,13 @@ struct Slot {
   }
 
   Entity entity;
-  NamedType component;
+  inspect::NamedType component;
   const void* value;  ///< its own or an inherited one; null if it has none
 };
 
 std::string component_body(const Ledger& ledger, Entity entity, ComponentId id) {
-  return json_object([&](JsonObject& json) {
-    EntityWriter(ledger).put_component(json, entity, id, Shown::values);
+  return inspect::json_object([&](inspect::JsonObject& json) {
+    inspect::EntityWriter(ledger).put_component(json, entity, id, inspect::Shown::values);
   });
 }
 
@@ -100,15 +100,16 @@ std::string component_body(const Ledger& ledger, Entity entity, ComponentId id) 
 
 Response answer_with_entities(const Call& call, std::vector<Entity> entities) {
   const Window window = call.window();
-  const Shown shown = call.flag("values") ? Shown::values : Shown::names;
+  const inspect::Shown shown = call.flag("values") ? inspect::Shown::values : inspect::Shown::names;
   try {
-    keep_matches(call.ledger(), call.parameter("query"), entities);
+    inspect::keep_matches(call.ledger(), call.parameter("query"), entities);
   } catch (const Error& error) {
-    throw Refusal(Status::bad_request, "bad_query", cause_of(error));
+    throw Refusal(Status::bad_request, "bad_query", io::cause_of(error));
   }
-  const EntityWriter writer(call.ledger());
-  return window.answer(
-      entities, [&](JsonObject& json, Entity entity) { writer.put_entity(json, entity, shown); });
+  const inspect::EntityWriter writer(call.ledger());
+  return window.answer(entities, [&](inspect::JsonObject& json, Entity entity) {
+    writer.put_entity(json, entity, shown);
+  });
 }
 
 Response list_entities(const Call& call) {
@@ -153,7 +154,7 @@ Response get_component(const Call& call) {
 
 Response write_component(const Call& call) {
   const Slot slot(call);
-  const NamedType& component = slot.component;
+  const inspect::NamedType& component = slot.component;
   ComponentId id = component.id;
   const auto use = [&](Ledger& ledger) {
     if (!component.in_use) id = by_id::component(ledger, component.name);

@@ -5,9 +5,8 @@
 #include <netinet/in.h>
 
 #include <tarn/core/error.hpp>
-
-#include "io/text.hpp"
-#include "target.hpp"
+#include <tarn/inspect/ids.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::explorer {
 namespace {
@@ -31,7 +30,8 @@ Reach reach_of(const std::string& address) {
 /// Without its port, which a tunnel changes, or the brackets of an IPv6 address.
 std::string_view host_name(std::string_view host) noexcept {
   const std::size_t colon = host.rfind(':');
-  if (colon != std::string_view::npos && parse_number<std::uint16_t>(host.substr(colon + 1))) {
+  if (colon != std::string_view::npos &&
+      inspect::parse_number<std::uint16_t>(host.substr(colon + 1))) {
     host = host.substr(0, colon);
   }
   return host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;

@@ -1,23 +1,23 @@
 // The routes about a ledger as a whole, and its resources.
 #include <algorithm>
 
+#include <tarn/inspect/stats.hpp>
+#include <tarn/io/json_schema.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/resources.hpp>
 
 #include "edits.hpp"
-#include "io/json_schema.hpp"
-#include "io/text.hpp"
 #include "routes.hpp"
-#include "stats.hpp"
 
 namespace tarn::detail::explorer {
 namespace {
 
-void put_type_of(JsonObject& json, const io::SchemaWriter& schema, const Type* type) {
+void put_type_of(inspect::JsonObject& json, const io::SchemaWriter& schema, const Type* type) {
   type != nullptr ? schema.put_type(json.member("type"), *type) : json.null("type");
 }
 
-void put_options(JsonObject& json, const TypeInfo& info) {
+void put_options(inspect::JsonObject& json, const TypeInfo& info) {
   const auto cleanup = [](Cleanup rule) { return rule == Cleanup::remove ? "remove" : "destroy"; };
   json.text("on_delete", cleanup(info.on_delete));
   if (info.is_relation) {
@@ -27,11 +27,11 @@ void put_options(JsonObject& json, const TypeInfo& info) {
     return;
   }
   json.text("inheritance", info.inheritance == Inherit::copy ? "copy" : "shared");
-  json.text("storage", storage_name(info));
+  json.text("storage", inspect::storage_name(info));
   if (info.pooled) json.text("dedup", info.dedup == Dedup::on_write ? "on_write" : "on_request");
 }
 
-void put_resource(JsonObject& json, const ResourceInfo& resource) {
+void put_resource(inspect::JsonObject& json, const ResourceInfo& resource) {
   json.text("name", resource.name);
   json.flag("transient", resource.transient);
   if (resource.type != nullptr) json.value("value", *resource.type, resource.value);
@@ -48,7 +48,7 @@ ResourceInfo resource_named(const Call& call) {
 }  // namespace
 
 Response get_health(const Call& call) {
-  return {.body = json_object([&call](JsonObject& json) {
+  return {.body = inspect::json_object([&call](inspect::JsonObject& json) {
             const ExplorerOptions& options = call.site.options;
             json.text("status", "ok");
             json.text("version", TARN_EXPLORER_VERSION);
@@ -61,42 +61,44 @@ Response get_health(const Call& call) {
 }
 
 Response get_schema(const Call& call) {
-  const TypeNames names(call.ledger());
+  const inspect::TypeNames names(call.ledger());
   const std::vector<ResourceInfo> resources = by_id::resources(call.ledger());
   io::SchemaWriter schema;
-  for (const NamedType& named : names.all()) {
+  for (const inspect::NamedType& named : names.all()) {
     if (named.type != nullptr) schema.add(*named.type);
   }
   for (const ResourceInfo& resource : resources) {
     if (resource.type != nullptr) schema.add(*resource.type);
   }
 
-  const auto put_role = [&](JsonObject& json, bool relations) {
-    for (const NamedType& named : names.all()) {
+  const auto put_role = [&](inspect::JsonObject& json, bool relations) {
+    for (const inspect::NamedType& named : names.all()) {
       if (named.is_relation != relations) continue;
-      json.object(named.name, [&](JsonObject& one) {
+      json.object(named.name, [&](inspect::JsonObject& one) {
         put_type_of(one, schema, named.type);
         if (named.in_use) put_options(one, named);
       });
     }
   };
-  return {.body = json_object([&](JsonObject& json) {
+  return {.body = inspect::json_object([&](inspect::JsonObject& json) {
             schema.put_table(json.block());
-            json.object("components", [&](JsonObject& all) { put_role(all, false); });
-            json.object("relations", [&](JsonObject& all) { put_role(all, true); });
-            json.object("resources", [&](JsonObject& all) {
+            json.object("components", [&](inspect::JsonObject& all) { put_role(all, false); });
+            json.object("relations", [&](inspect::JsonObject& all) { put_role(all, true); });
+            json.object("resources", [&](inspect::JsonObject& all) {
               for (const ResourceInfo& resource : resources) {
-                all.object(resource.name,
-                           [&](JsonObject& one) { put_type_of(one, schema, resource.type); });
+                all.object(resource.name, [&](inspect::JsonObject& one) {
+                  put_type_of(one, schema, resource.type);
+                });
               }
             });
           })};
 }
 
 Response get_stats(const Call& call) {
-  const Stats stats =
-      measure(call.ledger(), call.flag("distinct") ? Detail::distinct : Detail::counts);
-  return {.body = json_object([&stats](JsonObject& json) { put_stats(json, stats); })};
+  const inspect::Stats stats = inspect::measure(
+      call.ledger(), call.flag("distinct") ? inspect::Detail::distinct : inspect::Detail::counts);
+  return {.body = inspect::json_object(
+              [&stats](inspect::JsonObject& json) { inspect::put_stats(json, stats); })};
 }
 
 Response list_resources(const Call& call) {
@@ -105,7 +107,8 @@ Response list_resources(const Call& call) {
 
 Response get_resource(const Call& call) {
   const ResourceInfo resource = resource_named(call);
-  return {.body = json_object([&resource](JsonObject& json) { put_resource(json, resource); })};
+  return {.body = inspect::json_object(
+              [&resource](inspect::JsonObject& json) { put_resource(json, resource); })};
 }
 
 Response write_resource(const Call& call) {

@@ -4,7 +4,6 @@ explorer_option = get_option('explorer').require(
 )
 if not explorer_option.allowed()
   tarn_explorer_dep = disabler()
-  tarn_explorer_parts_dep = disabler()
   subdir_done()
 endif
 
@@ -36,27 +35,27 @@ configure_file(
 tarn_explorer_lib = library(
   'tarn-explorer',
   files(
+    '../inspect/conditions.cpp',
+    '../inspect/entity_json.cpp',
+    '../inspect/expression.cpp',
+    '../inspect/ids.cpp',
+    '../inspect/json.cpp',
+    '../inspect/names.cpp',
+    '../inspect/stats.cpp',
     'call.cpp',
-    'conditions.cpp',
     'edits.cpp',
-    'entity_json.cpp',
     'entity_routes.cpp',
     'explorer.cpp',
-    'expression.cpp',
     'guard.cpp',
-    'json.cpp',
     'ledger_routes.cpp',
     'message.cpp',
-    'names.cpp',
     'page.cpp',
     'pool_routes.cpp',
     'router.cpp',
-    'stats.cpp',
     'target.cpp',
     'transport.cpp',
   ),
   cpp_args: '-DTARN_EXPLORER_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: include_directories('..'),
   dependencies: [tarn_io_dep, dependency('threads')],
   kwargs: library_settings,
 )
@@ -66,9 +65,3 @@ tarn_explorer_dep = declare_dependency(
   dependencies: [tarn_io_dep, dependency('threads')],
 )
 meson.override_dependency('tarn-explorer', tarn_explorer_dep)
-
-# For the `tarn` command and the tests, which also use the headers in this folder.
-tarn_explorer_parts_dep = declare_dependency(
-  include_directories: include_directories('..'),
-  dependencies: tarn_explorer_dep,
-)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -61,8 +60,5 @@ class Refusal : public std::runtime_error {
   Status status_;
   std::string_view code_;
 };
-
-/// `what()`, without the "tarn: " that the library's errors start with.
-[[nodiscard]] std::string cause_of(const std::exception& error);
 
 }  // namespace tarn::detail::explorer

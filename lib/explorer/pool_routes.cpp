@@ -3,26 +3,26 @@
 #include <tuple>
 #include <utility>
 
+#include <tarn/inspect/stats.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/reflect/pools.hpp>
 
 #include "edits.hpp"
-#include "io/text.hpp"
 #include "routes.hpp"
-#include "stats.hpp"
 
 namespace tarn::detail::explorer {
 namespace {
 
-NamedType pooled_component(const Call& call) {
-  NamedType component = call.component(call.target.segments[1]);
+inspect::NamedType pooled_component(const Call& call) {
+  inspect::NamedType component = call.component(call.target.segments[1]);
   if (component.pooled) return component;
   throw Refusal(Status::not_found, "not_pooled",
                 component.name + (component.in_use ? " is not pooled" : " has not been used yet"));
 }
 
-by_id::PoolInfo live_pool(const Call& call, const NamedType& component) {
+by_id::PoolInfo live_pool(const Call& call, const inspect::NamedType& component) {
   const std::string& name = call.target.segments[3];
-  const std::optional<PoolId> pool = parse_pool(name);
+  const std::optional<PoolId> pool = inspect::parse_pool(name);
   if (!pool) {
     throw Refusal(Status::bad_request, "bad_id",
                   io::in_quotes(name) + " is not a pool: give its id, such as 3p12");
@@ -33,8 +33,9 @@ by_id::PoolInfo live_pool(const Call& call, const NamedType& component) {
   return by_id::pool(call.ledger(), *pool, component.id);
 }
 
-void put_pool(JsonObject& json, const NamedType& component, const by_id::PoolInfo& pool) {
-  json.text("id", pool_name(pool.id));
+void put_pool(inspect::JsonObject& json, const inspect::NamedType& component,
+              const by_id::PoolInfo& pool) {
+  json.text("id", inspect::pool_name(pool.id));
   json.number("size", pool.size);
   json.flag("pinned", pool.pinned);
   json.flag("interned", pool.interned);
@@ -44,7 +45,7 @@ void put_pool(JsonObject& json, const NamedType& component, const by_id::PoolInf
 }  // namespace
 
 Response list_pools(const Call& call) {
-  const NamedType component = pooled_component(call);
+  const inspect::NamedType component = pooled_component(call);
   const Window window = call.window();
   std::vector<by_id::PoolInfo> pools = by_id::pools(call.ledger(), component.id);
   const auto needed = std::min(window.offset + window.limit, pools.size());
@@ -52,19 +53,20 @@ Response list_pools(const Call& call) {
                             [](const by_id::PoolInfo& a, const by_id::PoolInfo& b) {
                               return std::tie(b.size, a.id) < std::tie(a.size, b.id);
                             });
-  return window.answer(pools, [&component](JsonObject& json, const by_id::PoolInfo& pool) {
+  return window.answer(pools, [&component](inspect::JsonObject& json, const by_id::PoolInfo& pool) {
     put_pool(json, component, pool);
   });
 }
 
 Response get_pool(const Call& call) {
-  const NamedType component = pooled_component(call);
+  const inspect::NamedType component = pooled_component(call);
   const by_id::PoolInfo pool = live_pool(call, component);
-  return {.body = json_object([&](JsonObject& json) { put_pool(json, component, pool); })};
+  return {.body = inspect::json_object(
+              [&](inspect::JsonObject& json) { put_pool(json, component, pool); })};
 }
 
 Response write_pool(const Call& call) {
-  const NamedType component = pooled_component(call);
+  const inspect::NamedType component = pooled_component(call);
   const by_id::PoolInfo pool = live_pool(call, component);
   const auto set = [&](Ledger& ledger, by_id::Source value) {
     by_id::set_shared(ledger, pool.id, component.id, value);
@@ -79,7 +81,7 @@ Response write_pool(const Call& call) {
 
 /// Not by `entity_pool`, whose index would stay in the ledger: looking must not change it.
 Response list_members(const Call& call) {
-  const NamedType component = pooled_component(call);
+  const inspect::NamedType component = pooled_component(call);
   const PoolId pool = live_pool(call, component).id;
   std::vector<Entity> members = by_id::holders(call.ledger(), component.id);
   std::erase_if(members, [&](Entity entity) {
@@ -93,9 +95,9 @@ Response merge_pools(const Call& call) {
   std::size_t merged = 0;
   call.change([&](Ledger& ledger) {
     merged = by_id::make_unique(ledger, id);
-    if (merged != 0) shrink_storage(ledger, id);
+    if (merged != 0) inspect::shrink_storage(ledger, id);
   });
-  return {.body = json_object([&](JsonObject& json) {
+  return {.body = inspect::json_object([&](inspect::JsonObject& json) {
             json.number("merged", merged);
             json.number("pools", by_id::pool_count(call.ledger(), id));
           })};

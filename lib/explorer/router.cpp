@@ -5,8 +5,9 @@
 #include <string>
 #include <utility>
 
+#include <tarn/io/text.hpp>
+
 #include "guard.hpp"
-#include "io/text.hpp"
 #include "routes.hpp"
 
 namespace tarn::detail::explorer {
@@ -85,7 +86,7 @@ Response Router::answer(const Request& request) try {
 } catch (const Refusal& refusal) {
   return refusal.response();
 } catch (const std::exception& error) {
-  return Refusal(Status::internal_error, "failed", cause_of(error)).response();
+  return Refusal(Status::internal_error, "failed", io::cause_of(error)).response();
 } catch (...) {
   return Refusal(Status::internal_error, "failed", "the program threw something").response();
 }

@@ -1,9 +1,10 @@
 #include "target.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <charconv>
 
-#include "io/text.hpp"
+#include <tarn/io/text.hpp>
+
 #include "message.hpp"
 
 namespace tarn::detail::explorer {
@@ -40,14 +41,6 @@ std::string unescaped(std::string_view text, char plus) {
   return plain;
 }
 
-template <class Id>
-std::optional<Id> parse_id(std::string_view text, char separator) noexcept {
-  const auto index = parse_number<std::uint32_t>(take_until(text, separator));
-  const auto version = parse_number<std::uint32_t>(text);
-  if (!index || !version) return std::nullopt;
-  return Id(*index, *version);
-}
-
 }  // namespace
 
 Target::Target(std::string_view text) {
@@ -64,18 +57,6 @@ Target::Target(std::string_view text) {
       refuse_url("the parameter " + io::in_quotes(name) + " is given twice");
     }
   }
-}
-
-std::optional<Entity> parse_entity(std::string_view text) noexcept {
-  return parse_id<Entity>(text, 'v');
-}
-
-std::string pool_name(PoolId id) {
-  return std::to_string(id.index()) + 'p' + std::to_string(id.serial());
-}
-
-std::optional<PoolId> parse_pool(std::string_view text) noexcept {
-  return parse_id<PoolId>(text, 'p');
 }
 
 }  // namespace tarn::detail::explorer

@@ -4,13 +4,13 @@
 // entity whole, and none can disturb the row order or the pool ids that the file gives.
 #include <algorithm>
 
+#include <tarn/io/shapes.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/registry.hpp>
 #include <tarn/reflect/resources.hpp>
 
 #include "incoming.hpp"
 #include "install.hpp"
-#include "shapes.hpp"
 
 namespace tarn::detail::io {
 namespace {

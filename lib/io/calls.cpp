@@ -3,18 +3,18 @@
 #include <ostream>
 
 #include <tarn/io/json.hpp>
+#include <tarn/io/json_schema.hpp>
+#include <tarn/io/json_values.hpp>
 #include <tarn/io/prefab_files.hpp>
 #include <tarn/io/saves.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 #include "bytes.hpp"
 #include "files.hpp"
 #include "incoming.hpp"
-#include "json_schema.hpp"
-#include "json_values.hpp"
 #include "outgoing.hpp"
 #include "prefab_file.hpp"
-#include "text.hpp"
 
 namespace tarn {
 namespace {

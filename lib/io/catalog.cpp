@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/describe.hpp>
 #include <tarn/reflect/registry.hpp>
-
-#include "text.hpp"
 
 namespace tarn::detail::io {
 namespace {

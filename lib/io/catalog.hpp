@@ -6,12 +6,12 @@
 #include <vector>
 
 #include <tarn/fwd.hpp>
+#include <tarn/reflect/builtins.hpp>
+#include <tarn/reflect/descriptions.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/declaration.hpp>
 #include <tarn/state/world.hpp>
 
-#include "../reflect/builtins.hpp"
-#include "../reflect/registry.hpp"
 #include "contents.hpp"
 
 namespace tarn::detail::io {

@@ -11,11 +11,10 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/io/reading.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/column.hpp>
 #include <tarn/storage/pool_layout.hpp>
-
-#include "reading.hpp"
 
 namespace tarn::detail::io {
 

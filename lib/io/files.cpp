@@ -12,8 +12,7 @@
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
-
-#include "reading.hpp"
+#include <tarn/io/reading.hpp>
 
 namespace tarn::detail::io {
 namespace {

@@ -8,8 +8,7 @@
 
 #include <tarn/core/function_ref.hpp>
 #include <tarn/io/options.hpp>
-
-#include "output.hpp"
+#include <tarn/io/output.hpp>
 
 namespace tarn::detail::io {
 

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include <tarn/core/function_ref.hpp>
+#include <tarn/io/json_document.hpp>
 #include <tarn/reflect/schema.hpp>
 #include <tarn/state/world.hpp>
 
 #include "catalog.hpp"
 #include "contents.hpp"
-#include "json_document.hpp"
 #include "staged_values.hpp"
 
 namespace tarn::detail::io {

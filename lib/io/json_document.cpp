@@ -1,9 +1,8 @@
-#include "json_document.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "text.hpp"
+#include <tarn/io/json_document.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 namespace {

@@ -1,8 +1,8 @@
-#include "json_names.hpp"
-
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+
+#include <tarn/io/json_names.hpp>
 
 namespace tarn::detail::io {
 

@@ -2,8 +2,8 @@
 // an ulp or two off, are not used.
 #include <boost/json/basic_parser_impl.hpp>
 
-#include "json_document.hpp"
-#include "text.hpp"
+#include <tarn/io/json_document.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "text.hpp"
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 namespace {

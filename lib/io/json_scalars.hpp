@@ -6,8 +6,7 @@
 #include <type_traits>
 
 #include <tarn/core/entity.hpp>
-
-#include "json_document.hpp"
+#include <tarn/io/json_document.hpp>
 
 namespace tarn::detail::io {
 

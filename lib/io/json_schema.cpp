@@ -1,12 +1,12 @@
-#include "json_schema.hpp"
-
 #include <algorithm>
 #include <ranges>
 
-#include "json_names.hpp"
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_schema.hpp>
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/shapes.hpp>
+
 #include "json_scalars.hpp"
-#include "json_values.hpp"
-#include "shapes.hpp"
 
 namespace tarn::detail::io {
 namespace {

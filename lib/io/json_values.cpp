@@ -1,16 +1,16 @@
-#include "json_values.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <string>
 
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/json_writer.hpp>
+#include <tarn/io/shapes.hpp>
+#include <tarn/io/text.hpp>
+
 #include "bytes.hpp"
-#include "json_names.hpp"
 #include "json_scalars.hpp"
-#include "json_writer.hpp"
-#include "shapes.hpp"
-#include "text.hpp"
 
 namespace tarn::detail::io {
 namespace {

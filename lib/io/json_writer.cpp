@@ -1,11 +1,11 @@
-#include "json_writer.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 #include <utility>
+
+#include <tarn/io/json_writer.hpp>
 
 #include "json_scalars.hpp"
 

@@ -4,12 +4,12 @@
 #include <iterator>
 #include <tuple>
 
+#include <tarn/io/shapes.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/state/relation_column.hpp>
 
 #include "bytes.hpp"
 #include "catalog.hpp"
-#include "shapes.hpp"
-#include "text.hpp"
 
 namespace tarn::detail::io {
 namespace {

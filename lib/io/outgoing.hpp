@@ -7,12 +7,12 @@
 #include <vector>
 
 #include <tarn/core/function_ref.hpp>
+#include <tarn/io/json_writer.hpp>
+#include <tarn/io/output.hpp>
 #include <tarn/state/link_table.hpp>
 #include <tarn/state/world.hpp>
 
 #include "contents.hpp"
-#include "json_writer.hpp"
-#include "output.hpp"
 
 namespace tarn::detail::io {
 

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string_view>
 
-#include "output.hpp"
-#include "reading.hpp"
-#include "shapes.hpp"
+#include <tarn/io/output.hpp>
+#include <tarn/io/reading.hpp>
+#include <tarn/io/shapes.hpp>
 
 namespace tarn::detail::io {
 

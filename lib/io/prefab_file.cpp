@@ -6,14 +6,14 @@
 #include <ranges>
 #include <system_error>
 
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/shapes.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 #include "catalog.hpp"
 #include "files.hpp"
-#include "json_names.hpp"
 #include "json_scalars.hpp"
-#include "json_values.hpp"
-#include "shapes.hpp"
 #include "staged_values.hpp"
 
 namespace tarn::detail::io {

@@ -5,8 +5,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
-
-#include "reading.hpp"
+#include <tarn/io/reading.hpp>
 
 namespace tarn::detail::io {
 

@@ -1,10 +1,11 @@
 #include <cstdint>
 #include <memory>
 
+#include <tarn/io/json_values.hpp>
+
 #include "bytes.hpp"
 #include "checksum.hpp"
 #include "incoming.hpp"
-#include "json_values.hpp"
 #include "packed_values.hpp"
 
 namespace tarn::detail::io {

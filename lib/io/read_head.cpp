@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <set>
 
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_schema.hpp>
+#include <tarn/io/shapes.hpp>
+
 #include "incoming.hpp"
-#include "json_names.hpp"
 #include "json_scalars.hpp"
-#include "json_schema.hpp"
-#include "shapes.hpp"
 
 namespace tarn::detail::io {
 namespace {

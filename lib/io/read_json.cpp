@@ -1,9 +1,10 @@
 #include <algorithm>
 
+#include <tarn/io/json_names.hpp>
+#include <tarn/io/json_values.hpp>
+
 #include "incoming.hpp"
-#include "json_names.hpp"
 #include "json_scalars.hpp"
-#include "json_values.hpp"
 
 namespace tarn::detail::io {
 namespace {

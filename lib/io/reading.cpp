@@ -1,6 +1,6 @@
-#include "reading.hpp"
-
 #include <limits>
+
+#include <tarn/io/reading.hpp>
 
 namespace tarn::detail::io {
 

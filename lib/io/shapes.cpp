@@ -1,11 +1,10 @@
-#include "shapes.hpp"
-
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "../reflect/type_graph.hpp"
-#include "text.hpp"
+#include <tarn/io/shapes.hpp>
+#include <tarn/io/text.hpp>
+#include <tarn/reflect/descriptions.hpp>
 
 namespace tarn::detail::io {
 

@@ -1,9 +1,8 @@
-#include "text.hpp"
-
 #include <algorithm>
 #include <cstdint>
 
 #include <tarn/core/error.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 namespace {
@@ -124,6 +123,12 @@ std::string in_quotes(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return shown + (text.empty() ? "\"" : "...\"");
+}
+
+std::string cause_of(const std::exception& error) {
+  constexpr std::string_view prefix = "tarn: ";
+  const std::string_view message = error.what();
+  return std::string(message.substr(message.starts_with(prefix) ? prefix.size() : 0));
 }
 
 }  // namespace tarn::detail::io

@@ -1,10 +1,11 @@
 #include <algorithm>
 
+#include <tarn/io/json_schema.hpp>
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/shapes.hpp>
+
 #include "catalog.hpp"
-#include "json_schema.hpp"
-#include "json_values.hpp"
 #include "outgoing.hpp"
-#include "shapes.hpp"
 
 namespace tarn::detail::io {
 namespace {

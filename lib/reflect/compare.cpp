@@ -7,6 +7,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/core/hash.hpp>
+#include <tarn/reflect/descriptions.hpp>
 
 #include "type_graph.hpp"
 

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include <tarn/ledger/registration.hpp>
+#include <tarn/reflect/builtins.hpp>
 #include <tarn/reflect/describe.hpp>
 #include <tarn/reflect/registry.hpp>
 
 #include "arguments.hpp"
-#include "builtins.hpp"
 #include "runtime_columns.hpp"
 
 namespace tarn {

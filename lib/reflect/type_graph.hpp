@@ -55,11 +55,6 @@ std::size_t checked_size(std::size_t size, std::size_t count, std::string_view t
 /// The operations that a type with these traits has.
 [[nodiscard]] TypeOps ops_for(const Type& type) noexcept;
 
-/// Whether `alike` holds of two types, and of each pair of their parts. It must hold only of types
-/// of one kind with as many fields. Cycles end, and no length of chain takes stack.
-[[nodiscard]] bool alike_throughout(const Type& a, const Type& b,
-                                    FunctionRef<bool(const TypeData&, const TypeData&)> alike);
-
 // Equality for pools. The type must not have `no_compare`.
 [[nodiscard]] bool same_pooled_value(const Type& type, const void* a, const void* b);
 [[nodiscard]] std::uint32_t hash_pooled_value(const Type& type, const void* value);

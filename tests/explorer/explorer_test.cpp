@@ -15,8 +15,8 @@
 
 #include <tarn/explorer.hpp>
 
-#include "explorer/guard.hpp"
-#include "explorer/router.hpp"
+#include "../../lib/explorer/guard.hpp"
+#include "../../lib/explorer/router.hpp"
 #include "support/errors.hpp"
 #include "support/failures.hpp"
 

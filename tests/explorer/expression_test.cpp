@@ -1,6 +1,4 @@
 // The query language, on a ledger of run-time types.
-#include "explorer/expression.hpp"
-
 #include <bitset>
 #include <random>
 #include <string>
@@ -8,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include <tarn/inspect/expression.hpp>
 #include <tarn/io.hpp>
 
 #include "support/errors.hpp"
@@ -48,7 +47,7 @@ Ledger make_world() {
 
 std::vector<Entity> matches_of(const Ledger& ledger, std::string_view query) {
   std::vector<Entity> entities = by_id::all_entities(ledger);
-  detail::explorer::keep_matches(ledger, query, entities);
+  detail::inspect::keep_matches(ledger, query, entities);
   return entities;
 }
 

@@ -1,7 +1,7 @@
 explorer_tests = executable(
   'explorer-tests',
   files('expression_test.cpp', 'explorer_test.cpp'),
-  dependencies: [test_dep, tarn_explorer_parts_dep],
+  dependencies: [test_dep, tarn_explorer_dep],
 )
 test('explorer', explorer_tests, protocol: 'gtest', timeout: 300)
 

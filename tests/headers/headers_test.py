@@ -23,9 +23,9 @@ PUBLIC = ROOT / "include" / "tarn"
 HEADERS = sorted([*PUBLIC.rglob("*.hpp"), *PUBLIC.rglob("*.h")])
 ENTRY_HEADERS = [*sorted(PUBLIC.glob("*.h*")), PUBLIC / "testing" / "conformance.hpp"]
 
-# A file includes only from its own folder and those before it.
+# A file includes only from its own folder and the public headers of those before it.
 LAYOUT = ("core", "storage", "state", "query", "ledger", "schedule", "lifecycle", "reflect", "c",
-          "io", "explorer", "testing")
+          "io", "inspect", "explorer", "testing")
 # Any other header at the top belongs to the folder of its name.
 TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "tarn.h": "c"}
 # What a folder may name beside the standard library and Boost's header-only parts.
@@ -49,8 +49,7 @@ def misplaced_includes(file: Path, text: str) -> list[str]:
 
     def allowed(opening: str, name: str) -> bool:
         if opening == '"':
-            target = (file.parent / name).resolve()
-            return not is_public and LAYOUT.index(folder_of(target)) <= LAYOUT.index(folder)
+            return not is_public and ("/" not in name or name == "../reflect/pool_editor.hpp")
         if name.startswith("tarn/"):
             return LAYOUT.index(folder_of(PUBLIC.parent / name)) <= LAYOUT.index(folder)
         return all(folder in users and (folder == "testing" or not is_public)
@@ -96,6 +95,15 @@ class Layout(unittest.TestCase):
         found = {str(file): misplaced_includes(file, file.read_text("utf-8")) for file in files}
         self.assertEqual({file: names for file, names in found.items() if names}, {})
 
+    def test_no_program_includes_a_private_header_of_the_library(self) -> None:
+        private = {f"{file.parent.name}/{file.name}" for file in (ROOT / "lib").rglob("*.hpp")}
+        self.assertIn("explorer/router.hpp", private)
+        found = [(str(file), name) for top in ("tools", "bench", "docs")
+                 for file in (ROOT / top).rglob("*.[ch]pp")
+                 for _, name in INCLUDE.findall(file.read_text("utf-8"))
+                 if not name.startswith("tarn/") and "/".join(name.split("/")[-2:]) in private]
+        self.assertEqual(found, [])
+
     def test_each_kind_of_wrong_include_is_caught(self) -> None:
         for file, line in (
             ("include/tarn/state/world.hpp", "<tarn/ledger/ledger.hpp>"),
@@ -103,6 +111,8 @@ class Layout(unittest.TestCase):
             ("include/tarn/tarn.hpp", "<tarn/reflect.hpp>"),
             ("include/tarn/io/json.hpp", "<boost/json.hpp>"),
             ("lib/reflect/type.cpp", '"../io/text.hpp"'),
+            ("lib/io/shapes.cpp", '"../reflect/type_graph.hpp"'),
+            ("lib/explorer/call.cpp", '"io/bytes.hpp"'),
             ("lib/reflect/type.cpp", "<boost/json/value.hpp>"),
         ):
             self.assertEqual(misplaced_includes(ROOT / file, f"#include {line}"), [line[1:-1]])

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include <tarn/inspect/ids.hpp>
+#include <tarn/io/text.hpp>
+
 #include "commands.hpp"
 #include "console/serve.hpp"
-#include "explorer/target.hpp"
-#include "io/text.hpp"
 
 namespace command {
 namespace {
@@ -78,7 +79,7 @@ class WordReader {
     } else if (word == "--write") {
       arguments.write = true;
     } else if (name == "--limit") {
-      arguments.limit = number(tarn::detail::explorer::parse_number<std::size_t>, "a whole number");
+      arguments.limit = number(tarn::detail::inspect::parse_number<std::size_t>, "a whole number");
     } else if (name == "--port") {
       arguments.port = number(console::parse_port, "a number from 0 to 65535");
     } else {

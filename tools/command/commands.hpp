@@ -4,12 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include <tarn/inspect/json.hpp>
+
 #include "arguments.hpp"
-#include "explorer/json.hpp"
 
 namespace command {
 
-namespace explorer = tarn::detail::explorer;
+namespace inspect = tarn::detail::inspect;
 
 void run_help(const Arguments& arguments);
 void run_version(const Arguments& arguments);

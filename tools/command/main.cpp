@@ -2,8 +2,9 @@
 #include <exception>
 #include <iostream>
 
+#include <tarn/io/text.hpp>
+
 #include "commands.hpp"
-#include "explorer/message.hpp"
 #include "print.hpp"
 
 namespace command {
@@ -12,7 +13,7 @@ void run_help(const Arguments& /*arguments*/) { std::cout << usage; }
 
 void run_version(const Arguments& arguments) {
   if (arguments.json) {
-    print_json([](explorer::JsonObject& json) { json.text("version", TARN_COMMAND_VERSION); });
+    print_json([](inspect::JsonObject& json) { json.text("version", TARN_COMMAND_VERSION); });
   } else {
     std::cout << "tarn " TARN_COMMAND_VERSION "\n";
   }
@@ -30,6 +31,6 @@ int main(int argc, char** argv) try {
   command::print_notice(std::string(error.what()) + "; see tarn --help");
   return 2;
 } catch (const std::exception& error) {
-  command::print_notice(command::explorer::cause_of(error));
+  command::print_notice(tarn::detail::io::cause_of(error));
   return 1;
 }

@@ -10,7 +10,7 @@ tarn_command = executable(
   'serve.cpp',
   'stats.cpp',
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [console_dep, tarn_explorer_parts_dep],
+  dependencies: [console_dep, tarn_explorer_dep],
   install: installs,
   install_rpath: get_option('default_library') == 'static' ? '' : installed_libdir,
 )

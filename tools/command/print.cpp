@@ -4,10 +4,10 @@
 
 namespace command {
 
-void print_json(tarn::detail::explorer::JsonObject::Fill fill) {
+void print_json(tarn::detail::inspect::JsonObject::Fill fill) {
   const auto sink = [](std::string_view bytes) { std::cout << bytes; };
   tarn::detail::io::Output out(sink);
-  tarn::detail::explorer::JsonObject::write(out, fill);
+  tarn::detail::inspect::JsonObject::write(out, fill);
   out.put('\n');
   out.flush();
 }

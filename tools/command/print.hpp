@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-#include "explorer/json.hpp"
+#include <tarn/inspect/json.hpp>
 
 namespace command {
 
 /// To standard output, as it is written: it may be of any size.
-void print_json(tarn::detail::explorer::JsonObject::Fill fill);
+void print_json(tarn::detail::inspect::JsonObject::Fill fill);
 
 /// To standard error, as a line that starts with "tarn: ".
 void print_notice(std::string_view message);

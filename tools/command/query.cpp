@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <iostream>
 
+#include <tarn/inspect/entity_json.hpp>
+#include <tarn/inspect/expression.hpp>
 #include <tarn/io/json.hpp>
+#include <tarn/io/shapes.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/reflect/relations.hpp>
 
 #include "commands.hpp"
-#include "explorer/entity_json.hpp"
-#include "explorer/expression.hpp"
-#include "explorer/message.hpp"
 #include "files.hpp"
-#include "io/shapes.hpp"
 #include "print.hpp"
 #include "progress.hpp"
 
@@ -21,10 +21,10 @@ namespace by_id = tarn::by_id;
 std::vector<tarn::Entity> find_matches(const tarn::Ledger& ledger, std::string_view query) try {
   const Progress progress("searching");
   std::vector<tarn::Entity> entities = by_id::all_entities(ledger);
-  explorer::keep_matches(ledger, query, entities);
+  inspect::keep_matches(ledger, query, entities);
   return entities;
 } catch (const tarn::Error& error) {
-  throw UsageError(explorer::cause_of(error));
+  throw UsageError(tarn::detail::io::cause_of(error));
 }
 
 /// `7v0  Health {"current": 40}  Frozen  tarn::ChildOf -> 2v0`
@@ -59,12 +59,12 @@ void run_query(const Arguments& arguments) {
   matches.resize(std::min(total, arguments.limit.value_or(total)));
 
   if (arguments.json) {
-    const explorer::EntityWriter writer(ledger);
-    print_json([&](explorer::JsonObject& json) {
+    const inspect::EntityWriter writer(ledger);
+    print_json([&](inspect::JsonObject& json) {
       json.number("total", total);
       if (arguments.count) return;
-      json.objects("items", matches, [&writer](explorer::JsonObject& item, tarn::Entity entity) {
-        writer.put_entity(item, entity, explorer::Shown::links);
+      json.objects("items", matches, [&writer](inspect::JsonObject& item, tarn::Entity entity) {
+        writer.put_entity(item, entity, inspect::Shown::links);
       });
     });
   } else if (arguments.count) {

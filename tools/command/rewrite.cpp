@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include <tarn/inspect/stats.hpp>
 #include <tarn/io/saves.hpp>
 #include <tarn/reflect/pools.hpp>
 
 #include "commands.hpp"
 #include "console/numbers.hpp"
-#include "explorer/stats.hpp"
 #include "files.hpp"
 #include "print.hpp"
 #include "progress.hpp"
@@ -25,7 +25,7 @@ struct Merge {
 tarn::Ledger with_gainers_pooled(const tarn::Ledger& ledger) {
   const Progress progress("pooling");
   tarn::Ledger pooled;
-  for (const auto& storage : explorer::measure(ledger, explorer::Detail::distinct).storages) {
+  for (const auto& storage : inspect::measure(ledger, inspect::Detail::distinct).storages) {
     if (!storage.would_gain_from_pooling()) continue;
     const tarn::TypeInfo& info = storage.info;
     tarn::by_id::register_component(pooled, {.name = info.name,
@@ -47,7 +47,7 @@ std::vector<Merge> merge_equal_pools(tarn::Ledger& ledger) {
     if (!info.comparable) continue;
     const std::size_t gone = tarn::by_id::make_unique(ledger, info.id);
     // Or the file would list each pool index that is now vacant.
-    if (gone != 0) explorer::shrink_storage(ledger, info.id);
+    if (gone != 0) inspect::shrink_storage(ledger, info.id);
     merges.push_back({info.name, info.pools, info.pools - gone});
   }
   return merges;
@@ -69,12 +69,12 @@ void finish(const Arguments& arguments, const tarn::Ledger& ledger,
   const std::optional<std::uintmax_t> bytes_out = size_of(out);
 
   if (arguments.json) {
-    return print_json([&](explorer::JsonObject& json) {
+    return print_json([&](inspect::JsonObject& json) {
       json.number("entities", ledger.size());
       json.number("bytes_in", bytes_in);
       json.number("bytes_out", bytes_out);
       if (merges == nullptr) return;
-      json.objects("components", *merges, [](explorer::JsonObject& item, const Merge& merge) {
+      json.objects("components", *merges, [](inspect::JsonObject& item, const Merge& merge) {
         item.text("name", merge.name);
         item.number("pools_before", merge.pools_before);
         item.number("pools_after", merge.pools_after);

@@ -12,7 +12,7 @@ namespace {
 
 void announce(const Arguments& arguments, const tarn::Explorer& server, std::size_t entities) {
   if (arguments.json) {
-    print_json([&](explorer::JsonObject& json) {
+    print_json([&](inspect::JsonObject& json) {
       json.text("url", server.url());
       json.number("port", server.port());
       json.flag("writable", arguments.write);

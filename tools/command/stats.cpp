@@ -1,7 +1,7 @@
-#include "explorer/stats.hpp"
-
 #include <algorithm>
 #include <iostream>
+
+#include <tarn/inspect/stats.hpp>
 
 #include "commands.hpp"
 #include "console/numbers.hpp"
@@ -24,7 +24,7 @@ std::string signed_cell(std::optional<std::int64_t> number) {
   return sign + with_commas(static_cast<std::size_t>(std::abs(*number)));
 }
 
-void print_storages(const explorer::Stats& stats) {
+void print_storages(const inspect::Stats& stats) {
   constexpr console::Align right = console::Align::right;
   console::Table table({{"storage"},
                         {"count", right},
@@ -35,14 +35,14 @@ void print_storages(const explorer::Stats& stats) {
                         {"could save", right},
                         {"name"}});
   for (const auto& [info, pooling_saves, distinct, could_save] : stats.storages) {
-    table.add({std::string(explorer::storage_name(info)), with_commas(info.count),
+    table.add({std::string(inspect::storage_name(info)), with_commas(info.count),
                with_commas(info.bytes), info.pooled ? with_commas(info.pools) : "-", cell(distinct),
                signed_cell(pooling_saves), cell(could_save), printable(info.name)});
   }
   if (!stats.storages.empty()) std::cout << '\n' << table;
 }
 
-void print_advice(const explorer::Stats& stats) {
+void print_advice(const inspect::Stats& stats) {
   std::cout << '\n';
   for (const auto& [info, pooling_saves, distinct, could_save] : stats.storages) {
     if (could_save.value_or(0) == 0) continue;
@@ -53,7 +53,7 @@ void print_advice(const explorer::Stats& stats) {
               << with_commas(info.pooled ? info.pools : info.count) << ", about "
               << count_of(*could_save, "byte") << " less.\n";
   }
-  if (std::ranges::none_of(stats.storages, &explorer::StorageStats::would_gain_from_pooling)) {
+  if (std::ranges::none_of(stats.storages, &inspect::StorageStats::would_gain_from_pooling)) {
     std::cout << "No plain component would gain from pooling.\n";
   }
 }
@@ -62,12 +62,12 @@ void print_advice(const explorer::Stats& stats) {
 
 void run_stats(const Arguments& arguments) {
   tarn::Ledger ledger = read_save(arguments.operands[0]);
-  const explorer::Stats stats = with_progress("comparing values", [&ledger] {
+  const inspect::Stats stats = with_progress("comparing values", [&ledger] {
     ledger.shrink_to_fit();
-    return explorer::measure(ledger, explorer::Detail::distinct);
+    return inspect::measure(ledger, inspect::Detail::distinct);
   });
   if (arguments.json) {
-    return print_json([&stats](explorer::JsonObject& json) { explorer::put_stats(json, stats); });
+    return print_json([&stats](inspect::JsonObject& json) { inspect::put_stats(json, stats); });
   }
   std::cout << count_of(stats.entities, "entity");
   if (stats.disabled + stats.prefabs != 0) {

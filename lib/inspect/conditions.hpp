@@ -10,10 +10,9 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/inspect/names.hpp>
 
-#include "names.hpp"
-
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 /// Good until the ledger next changes.
 using Condition = std::function<bool(Entity)>;
@@ -42,4 +41,4 @@ enum class Comparison : std::uint8_t {
 [[nodiscard]] Condition mentions(const Ledger& ledger, const TypeNames& names,
                                  std::string_view text);
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

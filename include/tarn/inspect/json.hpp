@@ -11,11 +11,10 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/function_ref.hpp>
+#include <tarn/io/json_writer.hpp>
 #include <tarn/reflect/type.hpp>
 
-#include "io/json_writer.hpp"
-
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 /// Each call adds a member. Bytes of a name or a text that are not UTF-8 become U+FFFD.
 class JsonObject {
@@ -67,4 +66,4 @@ class JsonObject {
 /// A whole document, which ends in a line break.
 [[nodiscard]] std::string json_object(JsonObject::Fill fill);
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

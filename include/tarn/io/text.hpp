@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -24,5 +25,8 @@ namespace tarn::detail::io {
 [[nodiscard]] std::string_view trimmed(std::string_view text) noexcept;
 /// For a message: in quotes, without control characters, and cut short if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
+
+/// `what()`, without the "tarn: " that the library's errors start with.
+[[nodiscard]] std::string cause_of(const std::exception& error);
 
 }  // namespace tarn::detail::io

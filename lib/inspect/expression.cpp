@@ -1,5 +1,3 @@
-#include "expression.hpp"
-
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -7,13 +5,13 @@
 #include <utility>
 
 #include <tarn/core/error.hpp>
+#include <tarn/inspect/expression.hpp>
+#include <tarn/inspect/ids.hpp>
+#include <tarn/io/text.hpp>
 
 #include "conditions.hpp"
-#include "io/text.hpp"
-#include "message.hpp"
-#include "target.hpp"
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 /// The longer of two that start alike comes first.
@@ -88,7 +86,7 @@ class QueryParser {
       return comparison ? compares(*ledger_, type, path, *comparison, operand)
                         : has_type(*ledger_, type);
     } catch (const Error& error) {
-      fail(start, cause_of(error));
+      fail(start, io::cause_of(error));
     }
   }
 
@@ -173,4 +171,4 @@ void keep_matches(const Ledger& ledger, std::string_view query, std::vector<Enti
   std::erase_if(entities, [&matches](Entity entity) { return !matches(entity); });
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

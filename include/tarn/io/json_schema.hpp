@@ -9,10 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <tarn/io/json_document.hpp>
+#include <tarn/io/json_writer.hpp>
 #include <tarn/reflect/schema.hpp>
-
-#include "json_document.hpp"
-#include "json_writer.hpp"
 
 namespace tarn::detail::io {
 

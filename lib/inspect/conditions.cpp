@@ -8,18 +8,17 @@
 #include <variant>
 #include <vector>
 
+#include <tarn/inspect/ids.hpp>
 #include <tarn/io/json.hpp>
+#include <tarn/io/json_writer.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/relations.hpp>
 #include <tarn/reflect/schema.hpp>
 
-#include "io/json_writer.hpp"
-#include "io/text.hpp"
-#include "message.hpp"
 #include "parts.hpp"
-#include "target.hpp"
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 using ValueTest = std::function<bool(const void* value)>;
@@ -56,7 +55,7 @@ Value operand_as(const Type& type, std::string_view operand) {
   try {
     from_json(value.ref(), io::Output::gather(quote), {.name = "operand"});
   } catch (const Error& error) {
-    const std::string cause = cause_of(error);
+    const std::string cause = io::cause_of(error);
     raise(ErrorCode::invalid_argument, {cause.substr(cause.find(' ') + 1)});  // without its place
   }
   return value;
@@ -202,4 +201,4 @@ Condition mentions(const Ledger& ledger, const TypeNames& names, std::string_vie
   };
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -1,5 +1,3 @@
-#include "stats.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <tuple>
@@ -7,14 +5,15 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/core/hash.hpp>
+#include <tarn/inspect/stats.hpp>
+#include <tarn/io/shapes.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/pools.hpp>
 
-#include "io/shapes.hpp"
 #include "parts.hpp"
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 void hash_described(Hasher& hasher, const Type& type, const void* value) {
@@ -137,4 +136,4 @@ std::string_view storage_name(const TypeInfo& info) noexcept {
   return info.pooled ? "pooled" : "plain";
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -9,7 +9,7 @@
 #include <tarn/fwd.hpp>
 #include <tarn/reflect/registry.hpp>
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 struct NamedType : TypeInfo {
   /// False for a built-in or reflected type that the ledger has not used. It has no `id` yet.
@@ -37,4 +37,4 @@ class TypeNames {
 /// "Position" for "game::Position".
 [[nodiscard]] std::string_view unqualified(std::string_view name) noexcept;
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

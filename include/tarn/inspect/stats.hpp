@@ -9,11 +9,10 @@
 #include <vector>
 
 #include <tarn/fwd.hpp>
+#include <tarn/inspect/json.hpp>
 #include <tarn/reflect/registry.hpp>
 
-#include "json.hpp"
-
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 struct StorageStats {
   TypeInfo info;
@@ -50,4 +49,4 @@ void shrink_storage(Ledger& ledger, ComponentId id);
 /// "plain", "pooled" or "relation".
 [[nodiscard]] std::string_view storage_name(const TypeInfo& info) noexcept;
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -7,7 +7,7 @@
 
 #include <tarn/reflect/type.hpp>
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 [[nodiscard]] inline const std::string& string_at(const void* value) noexcept {
   return *static_cast<const std::string*>(value);
@@ -29,4 +29,4 @@ bool any_part(const Type& type, const void* value, const Test& test) {
   return false;
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -13,8 +13,7 @@
 #include <vector>
 
 #include <tarn/io/options.hpp>
-
-#include "reading.hpp"
+#include <tarn/io/reading.hpp>
 
 namespace tarn::detail::io {
 

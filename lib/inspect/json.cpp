@@ -1,11 +1,10 @@
-#include "json.hpp"
-
 #include <algorithm>
 
-#include "io/json_values.hpp"
-#include "io/text.hpp"
+#include <tarn/inspect/json.hpp>
+#include <tarn/io/json_values.hpp>
+#include <tarn/io/text.hpp>
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 std::string as_utf8(std::string_view bytes) {
@@ -49,4 +48,4 @@ std::string json_object(JsonObject::Fill fill) {
   });
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -1,11 +1,10 @@
 // Values of any `Type`, to and from JSON.
 #pragma once
 
+#include <tarn/io/json_document.hpp>
+#include <tarn/io/output.hpp>
+#include <tarn/io/reading.hpp>
 #include <tarn/reflect/type.hpp>
-
-#include "json_document.hpp"
-#include "output.hpp"
-#include "reading.hpp"
 
 namespace tarn::detail::io {
 

@@ -1,14 +1,12 @@
-#include "names.hpp"
-
 #include <algorithm>
 #include <string>
 
+#include <tarn/inspect/names.hpp>
+#include <tarn/io/text.hpp>
+#include <tarn/reflect/builtins.hpp>
 #include <tarn/reflect/resources.hpp>
 
-#include "io/text.hpp"
-#include "reflect/builtins.hpp"
-
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 /// The first few names, for a message.
@@ -67,4 +65,4 @@ std::string_view unqualified(std::string_view name) noexcept {
   return colons != std::string_view::npos ? name.substr(colons + 2) : name;
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

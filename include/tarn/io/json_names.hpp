@@ -7,8 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "json_document.hpp"
-#include "text.hpp"
+#include <tarn/io/json_document.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 

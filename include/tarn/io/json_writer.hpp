@@ -6,8 +6,7 @@
 #include <string_view>
 
 #include <tarn/core/entity.hpp>
-
-#include "output.hpp"
+#include <tarn/io/output.hpp>
 
 namespace tarn::detail::io {
 

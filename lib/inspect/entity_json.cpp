@@ -1,19 +1,18 @@
-#include "entity_json.hpp"
-
 #include <algorithm>
 #include <array>
 
+#include <tarn/inspect/entity_json.hpp>
+#include <tarn/inspect/ids.hpp>
+#include <tarn/inspect/names.hpp>
+#include <tarn/io/shapes.hpp>
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/pools.hpp>
 #include <tarn/reflect/relations.hpp>
 
-#include "io/shapes.hpp"
-#include "io/text.hpp"
-#include "names.hpp"
 #include "parts.hpp"
-#include "target.hpp"
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 namespace {
 
 bool means_a_name(std::string_view word) noexcept {
@@ -127,4 +126,4 @@ void EntityWriter::put_links(JsonObject& json, Entity entity) const {
   }
 }
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -11,7 +11,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
 
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 /// Terms, with each `!` and each pair of brackets as one. It bounds the work for an entity.
 inline constexpr std::size_t most_terms = 64;
@@ -20,4 +20,4 @@ inline constexpr std::size_t most_terms = 64;
 /// or does not fit the ledger's types, throws `ErrorCode::invalid_argument` and names the column.
 void keep_matches(const Ledger& ledger, std::string_view query, std::vector<Entity>& entities);
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect

@@ -7,11 +7,10 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/inspect/json.hpp>
 #include <tarn/reflect/registry.hpp>
 
-#include "json.hpp"
-
-namespace tarn::detail::explorer {
+namespace tarn::detail::inspect {
 
 /// Each shows what those before it do.
 enum class Shown : std::uint8_t { names, values, links };
@@ -36,4 +35,4 @@ class EntityWriter {
   std::vector<TypeInfo> types_;  // by id
 };
 
-}  // namespace tarn::detail::explorer
+}  // namespace tarn::detail::inspect
