@@ -212,6 +212,24 @@ void withdraw(World& world, std::span<const Placement> placed, std::span<const E
   }
 }
 
+/// A type keeps its own order unless the file has one for it.
+void install_row_orders(World& world, std::span<const Placement> placed,
+                        std::optional<std::uint64_t> wait) {
+  std::vector<OrderState> states;
+  for (const auto& column : world.types.all()) states.push_back({.order = column->row_order});
+  for (const auto& [section, column] : placed) {
+    if (column == nullptr || column->as_component() == nullptr) continue;
+    if (!wait && section->order.order == RowOrder::aligned) continue;
+    OrderState& state = states[static_cast<std::size_t>(column->id())] = section->order;
+    const bool is_pooled = column->as_component()->pools() != nullptr;
+    if (state.order == RowOrder::by_pool && !is_pooled) state.order = RowOrder::aligned;
+  }
+  const auto state_of = [&](const Column& column) {
+    return states[static_cast<std::size_t>(column.id())];
+  };
+  resume_alignment(world, wait.value_or(0), state_of, nullptr);
+}
+
 }  // namespace
 
 void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
@@ -230,6 +248,7 @@ void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
   install_all(world, placed, Arrival::load);
   for (const Entity entity : file.population.doomed) world.requests.destroy_later(entity);
   world.requests.reset = file.population.reset;
+  install_row_orders(world, placed, file.population.alignment_wait);
   install_resources(world, placed, Arrival::load);
   undo.dismiss();
 

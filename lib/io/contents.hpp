@@ -4,12 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/io/reading.hpp>
 #include <tarn/reflect/type.hpp>
@@ -44,6 +46,8 @@ struct Population {
   std::int32_t first_generation = 0;
   Numbers<Entity> doomed;
   bool reset = false;
+  /// Without it, the file says nothing of who orders rows.
+  std::optional<std::uint64_t> alignment_wait;
 
   [[nodiscard]] Entity at(std::uint32_t index) const noexcept {
     return Entity(index, static_cast<std::uint32_t>(slots[index]));
@@ -63,6 +67,7 @@ struct Section {
   std::string name;
   TypeRole role = TypeRole::component;
   Policy policy{};
+  OrderState order{};
   bool pooled = false;
   bool interns_on_write = false;
   const Type* type = nullptr;  ///< of the values as the file has them; JSON need not say

@@ -139,6 +139,10 @@ Outgoing::Outgoing(const World& world) {
     OutgoingSection& section = sections.back();
     section.column = column.get();
     section.policy = column->policy();
+    section.order = order_state(world, *column);
+    if (world.aligner || section.order != OrderState{}) {
+      population.alignment_wait = alignment_wait(world);
+    }
     if (relation != nullptr) {
       describe_relation(section, relation->links(), section.policy.exclusive);
     } else {

@@ -29,6 +29,17 @@ Cleanup cleanup_in(JsonValue object, std::string_view name) {
   return chooses(object, name, "remove", "destroy") ? Cleanup::destroy : Cleanup::remove;
 }
 
+std::uint64_t count_in(JsonValue object, std::string_view name) {
+  const std::optional<JsonValue> given = find_member(object, name);
+  return given ? read_whole(*given, 0, std::uint64_t{1} << 53U) : 0;
+}
+
+RowOrder row_order_in(JsonValue object, bool pooled) {
+  const std::optional<JsonValue> given = find_member(object, "row_order");
+  if (pooled && given && same_but_for_case(given->text(), "by_pool")) return RowOrder::by_pool;
+  return chooses(object, "row_order", "aligned", "kept") ? RowOrder::kept : RowOrder::aligned;
+}
+
 void read_options(Reading& reading, JsonValue json, Section& section) {
   if (section.role == TypeRole::resource) return check_members(reading, json, {"type", "value"});
   section.policy.on_delete = cleanup_in(json, "on_delete");
@@ -43,10 +54,12 @@ void read_options(Reading& reading, JsonValue json, Section& section) {
   }
   check_members(reading, json,
                 {"type", "inheritance", "on_delete", "storage", "dedup", "last_serial", "pools",
-                 "vacant_pools", "rows", "disabled", "timers"});
+                 "vacant_pools", "rows", "disabled", "timers", "row_order", "added", "erased"});
   if (chooses(json, "inheritance", "copy", "shared")) section.policy.inheritance = Inherit::shared;
   section.pooled = chooses(json, "storage", "plain", "pooled");
   section.interns_on_write = section.pooled && chooses(json, "dedup", "on_request", "on_write");
+  section.order = {row_order_in(json, section.pooled), count_in(json, "added"),
+                   count_in(json, "erased")};
   if (const auto serial = find_member(json, "last_serial")) {
     section.layout.last_serial = read_integer<std::uint32_t>(*serial);
   }
@@ -77,12 +90,13 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
   check_version(read_integer<std::uint64_t>(version), version);
   check_members(intake.reading, root,
                 {"format", "version", "types", "entities", "vacant", "destroy_later",
-                 "first_generation", "reset", "components", "relations", "resources"});
+                 "first_generation", "reset", "alignment", "components", "relations", "resources"});
   if (const auto generation = find_member(root, "first_generation")) {
     file.population.first_generation =
         static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
   }
   file.population.reset = flag_in(root, "reset");
+  if (find_member(root, "alignment")) file.population.alignment_wait = count_in(root, "alignment");
 }
 
 void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {

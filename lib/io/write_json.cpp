@@ -23,6 +23,10 @@ void put_options(JsonBlock& block, const Section& section) {
   option(policy.acyclic, "acyclic", "true");
   option(section.pooled, "storage", R"("pooled")");
   option(section.interns_on_write, "dedup", R"("on_write")");
+  option(section.order.order == RowOrder::kept, "row_order", R"("kept")");
+  option(section.order.order == RowOrder::by_pool, "row_order", R"("by_pool")");
+  if (section.order.added != 0) put_number(block.member("added"), section.order.added);
+  if (section.order.erased != 0) put_number(block.member("erased"), section.order.erased);
   if (section.pooled) {
     put_number(block.member("last_serial"), std::uint64_t{section.layout.last_serial});
   }
@@ -129,6 +133,7 @@ void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> p
     put_number(root.member("first_generation"), std::int64_t{save.population.first_generation});
   }
   if (save.population.reset) root.member("reset").put("true");
+  if (const auto wait = save.population.alignment_wait) put_number(root.member("alignment"), *wait);
 
   for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {
     if (std::ranges::count(save.sections, role, &Section::role) == 0) continue;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/checkpoint.hpp>
 #include <tarn/ledger/ledger.hpp>
@@ -17,6 +18,7 @@ struct Snapshot {
     Recipe recipe;
     std::unique_ptr<Backup> contents{};  // may be null if there is no value
     HiddenRows hidden{Memory{}};
+    OrderState order{};
   };
 
   Modules modules;
@@ -25,6 +27,7 @@ struct Snapshot {
   std::vector<Type> types;
   FrameRequests requests{Memory{}};
   std::vector<std::unique_ptr<ResourceSlot>> resources;
+  AlignmentBackup alignment;
   bool complete = false;
 };
 
@@ -56,6 +59,7 @@ void save_types(const World& world, std::vector<Snapshot::Type>& types) {
         type.recipe.key == column.recipe.key && type.recipe.arguments == column.recipe.arguments;
     if (!same_kind) type.contents.reset();
     type.recipe = column.recipe;
+    type.order = order_state(world, column);
     column.save(type.contents, Memory{});
     if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden();
   }
@@ -158,13 +162,17 @@ void load(World& world, const Snapshot& snapshot) {
     world.entities.release_all();
     world.requests = FrameRequests(world.memory);
   });
-  for (const auto& column : world.types.all()) {
-    const auto is_this = [&](const auto& type) {
-      return world.types.find(type.recipe) == &*column;
-    };
-    load_type(*column,
-              counterpart(snapshot.types, static_cast<std::size_t>(column->id()), is_this));
-  }
+  const auto saved_as = [&](const Column& column) {
+    const auto is_this = [&](const auto& type) { return world.types.find(type.recipe) == &column; };
+    return counterpart(snapshot.types, static_cast<std::size_t>(column.id()), is_this);
+  };
+  for (const auto& column : world.types.all()) load_type(*column, saved_as(*column));
+  const auto order_of = [&](const Column& column) {
+    const Snapshot::Type* type = saved_as(column);
+    return type != nullptr ? type->order : OrderState{};
+  };
+  const auto& [wait, blocks] = snapshot.alignment;
+  resume_alignment(world, wait, order_of, same_ids ? &blocks : nullptr);
   if (!same_ids) mark_holders(world);
   world.requests = snapshot.requests;
   load_resources(world, snapshot.resources);
@@ -196,7 +204,8 @@ bool Checkpoint::empty() const noexcept { return !snapshot_ || !snapshot_->compl
 
 std::size_t Checkpoint::memory_usage() const noexcept {
   if (!snapshot_) return 0;
-  std::size_t bytes = snapshot_->entities.memory_usage() + snapshot_->requests.memory_usage();
+  std::size_t bytes = snapshot_->entities.memory_usage() + snapshot_->requests.memory_usage() +
+                      snapshot_->alignment.blocks.memory_usage();
   for (const auto& type : snapshot_->types) {
     bytes += type.hidden.memory_usage() + (type.contents ? type.contents->memory_usage() : 0);
   }
@@ -221,6 +230,7 @@ void Ledger::checkpoint(Checkpoint& into) const {
   const auto declarations = world_->types.declarations();
   snapshot.declarations.assign(declarations.begin(), declarations.end());
   detail::save_types(*world_, snapshot.types);
+  snapshot.alignment.save(*world_);
   snapshot.requests = world_->requests;
   detail::save_resources(*world_, snapshot.resources);
   snapshot.complete = true;

@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 namespace tarn {
@@ -49,6 +50,7 @@ void Ledger::end_frame() {
     errors.attempt([&] { destroy_all_but_prefabs(world, errors); });
     world.on_reset.emit({}, errors);
   }
+  errors.attempt([&] { detail::align_rows(world); });
   errors.rethrow();
 }
 

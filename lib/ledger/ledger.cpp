@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 namespace tarn {
@@ -79,7 +80,8 @@ void Ledger::shrink_to_fit() {
 
 std::size_t Ledger::memory_usage() const noexcept {
   return world_->entities.memory_usage() + world_->types.memory_usage() +
-         world_->requests.memory_usage() + world_->queue.memory_usage();
+         world_->requests.memory_usage() + world_->queue.memory_usage() +
+         detail::alignment_bytes(*world_);
 }
 
 }  // namespace tarn

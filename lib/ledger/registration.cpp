@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/ledger/registration.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/state/declaration.hpp>
@@ -92,6 +93,7 @@ void drop(World& world, Column& column) {
   // What a hook has added meanwhile is a new use of the type, which then keeps its options.
   if (column.indices().empty()) {
     column.load(nullptr);
+    set_row_order(world, column, RowOrder::aligned);
     for (const auto& other : world.types.all()) {
       if (auto* dependent = other->as_component()) dependent->forget_requirements_of(column);
     }

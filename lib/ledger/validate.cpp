@@ -1,3 +1,4 @@
+#include <tarn/align/alignment.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/state/relation_column.hpp>
 
@@ -29,6 +30,7 @@ void validate_hidden(const detail::ComponentColumn& column) {
 
 void Ledger::validate() const {
   world_->entities.validate();
+  detail::validate_alignment(*world_);
   for (const auto& column : world_->types.all()) {
     column->validate();
     validate_holders(*world_, *column, column->indices());

@@ -92,6 +92,17 @@ void RuntimeArray::repeat(std::size_t row, std::size_t count) {
   for (; count != 0; --count) cells_.append_copy(*type_, memory_, (*this)[row]);
 }
 
+void RuntimeArray::swap_rows(std::size_t a, std::size_t b) {
+  if (type_->is_plain()) {
+    auto* first = static_cast<std::byte*>((*this)[a]);
+    std::swap_ranges(first, first + type_->size(), static_cast<std::byte*>((*this)[b]));
+    return;
+  }
+  const ValueBox held = ValueBox::moved_from(internals(*type_).ops, (*this)[a]);
+  assign(a, (*this)[b]);
+  assign(b, held.get());
+}
+
 void RuntimeArray::erase(std::size_t row) {
   const std::size_t last = size() - 1;
   if (row != last) assign(row, (*this)[last]);

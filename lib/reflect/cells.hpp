@@ -59,6 +59,7 @@ class RuntimeArray {
   void assign(std::size_t row, void* value) { move_over(*type_, (*this)[row], value); }
   /// The last row fills the gap.
   void erase(std::size_t row);
+  void swap_rows(std::size_t a, std::size_t b);
   void truncate(std::size_t count) noexcept { cells_.truncate(*type_, count); }
   void copy_from(const RuntimeArray& other) { cells_.copy_from(*type_, memory_, other.cells_); }
 

@@ -50,6 +50,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
         rows_(memory),
         values_(spec_->type, memory) {
     set_indices(rows_);
+    can_align = holds_data(*spec_);
     if (spec_->on_create) {
       on_create = [](const ComponentColumn& column, void* value, Entity entity) {
         static_cast<const RuntimeColumn&>(column).spec_->on_create(value, entity);
@@ -90,6 +91,10 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
 
   void erase_rows(Entity entity) override {
     rows_.erase(entity.index(), [this](std::size_t row) { values_.erase(row); });
+  }
+
+  void swap_rows(std::size_t a, std::size_t b) override {
+    rows_.swap_rows(a, b, [&] { values_.swap_rows(a, b); });
   }
 
   void clear_rows() override { truncate(0); }

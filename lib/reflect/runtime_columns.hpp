@@ -20,6 +20,10 @@ struct RuntimeSpec {
   std::function<void(void*)> on_destroy{};
 };
 
+[[nodiscard]] inline bool holds_data(const RuntimeSpec& spec) noexcept {
+  return spec.type->kind() != Kind::structure || !spec.type->fields().empty();
+}
+
 using SharedSpec = std::shared_ptr<const RuntimeSpec>;
 
 [[nodiscard]] inline SharedSpec spec_in(const Recipe& recipe) noexcept {

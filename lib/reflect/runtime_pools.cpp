@@ -114,6 +114,7 @@ class RuntimePooledColumn final : public ComponentColumn {
     set_pools(store_.table);
     pool_ops = &pool_ops_;
     writable = false;
+    can_align = holds_data(*spec);
   }
 
   [[nodiscard]] void* value_at(std::size_t row) const override {
@@ -141,6 +142,7 @@ class RuntimePooledColumn final : public ComponentColumn {
   void clear_rows() override {
     store_.table.clear([this](std::uint32_t pool) { store_.drop(pool); });
   }
+  void swap_rows(std::size_t a, std::size_t b) override { store_.table.swap_rows(a, b); }
   void shrink_to_fit() override { store_.compact(); }
   [[nodiscard]] std::size_t memory_usage() const noexcept override { return store_.memory_usage(); }
   void validate() const override { store_.validate(); }

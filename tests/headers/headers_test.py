@@ -24,7 +24,7 @@ HEADERS = sorted([*PUBLIC.rglob("*.hpp"), *PUBLIC.rglob("*.h")])
 ENTRY_HEADERS = [*sorted(PUBLIC.glob("*.h*")), PUBLIC / "testing" / "conformance.hpp"]
 
 # A file includes only from its own folder and the public headers of those before it.
-LAYOUT = ("core", "storage", "state", "query", "ledger", "schedule", "lifecycle", "reflect", "c",
+LAYOUT = ("core", "storage", "state", "align", "query", "ledger", "schedule", "lifecycle", "reflect", "c",
           "io", "inspect", "explorer", "testing")
 # Any other header at the top belongs to the folder of its name.
 TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "tarn.h": "c"}

@@ -48,6 +48,12 @@ void swap_values(T& a, T& b) {
   move_over(b, held);
 }
 
+/// Whether `swap_values` cannot throw, and so cannot lose a value.
+template <class T>
+inline constexpr bool swaps_safely =
+    std::is_nothrow_move_constructible_v<T> &&
+    (std::is_nothrow_move_assignable_v<T> || !std::is_move_assignable_v<T>);
+
 /// `value` as the source of a move that leaves it intact if it throws, where the type allows that.
 template <class T>
 [[nodiscard]] decltype(auto) move_if_safe(T& value) noexcept {

@@ -370,6 +370,8 @@ class Ledger {
           &batch.template of<Others>().indices()...};
       const auto [order, shared] =
           detail::align(leader.indices(), by_pool ? leader.pools() : nullptr, others);
+      detail::set_row_order(*world_, leader, RowOrder::kept);
+      (detail::set_row_order(*world_, batch.template of<Others>(), RowOrder::kept), ...);
       leader.storage.permute(order);
       (detail::follow(batch.template of<Others>().storage, leader.indices(), shared), ...);
     }

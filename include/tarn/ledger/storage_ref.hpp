@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/core/handle.hpp>
 #include <tarn/fwd.hpp>
@@ -81,18 +82,23 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
 
   void clear() const { detail::remove_from_all(world(), column()); }
   void swap_rows(std::size_t a, std::size_t b) const {
-    idle("swap_rows").swap_rows(this->existing(a), this->existing(b));
+    reordered("swap_rows").swap_rows(this->existing(a), this->existing(b));
   }
   void swap_order(Entity a, Entity b) const {
-    idle("swap_order").swap_order(this->living(a), this->living(b));
+    reordered("swap_order").swap_order(this->living(a), this->living(b));
   }
-  void permute(const Permutation& order) const { idle("permute").permute(order); }
+  void permute(const Permutation& order) const { reordered("permute").permute(order); }
   template <std::predicate<const T&, const T&> Less = std::less<>>
   void sort(Less less = {}) const {
-    auto& sorted = idle("sort");
+    auto& sorted = reordered("sort");
     detail::Deferral deferral(world().queue);
     sorted.sort(std::move(less));
     deferral.close();
+  }
+  /// Those four set it to `RowOrder::kept`.
+  void set_row_order(RowOrder order) const {
+    world().queue.check_idle("set_row_order");
+    detail::set_row_order(world(), column(), order);
   }
   void reserve(std::size_t rows) const { idle("reserve").reserve(rows); }
   void shrink_to_fit() const { idle("shrink_to_fit").shrink_to_fit(); }
@@ -183,6 +189,11 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
 
   [[nodiscard]] storage_for_t<T>& idle(std::string_view call) const {
     world().queue.check_idle(call);
+    return storage();
+  }
+  [[nodiscard]] storage_for_t<T>& reordered(std::string_view call) const {
+    world().queue.check_idle(call);
+    detail::set_row_order(world(), column(), RowOrder::kept);
     return storage();
   }
 };

@@ -28,6 +28,7 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
     return column_ != nullptr ? column_->storage : raw_once_registered();
   }
 
+  [[nodiscard]] RowOrder row_order() const noexcept { return column_->row_order; }
   [[nodiscard]] std::size_t size() const { return raw().size(); }
   [[nodiscard]] bool empty() const { return raw().empty(); }
   [[nodiscard]] const SparseIntSet& indices() const { return raw().indices(); }

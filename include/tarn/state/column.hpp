@@ -115,6 +115,8 @@ class Column {
       show_departed(index);
   }
 
+  /// Only for a column that `can_align`.
+  virtual void swap_rows(std::size_t /*a*/, std::size_t /*b*/) {}
   virtual void shrink_to_fit() = 0;
   [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
   virtual void validate() const = 0;
@@ -135,6 +137,9 @@ class Column {
   bool open_to_options = false;
   /// The program has registered it, rather than only used it, so a file cannot change its options.
   bool options_chosen = false;
+  /// It holds data, which a swap cannot lose.
+  bool can_align = false;
+  RowOrder row_order = RowOrder::aligned;
 
  protected:
   enum class Kind : std::uint8_t { component, relation };

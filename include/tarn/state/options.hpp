@@ -21,6 +21,13 @@ enum class Cleanup : std::uint8_t {
   destroy,  ///< it is destroyed
 };
 
+/// Who decides the order of a storage's rows.
+enum class RowOrder : std::uint8_t {
+  aligned,  ///< `end_frame` keeps entities with the same types side by side
+  by_pool,  ///< the same, and side by side only with the members of their pool
+  kept,     ///< the program: `end_frame` moves no row
+};
+
 struct ComponentOptions {
   std::string name{};  ///< for errors, printing and files; by default the C++ name
   Inherit inheritance = Inherit::copy;

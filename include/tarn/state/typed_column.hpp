@@ -126,6 +126,7 @@ class TypedColumn final : public ComponentColumn {
       : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
     set_indices(storage.indices());
     writable = WritableStorage<Store>;
+    can_align = !Tag<T> && (!std::same_as<Store, Component<T>> || swaps_safely<T>);
     if constexpr (Pooled<T>) {
       static constexpr PoolOps typed = make_pool_ops<T>();
       set_pools(PoolAccess::store(storage).table);
@@ -222,6 +223,7 @@ class TypedColumn final : public ComponentColumn {
 
   void erase_rows(Entity entity) override { storage.remove(entity); }
   void clear_rows() override { storage.clear(); }
+  void swap_rows(std::size_t a, std::size_t b) override { storage.swap_rows(a, b); }
   void shrink_to_fit() override { storage.shrink_to_fit(); }
   [[nodiscard]] std::size_t memory_usage() const noexcept override {
     return storage.memory_usage();

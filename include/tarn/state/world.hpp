@@ -20,6 +20,8 @@
 
 namespace tarn::detail {
 
+class Aligner;
+
 /// The parts of a Ledger. It stays where it is when the Ledger moves, which is what keeps queries
 /// and other handles good. Members end in reverse order: resources outlive components.
 struct World {
@@ -71,6 +73,8 @@ struct World {
   CommandQueue queue;
   Resources resources;
   TypeRegistry types;
+  std::shared_ptr<Aligner> aligner;   ///< null until `end_frame` needs one
+  std::uint64_t alignment_epoch = 0;  ///< grows when its blocks may have been replaced
   FrameRequests requests;
   Signal on_reset;
   Signal before_restore;  ///< for observers, while the ledger still holds the old state

@@ -1,0 +1,223 @@
+#include "repair.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace tarn::detail {
+namespace {
+
+class Repairer {
+  using Block = BlockTable::Block;
+
+ public:
+  Repairer(World& world, BlockTable& blocks, Kinds& kinds) noexcept
+      : world_(&world), blocks_(&blocks), kinds_(&kinds) {}
+
+  std::uint64_t run(std::span<const LooseEntity> loose) {
+    list_damaged_blocks();
+    group_by_kind(loose);
+    for (const std::uint32_t kind : order_) {
+      if (!groups_[kind].is_in_order()) fill_holes(groups_[kind]);
+    }
+    std::uint64_t loose_rows = 0;
+    for (const std::uint32_t kind : order_) {
+      Group& group = groups_[kind];
+      if (group.loose >= block_rows && !group.is_in_order()) form_blocks(kind, group);
+      loose_rows += std::uint64_t{group.loose} * group.width;
+    }
+    return loose_rows;
+  }
+
+ private:
+  struct Damage {
+    std::uint32_t resident;  // the id in its first seat that is taken
+    Block block;
+    std::uint32_t kind;
+    std::uint32_t holes;
+  };
+
+  /// All that there is to do for one kind.
+  struct Group {
+    std::uint32_t first_loose = 0;  // in ids_
+    std::uint32_t loose = 0;
+    std::uint32_t first_damaged = 0;  // in damaged_
+    std::uint32_t damaged = 0;
+    std::uint32_t width = 0;
+    std::uint32_t runs = 0;  // of loose entities in consecutive rows
+    std::uint32_t next_sum = 0;
+
+    /// Such as the two ends of what was made in bulk.
+    [[nodiscard]] bool is_in_order() const noexcept {
+      return loose < 4 * block_rows && runs + damaged <= 3 + (loose / 32);
+    }
+  };
+
+  /// An entity, and where it goes.
+  struct Move {
+    std::uint32_t id;
+    BlockTable::Seat seat;
+  };
+
+  void list_damaged_blocks() {
+    blocks_->for_each([&](Block block) {
+      if (blocks_->is_whole(block)) return;
+      const std::uint32_t seat = blocks_->first_taken(block);
+      damaged_.push_back({.resident = id_in(block, seat),
+                          .block = block,
+                          .kind = kinds_->of_block(*blocks_, {block, seat}),
+                          .holes = blocks_->hole_count(block)});
+    });
+    std::ranges::sort(damaged_, {}, &Damage::resident);
+  }
+
+  /// Two counting sorts, which keep the order of the ids.
+  void group_by_kind(std::span<const LooseEntity> loose) {
+    groups_.resize(kinds_->size());
+    const auto group_of = [this](std::uint32_t kind) -> Group& {
+      Group& group = groups_[kind];
+      if (group.width != 0) return group;
+      order_.push_back(kind);
+      group.width = static_cast<std::uint32_t>(kinds_->columns(kind).size());
+      return group;
+    };
+    for (const LooseEntity& entity : loose) {
+      Group& group = group_of(entity.kind);
+      group.runs += group.loose++ == 0 || entity.row_sum != group.next_sum ? 1U : 0U;
+      group.next_sum = entity.row_sum + group.width;
+    }
+    for (const Damage& damage : damaged_) ++group_of(damage.kind).damaged;
+
+    std::uint32_t ids = 0;
+    std::uint32_t blocks = 0;
+    for (Group& group : groups_) {
+      group.first_loose = std::exchange(ids, ids + std::exchange(group.loose, 0));
+      group.first_damaged = std::exchange(blocks, blocks + std::exchange(group.damaged, 0));
+    }
+    ids_.resize_for_overwrite(ids);
+    for (const LooseEntity& entity : loose) {
+      Group& group = groups_[entity.kind];
+      ids_[group.first_loose + group.loose++] = entity.id;
+    }
+    for (const Damage& damage : FlatArray(damaged_)) {
+      Group& group = groups_[damage.kind];
+      damaged_[group.first_damaged + group.damaged++] = damage;
+    }
+  }
+
+  void fill_holes(Group& group) {
+    std::span<const Damage> damaged(damaged_.data() + group.first_damaged, group.damaged);
+    std::size_t holes = 0;
+    for (const Damage& damage : damaged) holes += damage.holes;
+    if (holes > group.loose) {
+      // Blocks are given up until their entities fill the rest.
+      const auto first = static_cast<std::uint32_t>(ids_.size());
+      for (std::uint32_t at = 0; at < group.loose; ++at)
+        ids_.push_back(ids_[group.first_loose + at]);
+      while (holes > ids_.size() - first) {
+        holes -= damaged.back().holes;
+        dissolve(damaged.back().block);
+        damaged = damaged.first(damaged.size() - 1);
+      }
+      group.first_loose = first;
+      group.loose = static_cast<std::uint32_t>(ids_.size() - first);
+      group.runs = group.loose;
+    }
+    if (damaged.empty()) return;
+    moves_.clear();
+    moves_.reserve(holes);
+    for (const Damage& damage : damaged) {
+      blocks_->for_each_hole(damage.block,
+                             [&](std::uint32_t seat) { plan(group, {damage.block, seat}); });
+    }
+    carry_out();
+  }
+
+  void dissolve(Block block) {
+    for (std::uint32_t seat = 0; seat < block_rows; ++seat) {
+      if (!blocks_->is_hole({block, seat})) ids_.push_back(id_in(block, seat));
+    }
+    blocks_->remove(block);
+  }
+
+  void form_blocks(std::uint32_t kind, Group& group) {
+    const std::span<const std::uint32_t> columns = kinds_->columns(kind);
+    std::vector<std::uint32_t> first_rows(columns.size());
+    moves_.clear();
+    while (group.loose >= block_rows) {
+      const auto is_full = [this](std::uint32_t column) { return vacancies(column).empty(); };
+      if (std::ranges::any_of(columns, is_full)) break;  // shifted blocks are in the way
+      for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+        first_rows[slot] = vacancies(columns[slot]).back();
+        vacancies(columns[slot]).pop_back();
+      }
+      const Block block = blocks_->add(columns, first_rows.data());
+      for (std::uint32_t seat = 0; seat < block_rows; ++seat) plan(group, {block, seat});
+    }
+    if (!moves_.empty()) carry_out();
+  }
+
+  /// The rows of a column where a block could start, the lowest last.
+  FlatArray<std::uint32_t>& vacancies(std::uint32_t column) {
+    if (vacancies_.empty()) vacancies_.resize(world_->types.all().size());
+    auto& [listed, rows] = vacancies_[column];
+    if (std::exchange(listed, true)) return rows;
+    const auto list = [&rows = rows](std::size_t first, std::size_t end) {
+      first = (first + block_rows - 1) / block_rows * block_rows;
+      for (; first + block_rows <= end; first += block_rows) {
+        rows.push_back(static_cast<std::uint32_t>(first));
+      }
+    };
+    blocks_->for_each_gap(column, kinds_->rows(column).size(), list);
+    std::ranges::reverse(rows);
+    return rows;
+  }
+
+  void plan(Group& group, BlockTable::Seat seat) {
+    moves_.push_back({ids_[group.first_loose++], seat});
+    --group.loose;
+    blocks_->occupy(seat);
+  }
+
+  /// The moves are all of one kind. It goes column by column, which keeps each in the cache.
+  void carry_out() {
+    const std::span<const std::uint32_t> columns = blocks_->columns(moves_[0].seat.block);
+    for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+      Column& column = *world_->types.all()[columns[slot]];
+      const SparseIntSet& rows = column.indices();
+      for (const auto& [id, seat] : moves_) {
+        const std::size_t from = rows.row_of(id);
+        const std::size_t to = blocks_->first_rows(seat.block)[slot] + seat.number;
+        if (from != to) column.swap_rows(from, to);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint32_t id_in(Block block, std::uint32_t seat) const noexcept {
+    return kinds_->rows(blocks_->columns(block)[0]).id_at(blocks_->first_rows(block)[0] + seat);
+  }
+
+  struct Vacancies {
+    bool listed = false;
+    FlatArray<std::uint32_t> rows;
+  };
+
+  World* world_;
+  BlockTable* blocks_;
+  Kinds* kinds_;
+  FlatArray<Damage> damaged_;
+  FlatArray<Group> groups_;         // by kind
+  FlatArray<std::uint32_t> order_;  // the kinds that have work, by their first id
+  FlatArray<std::uint32_t> ids_;
+  FlatArray<Move> moves_;
+  std::vector<Vacancies> vacancies_;  // by column
+};
+
+}  // namespace
+
+std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds,
+                     std::span<const LooseEntity> loose) {
+  return Repairer(world, blocks, kinds).run(loose);
+}
+
+}  // namespace tarn::detail
