@@ -1,4 +1,5 @@
-// The components, loop bodies and digests that all sides share.
+// The components, loop bodies and digests that all sides share. The components have default member
+// initialisers, as people write them.
 #pragma once
 
 #include <array>
@@ -14,25 +15,25 @@
 namespace tarn::bench {
 
 struct Position {
-  float x, y, z;
+  float x = 0, y = 0, z = 0;
 };
 struct Velocity {
-  float x, y, z;
+  float x = 0, y = 0, z = 0;
 };
 struct Acceleration {
-  float x, y, z;
+  float x = 0, y = 0, z = 0;
 };
 
 struct Material {
   Velocity drift;
-  std::array<float, 13> shading;
+  std::array<float, 13> shading{};
 };
 static_assert(sizeof(Position) == 12 && sizeof(Material) == 64);
 
 /// The types that bring a ledger to 64.
 template <std::size_t Number>
 struct Extra {
-  std::uint32_t value;
+  std::uint32_t value = 0;
 };
 inline constexpr std::size_t extra_types = 62;
 

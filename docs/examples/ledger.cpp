@@ -37,15 +37,31 @@ void entities() {
   assert(ledger[heir].get<Health>().points == 90);
 }
 
+struct Hit {
+  tarn::Entity victim;
+  int amount;
+};
+
+struct Wounds {
+  int total;
+};
+
 void deferral() {
   tarn::Ledger ledger;
-  const tarn::Entity hero = ledger.create(Health{});
-  ledger.defer([&] {
-    ledger.set(hero, Health{50});      // it has one: at once
-    ledger.set(hero, Position{1, 2});  // it has none: queued
-    assert(ledger.get<Health>(hero).points == 50 && !ledger.has<Position>(hero));
+  const tarn::Entity orc = ledger.create();
+  ledger.create_many(3, Hit{orc, 10});
+
+  int kills = 0;
+  ledger.query<const Hit>().each([&](const Hit& hit) {
+    if (Wounds* wounds = ledger.try_get<Wounds>(hit.victim)) {
+      wounds->total += hit.amount;
+    } else {
+      ledger.set(hit.victim, Wounds{hit.amount});  // queued, and the next hit finds it
+    }
+    if (ledger.get<Wounds>(hit.victim).total >= 20) kills += ledger.destroy(hit.victim);
   });
-  assert(ledger.has<Position>(hero));
+  assert(kills == 1);  // of three hits of 10, two asked for it
+  assert(!ledger.alive(orc));
 }
 
 }  // namespace

@@ -54,10 +54,13 @@ void trees() {
   const auto parents = ledger.relation<tarn::ChildOf>();
   parents.add(turret, tank);
   parents.add(barrel, turret);
+  parents.add(ledger.create(), tank);  // it has no Transform
 
   const auto transforms = ledger.storage<Transform>();
   parents.walk([&](tarn::Entity child, tarn::Entity parent) {
-    transforms[child].world = transforms[parent].world + transforms[child].local;
+    Transform* own = transforms.try_get(child);
+    const Transform* above = transforms.try_get(parent);
+    if (own != nullptr) own->world = (above != nullptr ? above->world : 0) + own->local;
   });
   assert(transforms[barrel].world == 103);
 

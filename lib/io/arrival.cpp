@@ -45,7 +45,7 @@ bool will_be_pooled(const World& world, const IncomingSection& section) {
 }
 
 /// The last steps that can refuse a file, and then the first change: types are registered. They are
-/// returned in the order of their ids, which is that of hooks.
+/// returned in the order of hooks.
 std::vector<Placement> place(Ledger& ledger, Incoming& file, Reading& reading) {
   for (IncomingSection& section : file.sections) {
     if (section.role != TypeRole::component) continue;
@@ -58,26 +58,21 @@ std::vector<Placement> place(Ledger& ledger, Incoming& file, Reading& reading) {
     if (section.is_new) register_new_type(ledger, section);
     const bool has_column = section.role != TypeRole::resource;
     placed.push_back({&section, has_column ? &column_of(ledger, section.target) : nullptr});
+    if (has_column) LedgerAccess::world(ledger).meet(*placed.back().column);
     if (section.is_new && has_column) placed.back().column->options_chosen = false;
   }
   std::ranges::sort(placed, {}, [](const Placement& one) {
-    return std::pair(one.column != nullptr ? one.column->id() : ComponentId{}, one.section);
+    return std::pair(one.column != nullptr ? one.column->rank() : 0, one.section);
   });
   return placed;
 }
 
-void install_all(World& world, std::span<const Placement> placed, Arrival arrival) {
-  for (const auto [section, column] : placed) {
-    if (column == nullptr) continue;
-    RelationColumn* relation = column->as_relation();
-    if (column->policy() != section->policy) column->set_policy(section->policy);
-    column->open_to_options = false;
-    if (relation != nullptr) {
-      install(*relation, *section);
-    } else {
-      install(world, *column->as_component(), *section, arrival);
-    }
-  }
+void install(World& world, Placement placed, Arrival arrival) {
+  const auto [section, column] = placed;
+  if (column->policy() != section->policy) column->set_policy(section->policy);
+  column->open_to_options = false;
+  if (RelationColumn* relation = column->as_relation()) return io::install(*relation, *section);
+  io::install(world, *column->as_component(), *section, arrival);
 }
 
 /// A merge gives only those that the ledger lacks.
@@ -107,38 +102,36 @@ void add_required(World& world, std::span<const Placement> placed, FirstError& e
     const std::span rules = column->as_component()->requirements();
     for (ComponentColumn* required : std::vector(rules.begin(), rules.end())) {
       if (std::ranges::count(placed, required, &Placement::column) != 0) continue;
-      const Write add{.column = required};
       for (const std::uint32_t index : section->rows) {
-        errors.attempt([&] { write_now(world, world.entities.at(index), {&add, 1}); });
+        errors.attempt([&] { add(world, *required, world.entities.at(index), When::now); });
       }
     }
   }
 }
 
-/// `on_add` and `before_set`, which see a default value as the stored one. The real value steps
-/// aside for it, unless that would change its pool or upset a read-only storage.
-void announce_add(ComponentColumn& column, Entity entity, FirstError& errors) {
+/// `on_add` and `before_set`, which see a default value as the stored one. A value that can be
+/// edited trades places with that meanwhile; any other stays where it is.
+void run_add_hooks(ComponentColumn& column, Entity entity, FirstError& errors) {
   const ValueOps& ops = column.ops();
-  const bool steps_aside = column.pools() == nullptr && column.writable;
-  ValueBox other;  // the real value if that steps aside, and otherwise the default one
-  const auto make_other = [&] {
-    other = steps_aside ? ValueBox::moved_from(ops, column.value_of(entity)) : ValueBox(ops);
-  };
+  void* stored = column.value_of(entity);
+  ValueBox::Room room;
+  ValueBox blank;
   // Listeners must hear of the value even if there is no memory for a second one.
-  if (ops.construct == nullptr || !errors.attempt(make_other)) {
-    return column.on_add.emit({.entity = entity, .value = column.value_of(entity)}, errors);
+  if (ops.construct == nullptr ||
+      !errors.attempt([&] { blank = ValueBox(ops, nullptr, room.of(ops)); })) {
+    return column.on_add.emit({entity, stored}, errors);
   }
-  const auto tell = [&](void* stored, void* incoming) {
-    column.on_add.emit({.entity = entity, .value = stored}, errors);
-    column.before_set.emit({.entity = entity, .value = stored, .incoming = incoming}, errors);
+  void* incoming = blank.get();
+  const auto trade = [&] {
+    column.writable ? ops.swap(ops, stored, incoming) : std::swap(stored, incoming);
   };
-  if (!steps_aside) return tell(other.get(), column.value_of(entity));
-  errors.attempt([&] { column.store(entity, nullptr); });
-  tell(column.value_of(entity), other.get());
-  column.store(entity, other.get());
+  trade();
+  column.on_add.emit({entity, stored}, errors);
+  column.before_set.emit({entity, stored, incoming}, errors);
+  trade();
 }
 
-void announce_links(const World& world, RelationColumn& relation, std::size_t count,
+void run_link_hooks(const World& world, RelationColumn& relation, std::size_t count,
                     FirstError& errors) {
   if (!relation.watches_writes()) return;
   const auto end = static_cast<std::uint32_t>(relation.links().size());
@@ -149,7 +142,7 @@ void announce_links(const World& world, RelationColumn& relation, std::size_t co
 }
 
 /// As in a batch, each step runs for all types before the next.
-void announce(World& world, std::span<const Placement> placed, FirstError& errors) {
+void run_hooks(World& world, std::span<const Placement> placed, FirstError& errors) {
   const auto for_each_value = [&](const auto& step) {
     for (const auto [section, column] : placed) {
       if (section->role != TypeRole::component || !column->watches_writes()) continue;
@@ -162,26 +155,18 @@ void announce(World& world, std::span<const Placement> placed, FirstError& error
   errors.attempt([&] { add_required(world, placed, errors); });
   for (const auto [section, column] : placed) {
     if (section->role != TypeRole::relation) continue;
-    announce_links(world, *column->as_relation(), section->rows.size(), errors);
+    run_link_hooks(world, *column->as_relation(), section->rows.size(), errors);
   }
   for_each_value([&](ComponentColumn& column, Entity entity) {
-    if (!column.on_add.empty() || !column.before_set.empty()) announce_add(column, entity, errors);
+    if (!column.on_add.empty() || !column.before_set.empty()) run_add_hooks(column, entity, errors);
   });
   for_each_value([](ComponentColumn& column, Entity entity) {
     if (column.on_create != nullptr) column.on_create(column, column.value_of(entity), entity);
   });
-  for_each_value(
-      [&](ComponentColumn& column, Entity entity) { notify_set(column, entity, errors); });
+  for_each_value([&](ComponentColumn& column, Entity entity) {
+    column.on_set.emit({entity, column.value_of(entity)}, errors);
+  });
   errors.attempt([&] { deferral.close(); });
-}
-
-/// All but the entities, without hooks. The pinned pools of a type that is not described stay.
-void forget_contents(World& world, FirstError& errors) noexcept {
-  for (const auto& column : world.types.all()) {
-    errors.attempt([&] { column->clear(); });
-    if (column->recipe.description) errors.attempt([&] { column->load(nullptr); });
-  }
-  world.requests.forget_doomed();
 }
 
 /// Gives a section the new handles. `handles` is by the file's index.
@@ -235,24 +220,36 @@ void install_row_orders(World& world, std::span<const Placement> placed,
 void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
   World& world = LedgerAccess::world(ledger);
   const std::vector<Placement> placed = place(ledger, file, reading);
+  std::vector<const Placement*> by_id(world.types.all().size());
+  for (const Placement& one : placed) {
+    if (one.column != nullptr) by_id[static_cast<std::size_t>(one.column->id())] = &one;
+  }
+  prepare_to_clear(world);
   FirstError errors;
   if (world.types.watching_removal() != 0) clear(world, errors);
 
-  Undo undo([&world] {
-    FirstError later_errors;
-    forget_contents(world, later_errors);
-    world.entities.release_all();
-  });
-  forget_contents(world, errors);
-  world.entities.assign(file.population.slots, file.population.first_generation);
-  install_all(world, placed, Arrival::load);
-  for (const Entity entity : file.population.doomed) world.requests.destroy_later(entity);
-  world.requests.reset = file.population.reset;
-  install_row_orders(world, placed, file.population.alignment_wait);
-  install_resources(world, placed, Arrival::load);
-  undo.dismiss();
+  const Population& population = file.population;
+  const auto fill = [&](Column& column) {
+    // The pinned pools of a type that is not described stay.
+    column.recipe.description ? column.reset() : column.clear();
+    const auto id = static_cast<std::size_t>(column.id());
+    if (id < by_id.size() && by_id[id] != nullptr) install(world, *by_id[id], Arrival::load);
+  };
+  detail::replace_contents(
+      world,
+      [&](EntityTable& entities) {
+        entities.assign(population.slots, population.first_generation);
+      },
+      fill,
+      [&] {
+        world.requests.forget_doomed();
+        for (const Entity entity : population.doomed) world.requests.destroy_later(entity);
+        world.requests.reset = population.reset;
+        install_row_orders(world, placed, population.alignment_wait);
+        install_resources(world, placed, Arrival::load);
+      });
 
-  announce(world, placed, errors);
+  run_hooks(world, placed, errors);
   errors.rethrow();
 }
 
@@ -269,7 +266,9 @@ std::vector<Entity> add_contents(Ledger& ledger, Incoming& file, Reading& readin
     if (population.occupied(index)) handles[index] = added[next++];
   }
   for (IncomingSection& section : file.sections) remap(section, population, handles);
-  install_all(world, placed, Arrival::merge);
+  for (const Placement& one : placed) {
+    if (one.column != nullptr) install(world, one, Arrival::merge);
+  }
   for (const Entity entity : population.doomed) {
     if (population.alive(entity)) world.requests.destroy_later(handles[entity.index()]);
   }
@@ -277,7 +276,7 @@ std::vector<Entity> add_contents(Ledger& ledger, Incoming& file, Reading& readin
   undo.dismiss();
 
   FirstError errors;
-  announce(world, placed, errors);
+  run_hooks(world, placed, errors);
   errors.rethrow();
   return added;
 }

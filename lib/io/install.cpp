@@ -4,7 +4,6 @@
 
 #include <tarn/core/undo.hpp>
 
-#include "../reflect/pool_editor.hpp"
 #include "packed_values.hpp"
 
 namespace tarn::detail::io {
@@ -20,10 +19,8 @@ std::vector<std::uint32_t> places_in(const PoolLayout& layout) {
 class PoolInstaller {
  public:
   PoolInstaller(ComponentColumn& column, IncomingSection& section)
-      : column_(column),
-        table_(*column.pools()),
-        ops_(*column.pool_ops),
-        editor_(column),
+      : table_(*column.pools()),
+        editor_(column.pool_editor()),
         section_(section),
         places_(places_in(section.layout)) {}
 
@@ -31,12 +28,12 @@ class PoolInstaller {
     // A column that is as new opens its pools in the order of their indices.
     for (const std::uint32_t place : places_) {
       if (place != no_pool) {
-        ops_.open(column_, section_.values[place]);
+        editor_.open(section_.values[place]);
       } else {
-        ops_.open(column_, StagedValues(*section_.target.type, 1).append());
+        editor_.open(StagedValues(*section_.target.type, 1).append());
       }
     }
-    for (const std::uint32_t pool : section_.layout.vacant) ops_.drop(column_, pool);
+    for (const std::uint32_t pool : section_.layout.vacant) editor_.drop(pool);
     table_.reset();
     table_.assign(section_.layout, section_.rows, section_.pool_of);
     for (const auto& pool : section_.layout.pools) {
@@ -54,7 +51,7 @@ class PoolInstaller {
       const PoolState state = section_.layout.pools[place].state;
       std::uint32_t& pool = new_index[place];
       const bool first_user = pool == no_pool;
-      if (first_user) pool = ops_.open(column_, section_.values[place]);
+      if (first_user) pool = editor_.open(section_.values[place]);
       const Undo settle([this, opened = pool] { editor_.drop_if_unused(opened); });
       if (first_user && state == PoolState::interned) pool = intern(pool);
       editor_.join(Entity(section_.rows[row]), pool);
@@ -66,18 +63,11 @@ class PoolInstaller {
   /// Returns the interned pool that has this one's value. The values may have become equal since
   /// they were saved, or the type may no longer compare them.
   std::uint32_t intern(std::uint32_t pool) {
-    if (ops_.hash == nullptr) return pool;
-    const std::uint32_t hash = ops_.hash(column_, editor_.value(pool));
-    const std::uint32_t twin = editor_.find(editor_.value(pool), hash);
-    if (twin != no_pool) return twin;
-    table_.prepare_to_intern();
-    table_.intern(pool, hash);
-    return pool;
+    if (editor_.ops().comparer.hash == nullptr) return pool;
+    return editor_.intern(editor_.value(pool), [pool] { return pool; });
   }
 
-  ComponentColumn& column_;
   PoolTable& table_;
-  const PoolOps& ops_;
   PoolEditor editor_;
   IncomingSection& section_;
   std::vector<std::uint32_t> places_;

@@ -39,7 +39,7 @@ void describe_component(OutgoingSection& section, const ComponentColumn& column)
     return;
   }
   section.pooled = true;
-  section.interns_on_write = column.pool_ops->interns_on_write;
+  section.interns_on_write = column.pool_editor().ops().interns_on_write;
   section.layout = pools->layout();
   std::vector<std::uint32_t> pool_of(section.rows.size());
   const NarrowArray::View narrow = pools->pool_of().view();
@@ -103,8 +103,7 @@ const void* OutgoingSection::value(std::size_t at) const {
     return relation->value_at(static_cast<std::uint32_t>(at));
   }
   if (!pooled) return column->as_component()->value_at(at);
-  return column->as_component()->pool_value(
-      PoolId(layout.pools[at].index, layout.pools[at].serial));
+  return column->as_component()->pool_editor().value(layout.pools[at].index);
 }
 
 Outgoing::Outgoing(const World& world) {

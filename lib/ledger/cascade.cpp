@@ -7,7 +7,8 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include <tarn/state/relation_column.hpp>
+#include <tarn/ledger/links.hpp>
+#include <tarn/ledger/removal.hpp>
 
 namespace tarn::detail {
 namespace {
@@ -76,17 +77,13 @@ Order depth_first(const Relations& relations, std::uint32_t root, const SparseIn
   return order;
 }
 
-}  // namespace
-
-bool has_dependents(const World& world, std::uint32_t index) noexcept {
-  bool found = false;
-  const TypeMask watching = world.entities.masks().of(index) & world.types.watching_removal();
-  world.types.for_each_in(watching, [&](Column& column) {
-    const RelationColumn* relation = if_cascading(column);
-    found |= relation != nullptr && relation->links().targets().contains(index);
-  });
-  return found;
-}
+struct Cascade {
+  /// The indices of all that die, the root last: each once, and but for cycles, sources before
+  /// their targets.
+  Order doomed;
+  /// Set if they are a whole subtree of this relation. Siblings are then side by side.
+  RelationColumn* tree = nullptr;
+};
 
 Cascade plan_cascade(const World& world, std::uint32_t root, const SparseIntSet* spared) {
   Relations relations;
@@ -102,6 +99,90 @@ Cascade plan_cascade(const World& world, std::uint32_t root, const SparseIntSet*
   Order order = by_levels(relations, root, spared,
                           [&seen](std::uint32_t index) { return seen.insert(index).second; });
   return {order.empty() ? depth_first(relations, root, spared) : std::move(order)};
+}
+
+/// The mask bits of the columns that must do more for a dying entity than erase it.
+TypeMask with_remove_hooks(const World& world) noexcept {
+  TypeMask mask = 0;
+  world.types.for_each_in(world.types.watching_removal(), [&mask](const Column& column) {
+    const bool only_cascades = column.as_relation() != nullptr && column.on_remove.empty();
+    if (column.watches_removal() && !only_cascades) mask |= mask_of(column.id());
+  });
+  return mask;
+}
+
+/// Destroys all of a subtree but its root, if no hook can tell that its links go first.
+bool destroy_descendants(World& world, const Cascade& cascade, TypeMask hooked,
+                         FirstError& errors) {
+  if (cascade.tree == nullptr || cascade.tree->has_data) return false;
+  const std::span descendants = std::span(cascade.doomed).first(cascade.doomed.size() - 1);
+  const TypeMasks& masks = world.entities.masks();
+  const auto has_hooks = [&](std::uint32_t index) { return (masks.of(index) & hooked) != 0; };
+  if (hooked != 0 && std::ranges::any_of(descendants, has_hooks)) return false;
+
+  cascade.tree->erase_families(descendants);
+  const bool has_own_bit = world.types.all().size() <= mask_bits;
+  const TypeMask others = has_own_bit ? ~mask_of(cascade.tree->id()) : ~TypeMask{0};
+  for (const std::uint32_t index : descendants) {
+    errors.attempt(
+        [&] { destroy_plain(world, world.entities.at(index), masks.of(index) & others); });
+  }
+  return true;
+}
+
+}  // namespace
+
+bool has_dependents(const World& world, std::uint32_t index) noexcept {
+  bool found = false;
+  const TypeMask watching = world.entities.masks().of(index) & world.types.watching_removal();
+  world.types.for_each_in(watching, [&](Column& column) {
+    const RelationColumn* relation = if_cascading(column);
+    found |= relation != nullptr && relation->links().targets().contains(index);
+  });
+  return found;
+}
+
+std::vector<Entity> due_to_die_with(const World& world, std::span<const Entity> roots) {
+  std::vector<Entity> found;
+  boost::unordered_flat_set<std::uint32_t> seen;
+  const auto list_sources = [&](Entity target) {
+    if (!world.entities.alive(target) || is_doomed(world, target)) return;
+    const TypeMask types = world.entities.masks().of(target.index());
+    world.types.for_each_in(types & world.types.watching_removal(), [&](Column& column) {
+      for_each_linked(world, if_cascading(column), End::target, target, View::final,
+                      [&](Entity source) {
+                        if (seen.insert(source.index()).second) found.push_back(source);
+                        return Flow::next;
+                      });
+    });
+  };
+  for (const Entity root : roots) list_sources(root);
+  for (std::size_t at = 0; at < found.size(); ++at)
+    list_sources(found[at]);  // NOLINT(*-loop-convert)
+  return found;
+}
+
+void destroy_cascade(World& world, std::uint32_t root, const SparseIntSet* spared,
+                     FirstError& errors) {
+  const Cascade cascade = plan_cascade(world, root, spared);
+  TypeMask hooked = with_remove_hooks(world);
+  std::span doomed(cascade.doomed);
+  if (destroy_descendants(world, cascade, hooked, errors)) doomed = doomed.last(1);
+  if (hooked != 0) {
+    world.queue.make_room(doomed.size());
+    for (const auto index : doomed) world.queue.note_for_good(death_of(world.entities.at(index)));
+  }
+  for (const std::uint32_t index : doomed) {
+    const Entity entity = world.entities.at(index);
+    const TypeMask mask = world.entities.masks().of(index);
+    if ((mask & hooked) == 0) {
+      errors.attempt([&] { destroy_plain(world, entity, mask); });
+      continue;
+    }
+    const std::uint64_t epoch = world.types.epoch();
+    destroy_one(world, entity, errors);
+    if (world.types.epoch() != epoch) hooked = with_remove_hooks(world);
+  }
 }
 
 }  // namespace tarn::detail

@@ -1,6 +1,8 @@
+// The entities that die because others do.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <tarn/state/world.hpp>
@@ -10,16 +12,15 @@ namespace tarn::detail {
 /// Whether some entity dies with the one at `index`.
 [[nodiscard]] bool has_dependents(const World& world, std::uint32_t index) noexcept;
 
-struct Cascade {
-  /// The indices of all that die, the root last: each once, and but for cycles, sources before
-  /// their targets.
-  std::vector<std::uint32_t> doomed;
-  /// Set if they are a whole subtree of this relation. Siblings are then side by side.
-  RelationColumn* tree = nullptr;
-};
+/// Those that will, once the queue has been applied, and are not due to die already.
+[[nodiscard]] std::vector<Entity> due_to_die_with(const World& world,
+                                                  std::span<const Entity> roots);
 
-/// What dies with `root`. The `spared` are left out, with all that depends only on them.
-[[nodiscard]] Cascade plan_cascade(const World& world, std::uint32_t root,
-                                   const SparseIntSet* spared);
+/// Destroys `root` and what dies with it, but for the `spared` and all that depends only on them.
+void destroy_cascade(World& world, std::uint32_t root, const SparseIntSet* spared,
+                     FirstError& errors);
+
+/// Destroys a live entity alone, with hooks. If a storage throws, it stays alive with what is left.
+void destroy_one(World& world, Entity entity, FirstError& errors) noexcept;
 
 }  // namespace tarn::detail

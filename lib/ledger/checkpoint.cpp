@@ -1,11 +1,11 @@
 // Copies of a whole ledger. Every array is copied over the one that the last copy left, so a ring
 // of checkpoints stops allocating once each has seen the ledger at its largest.
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 #include <tarn/align/alignment.hpp>
-#include <tarn/core/undo.hpp>
 #include <tarn/ledger/checkpoint.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/state/declaration.hpp>
@@ -19,6 +19,7 @@ struct Snapshot {
     std::unique_ptr<Backup> contents{};  // may be null if there is no value
     HiddenRows hidden{Memory{}};
     OrderState order{};
+    std::uint64_t rank = 0;
   };
 
   Modules modules;
@@ -60,6 +61,7 @@ void save_types(const World& world, std::vector<Snapshot::Type>& types) {
     if (!same_kind) type.contents.reset();
     type.recipe = column.recipe;
     type.order = order_state(world, column);
+    type.rank = column.rank();
     column.save(type.contents, Memory{});
     if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden();
   }
@@ -86,7 +88,13 @@ const Saved* counterpart(const std::vector<Saved>& saved, std::size_t at, const 
   return found != saved.end() ? &*found : nullptr;
 }
 
-void load_type(Column& column, const Snapshot::Type* type) {
+/// A type that was first met after the checkpoint is met again, unless listeners stay on it.
+void load_type(TypeRegistry& types, Column& column, const Snapshot::Type* type) {
+  const bool listened_to =
+      std::ranges::any_of(std::array{&column.on_add, &column.on_set, &column.on_remove},
+                          [](const Signal* signal) { return signal->has(Role::listener); });
+  if (type != nullptr || !listened_to)
+    types.set_rank(column, type != nullptr ? type->rank : Column::unmet);
   column.load(type != nullptr ? type->contents.get() : nullptr);
   column.set_policy(type != nullptr ? type->recipe.policy : column.policy());
   ComponentColumn* component = column.as_component();
@@ -152,31 +160,24 @@ void load(World& world, const Snapshot& snapshot) {
     const Column& column = column_to_load(world, snapshot.types[id].recipe);
     same_ids &= static_cast<std::size_t>(column.id()) == id;
   }
-  world.entities.copy_from(snapshot.entities);
-
-  Undo undo([&world] {
-    FirstError later_errors;
-    for (const auto& column : world.types.all()) {
-      later_errors.attempt([&] { load_type(*column, nullptr); });
-    }
-    world.entities.release_all();
-    world.requests = FrameRequests(world.memory);
-  });
   const auto saved_as = [&](const Column& column) {
     const auto is_this = [&](const auto& type) { return world.types.find(type.recipe) == &column; };
     return counterpart(snapshot.types, static_cast<std::size_t>(column.id()), is_this);
   };
-  for (const auto& column : world.types.all()) load_type(*column, saved_as(*column));
   const auto order_of = [&](const Column& column) {
     const Snapshot::Type* type = saved_as(column);
     return type != nullptr ? type->order : OrderState{};
   };
-  const auto& [wait, blocks] = snapshot.alignment;
-  resume_alignment(world, wait, order_of, same_ids ? &blocks : nullptr);
-  if (!same_ids) mark_holders(world);
-  world.requests = snapshot.requests;
-  load_resources(world, snapshot.resources);
-  undo.dismiss();
+  replace_contents(
+      world, [&](EntityTable& entities) { entities.copy_from(snapshot.entities); },
+      [&](Column& column) { load_type(world.types, column, saved_as(column)); },
+      [&] {
+        const auto& [wait, blocks] = snapshot.alignment;
+        resume_alignment(world, wait, order_of, same_ids ? &blocks : nullptr);
+        if (!same_ids) mark_holders(world);
+        world.requests = snapshot.requests;
+        load_resources(world, snapshot.resources);
+      });
 }
 
 /// Both have the same types under the same ids.
@@ -243,6 +244,7 @@ void Ledger::restore(const Checkpoint& checkpoint) {
     detail::raise(ErrorCode::invalid_argument,
                   {"cannot restore an empty checkpoint: it is new, moved from, or failed to copy"});
   }
+  detail::prepare_to_clear(world);
   detail::FirstError errors;
   world.before_restore.emit({}, errors);
   errors.attempt([&] { detail::load(world, *checkpoint.snapshot_); });

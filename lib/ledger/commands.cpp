@@ -7,7 +7,7 @@ void Commands::apply(Ledger& ledger) {
     detail::raise(ErrorCode::busy, {"the Commands of a system or of par_each are applied for it"});
   }
   detail::World& world = detail::LedgerAccess::world(ledger);
-  world.queue.check_writable("Commands::apply");
+  world.queue.check_not_frozen("Commands::apply");
   detail::FirstError errors;
   own_.apply(world, errors);
   errors.rethrow();

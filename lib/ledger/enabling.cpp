@@ -1,28 +1,26 @@
+#include <algorithm>
+
 #include <tarn/ledger/enabling.hpp>
-#include <tarn/ledger/writes.hpp>
-#include <tarn/state/relation_column.hpp>
+#include <tarn/ledger/reads.hpp>
 
 namespace tarn::detail {
 namespace {
 
-void apply(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
-  if (wanted.if_present && !column.contains(entity)) return;
-  check_owns(world, column, entity);
+/// An `advance_timers` that waits.
+struct Tick {
+  double seconds;
+  std::uint64_t command;
+  const Tick* previous;
+};
+
+void apply(ComponentColumn& column, Entity entity, Visibility wanted) {
+  if (!column.contains(entity)) return;
   column.edit_hidden([&](HiddenRows& rows) {
     wanted.enabled ? rows.show(entity.index()) : rows.hide(entity.index(), wanted.seconds);
   });
 }
 
-}  // namespace
-
-void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
-  if (!world.queue.deferring()) return apply(world, column, entity, wanted);
-  if (!wanted.if_present) check_may_own(world, column, entity);
-  queue_edit(world, column, entity,
-             [&column, entity, wanted](World& later) { apply(later, column, entity, wanted); });
-}
-
-void advance_timers(World& world, double seconds) noexcept {
+void advance(World& world, double seconds) noexcept {
   const SparseIntSet* paused = world.tagged<Disabled>();
   for (const auto& column : world.types.all()) {
     ComponentColumn* component = column->as_component();
@@ -31,11 +29,54 @@ void advance_timers(World& world, double seconds) noexcept {
   }
 }
 
+const Tick* last_tick(const World& world) noexcept {
+  return static_cast<const Tick*>(world.queue.find({Topic::timers}).data);
+}
+
+}  // namespace
+
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
+  now_or_later(world.queue, column.name(), [&](When when) {
+    if (!wanted.if_present) owned_value(world, column, entity);
+    if (when == When::now) return apply(column, entity, wanted);
+    if (own_value(world, column, entity, View::final) == nullptr) return;
+    Visibility& kept = world.queue.buffer().keep(wanted);
+    world.queue.push(entity, 1, [&column, entity, &kept](World&) { apply(column, entity, kept); });
+    world.queue.note(about(Topic::visibility, column, entity), &kept);
+  });
+}
+
+void advance_timers(World& world, double seconds) {
+  now_or_later(world.queue, "advance_timers", [&](When when) {
+    if (when == When::now) return advance(world, seconds);
+    CommandBuffer& buffer = world.queue.buffer();
+    Tick& tick = buffer.keep(Tick{seconds, buffer.pushed() + 1, last_tick(world)});
+    world.queue.push(Entity{}, 1, [seconds](World& later) { advance(later, seconds); });
+    world.queue.note({Topic::timers}, &tick);
+  });
+}
+
+Visibility visibility_of(const World& world, const ComponentColumn& column,
+                         Entity entity) noexcept {
+  const HiddenRows& hidden = column.hidden();
+  Visibility state{!hidden.rows().contains(entity.index()), hidden.seconds_left(entity.index())};
+  const Note note = world.queue.find(about(Topic::visibility, column, entity));
+  if (note)
+    state = note.data != nullptr ? *static_cast<const Visibility*>(note.data) : Visibility{};
+  if (!state.seconds || has_tag<Disabled>(world, entity, View::final)) return state;
+
+  const std::uint64_t since = std::max(note.command, world.queue.buffer().taken());
+  for (const Tick* tick = last_tick(world); tick != nullptr && tick->command > since;
+       tick = tick->previous) {
+    if ((*state.seconds -= tick->seconds) <= HiddenRows::tolerance) return {};
+  }
+  return state;
+}
+
 bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {
-  if (column == nullptr || !world.entities.alive(entity)) return false;
-  const ComponentColumn& component = *column->as_component();
-  return visible_row(world, component, entity.index()) != SparseIntSet::npos &&
-         !component.hidden().rows().contains(entity.index());
+  return column != nullptr && world.entities.alive(entity) &&
+         visible_value(world, *column->as_component(), entity) != nullptr &&
+         visibility_of(world, *column->as_component(), entity).enabled;
 }
 
 }  // namespace tarn::detail

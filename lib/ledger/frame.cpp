@@ -24,12 +24,12 @@ void destroy_all_but_prefabs(detail::World& world, detail::FirstError& errors) {
 }  // namespace
 
 void Ledger::destroy_later(Entity entity) {
-  world_->queue.check_writable("destroy_later");
+  world_->queue.check_not_frozen("destroy_later");
   if (alive(entity)) world_->requests.destroy_later(entity);
 }
 
 void Ledger::request_reset() {
-  world_->queue.check_writable("request_reset");
+  world_->queue.check_not_frozen("request_reset");
   world_->requests.reset = true;
 }
 

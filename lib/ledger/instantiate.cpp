@@ -1,17 +1,15 @@
 // Copies a prefab's whole tree, part by part for all the instances at once.
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <tarn/core/undo.hpp>
 #include <tarn/ledger/inheritance.hpp>
-#include <tarn/ledger/links.hpp>
-#include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/state/declaration.hpp>
 
-#include "creation.hpp"
-#include "kept_writes.hpp"
+#include "batches.hpp"
+#include "linking.hpp"
 #include "prefabs.hpp"
 
 namespace tarn::detail {
@@ -20,10 +18,9 @@ namespace {
 /// One entity of the template, and its copy in each instance.
 struct Part {
   Entity original;
-  Bequest bequest;
-  std::vector<Entity> children{};  // owns `copies`, except in the root
+  BaseCopies values;
   std::span<const Entity> copies{};
-  /// The columns of the bequest whose value refers to an entity of the template.
+  /// The columns of those values whose value refers to an entity of the template.
   std::vector<ComponentColumn*> remapped{};
 };
 
@@ -36,38 +33,37 @@ const Description* entities_in(const Column& column) noexcept {
 class Instantiation {
  public:
   /// Changes nothing, and throws if a value cannot be copied.
-  Instantiation(World& world, Entity base, std::span<const Write> overrides)
-      : world_(world), bases_(relation_for<InstanceOf>(world)) {
+  Instantiation(World& world, Entity base, std::span<Write> overrides, When when)
+      : world_(world), bases_(relation_for<InstanceOf>(world)), when_(when) {
     add_part(base, overrides);
-    if (const RelationColumn* children = find_relation<ChildOf>(world)) {
-      walk_down(children->links(), base.index(), [&](std::uint32_t child, std::uint32_t) {
-        part_of_.emplace(child, parts_.size());
-        add_part(world.entities.at(child), {});
-        return true;
-      });
+    for (const Entity child : descendants(world, base, when, false)) {
+      part_of_.emplace(child.index(), parts_.size());
+      add_part(child, {});
     }
     for (Part& part : parts_) find_references(part);
   }
 
-  void build(std::span<const Entity> roots) {
-    make_prefab(world_, parts_.front().original);
-    Undo undo([this] {
-      for (const Part& part : parts_) retract(world_, part.children);
+  /// Returns the roots.
+  std::vector<Entity> build(std::size_t count) {
+    const Entity base = parts_.front().original;
+    std::vector<Entity> made = world_.entities.create_many(
+        std::min(count, std::size_t{Entity::null_index} + 1) * parts_.size());
+    all_or_none(world_, when_, made, base, [&] {
+      join_prefab(world_, base, when_, [] {});
+      for (std::size_t at = 0; at < parts_.size(); ++at)
+        parts_[at].copies = std::span(made).subspan(at * count, count);
+      // Links first, so that the hooks of components can look at bases and parents.
+      for (const Part& part : parts_) link_up(part);
+      for (const Part& part : parts_) give(part);
     });
-    parts_.front().copies = roots;
-    for (Part& part : std::span(parts_).subspan(1)) {
-      part.copies = part.children = world_.entities.create_many(roots.size());
-    }
-    // Links first, so that the hooks of components can look at bases and parents.
-    for (const Part& part : parts_) link_up(part);
-    for (const Part& part : parts_) give(part);
-    undo.dismiss();
+    made.resize(count);
+    return made;
   }
 
  private:
-  void add_part(Entity original, std::span<const Write> overrides) {
-    parts_.push_back({original, Bequest(world_, original, Entity{}, overrides)});
-    for_each_link(original, [original](const RelationColumn& relation, std::uint32_t /*link*/) {
+  void add_part(Entity original, std::span<Write> overrides) {
+    parts_.push_back({original, BaseCopies(world_, original, Entity{}, overrides, when_)});
+    for_each_link(original, [original](const RelationColumn& relation, Entity /*target*/) {
       check_copyable(relation, relation.ops(), original);
     });
   }
@@ -77,12 +73,17 @@ class Instantiation {
   void for_each_link(Entity original, const Fn& fn) const {
     const Column* parents =
         original == parts_.front().original ? find_relation<ChildOf>(world_) : nullptr;
-    world_.types.for_each_in(world_.entities.masks().of(original.index()), [&](Column& column) {
-      RelationColumn* relation = column.as_relation();
-      if (relation == nullptr || relation == &bases_ || relation == parents) return;
-      relation->links().for_each(End::source, original.index(),
-                                 [&](std::uint32_t link) { fn(*relation, link); });
-    });
+    world_.types.for_each_by_rank(
+        world_.entities.masks().of(original.index()), [&](Column& column) {
+          RelationColumn* relation = column.as_relation();
+          if (relation == &bases_ || relation == parents) return;
+          for_each_linked(world_, relation, End::source, original, view_of(when_),
+                          [&](Entity target) { return fn(*relation, target), Flow::next; });
+        });
+  }
+
+  [[nodiscard]] void* value_of(const Part& part, const ComponentColumn& column) const noexcept {
+    return own_value(world_, column, part.original, view_of(when_));
   }
 
   /// Null if the entity is outside the template.
@@ -98,11 +99,11 @@ class Instantiation {
   }
 
   void find_references(Part& part) const {
-    for (ComponentColumn* column : part.bequest.columns()) {
+    for (ComponentColumn* column : part.values.columns()) {
       const Description* description = entities_in(*column);
       if (description == nullptr) continue;
       bool refers_inside = false;
-      description->visit_entities(column->value_of(part.original), [&](Entity& entity) {
+      description->visit_entities(value_of(part, *column), [&](Entity& entity) {
         refers_inside |= part_for(entity) != nullptr;
       });
       if (!refers_inside) continue;
@@ -125,7 +126,7 @@ class Instantiation {
 
   /// A value that is remapped differs between instances, so each then gets a batch of its own.
   void give(const Part& part) {
-    if (part.remapped.empty()) return part.bequest.give(world_, part.copies);
+    if (part.remapped.empty()) return part.values.give(part.copies);
     std::vector<ValueBox> values;
     std::vector<Write> writes;
     for (std::size_t at = 0; at < part.copies.size(); ++at) {
@@ -134,10 +135,10 @@ class Instantiation {
       for (ComponentColumn* column : part.remapped) {
         writes.push_back(remapped_write(part, at, *column, values));
       }
-      for (const Write& given : part.bequest.overrides()) {
+      for (const Write& given : part.values.overrides()) {
         writes.push_back(override_for(part, at, given, values));
       }
-      Bequest(world_, part.original, Entity{}, writes).give(world_, part.copies.subspan(at, 1));
+      BaseCopies(world_, part.original, Entity{}, writes, when_).give(part.copies.subspan(at, 1));
     }
   }
 
@@ -145,41 +146,46 @@ class Instantiation {
   Write remapped_write(const Part& part, std::size_t instance, ComponentColumn& column,
                        std::vector<ValueBox>& values) {
     if (column.pools() != nullptr) {
-      const std::uint32_t pool = share_of(column, part.original).pool.index();
+      const std::uint32_t pool = share_of(world_, column, part.original, when_).pool.index();
       const Part* first = first_in_pool_.try_emplace({&column, pool}, &part).first->second;
-      if (first != &part) return share_of(column, first->copies[instance]);
+      if (first != &part) return share_of(world_, column, first->copies[instance], when_);
     }
-    values.push_back(copy_for(instance, column, column.ops(), column.value_of(part.original)));
+    values.push_back(copy_for(instance, column, column.ops(), value_of(part, column)));
     return {&column, values.back().get()};
   }
 
   /// The first instance takes a pooled value and the others share it. The last takes a plain one.
-  static Write override_for(const Part& part, std::size_t instance, const Write& given,
-                            std::vector<ValueBox>& values) {
+  Write override_for(const Part& part, std::size_t instance, const Write& given,
+                     std::vector<ValueBox>& values) const {
     ComponentColumn& column = *given.column;
-    if (column.pools() != nullptr) return instance == 0 ? given : share_of(column, part.copies[0]);
+    if (column.pools() != nullptr)
+      return instance == 0 ? given : share_of(world_, column, part.copies[0], when_);
     if (instance + 1 == part.copies.size()) return given;
     return {&column, values.emplace_back(column.ops(), given.value).get()};
   }
 
   void link_up(const Part& part) {
-    link_new(world_, bases_, part.copies, part.original);
+    link_new(world_, bases_, part.copies, part.original, when_);
     // Adding links moves no row, so this walk stays good.
-    for_each_link(part.original, [&](RelationColumn& relation, std::uint32_t link) {
-      const Entity target = world_.entities.at(relation.links().target(link));
+    for_each_link(part.original, [&](RelationColumn& relation, Entity target) {
       const Part* inside = part_for(target.index());
-      for (std::size_t at = 0; at < part.copies.size(); ++at) {
-        const ValueBox value = relation.has_data
-                                   ? copy_for(at, relation, relation.ops(), relation.value_at(link))
-                                   : ValueBox();
-        link_now(world_, relation, part.copies[at], inside != nullptr ? inside->copies[at] : target,
-                 value.get());
+      FirstError errors;
+      for (std::size_t at = 0; at < part.copies.size() && !errors; ++at) {
+        const ValueBox value =
+            relation.has_data
+                ? copy_for(at, relation, relation.ops(),
+                           link_value(world_, &relation, part.original, target, view_of(when_)))
+                : ValueBox();
+        put_link(world_, relation, part.copies[at], inside != nullptr ? inside->copies[at] : target,
+                 {value.get()}, when_, errors);
       }
+      errors.rethrow();
     });
   }
 
   World& world_;
   RelationColumn& bases_;
+  When when_;
   std::vector<Part> parts_;  // parents before children
   boost::unordered_flat_map<std::uint32_t, std::size_t> part_of_;
   boost::unordered_flat_map<std::pair<const Column*, std::uint32_t>, const Part*> first_in_pool_;
@@ -189,26 +195,14 @@ class Instantiation {
 
 std::vector<Entity> instantiate_with(World& world, Entity base, std::size_t count,
                                      std::span<Write> overrides) {
-  world.queue.check_writable("instantiate");
   if (!world.entities.alive(base)) {
     raise(ErrorCode::dead_entity,
           {"cannot instantiate entity ", to_string(base), ": it is not alive"});
   }
-  const bool waits = world.queue.deferring();
-  Deferral deferral(world.queue);
-  std::vector<Entity> roots = world.entities.create_many(count);
-  Undo undo([&] { retract(world, roots); });
-  if (waits) {
-    CommandBuffer& buffer = world.queue.buffer();
-    buffer.push(base, [base, roots, kept = KeptWrites(buffer, overrides)](World& later) {
-      const std::vector<Entity> alive = survivors(later, roots);
-      if (!alive.empty()) Instantiation(later, base, kept.writes()).build(alive);
-    });
-  } else {
-    Instantiation(world, base, overrides).build(roots);
-  }
-  undo.dismiss();
-  deferral.close();
+  std::vector<Entity> roots;
+  now_or_later(world.queue, "instantiate", [&](When when) {
+    roots = Instantiation(world, base, overrides, when).build(count);
+  });
   return roots;
 }
 

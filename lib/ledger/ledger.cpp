@@ -40,6 +40,8 @@ Ledger::~Ledger() {
   if (world_->types.watching_removal() != 0) detail::clear(*world_, swallowed);
 }
 
+void Ledger::set_base(Entity entity, Entity base) { relation<InstanceOf>().add(entity, base); }
+
 Entity Ledger::base_of(Entity entity) const noexcept {
   return relation<InstanceOf>().target(entity);
 }
@@ -51,8 +53,12 @@ void Ledger::enable_entity(Entity entity) {
   remove<Disabled>(entity);
 }
 
+bool Ledger::entity_enabled(Entity entity) const noexcept {
+  return alive(entity) && !detail::has_tag<Disabled>(*world_, entity, detail::View::final);
+}
+
 void Ledger::set_executor(Executor& executor) {
-  world_->queue.check_writable("set_executor");
+  world_->queue.check_not_frozen("set_executor");
   world_->executor = &executor;
 }
 
@@ -60,6 +66,7 @@ Executor& Ledger::executor() const noexcept { return detail::executor_of(*world_
 
 void Ledger::clear() {
   world_->queue.check_idle("clear");
+  detail::prepare_to_clear(*world_);
   detail::FirstError errors;
   detail::clear(*world_, errors);
   errors.rethrow();

@@ -1,80 +1,73 @@
-// What the tag `Prefab` and a link to a base imply.
 #include "prefabs.hpp"
 
 #include <algorithm>
 #include <ranges>
 
-#include <tarn/ledger/inheritance.hpp>
-#include <tarn/ledger/links.hpp>
+#include <tarn/core/undo.hpp>
+#include <tarn/ledger/removal.hpp>
 
-#include "creation.hpp"
+#include "batches.hpp"
+#include "linking.hpp"
 
 namespace tarn::detail {
-namespace {
 
-void add_prefab_tag(World& world, Entity entity) {
-  const Write add{.column = &column_for<Prefab>(world)};
-  write_now(world, entity, {&add, 1});
+std::vector<Entity> descendants(const World& world, Entity root, When when, bool untagged) {
+  std::vector<Entity> found;
+  std::vector<Entity> stack;
+  for (Entity parent = root;; stack.pop_back()) {
+    const auto first_child = std::ssize(stack);
+    for_each_linked(
+        world, find_relation<ChildOf>(world), End::target, parent, view_of(when),
+        [&](Entity child) {
+          if (child != root && !(untagged && has_tag<Prefab>(world, child, view_of(when))))
+            stack.push_back(child);
+          return Flow::next;
+        });
+    if (stack.empty()) return found;
+    std::reverse(stack.begin() + first_child, stack.end());
+    parent = found.emplace_back(stack.back());
+  }
 }
 
-void tag_descendants(World& world, Entity prefab) {
-  const RelationColumn* children = find_relation<ChildOf>(world);
-  if (children == nullptr) return;
-  std::vector<Entity> untagged;
-  walk_down(children->links(), prefab.index(), [&](std::uint32_t child, std::uint32_t /*parent*/) {
-    if (world.has_tag<Prefab>(Entity(child))) return false;
-    untagged.push_back(world.entities.at(child));
-    return true;
-  });
+void tag_descendants(World& world, Entity prefab, When when) {
   // Children first: each tag brings us back here, to find nothing left to do.
+  const std::vector<Entity> untagged = descendants(world, prefab, when, true);
   FirstError errors;
   for (const Entity entity : untagged | std::views::reverse) {
-    errors.attempt([&] { add_prefab_tag(world, entity); });
+    errors.attempt([&] { add(world, column_for<Prefab>(world), entity, when); });
   }
   errors.rethrow();
 }
 
-void follow_parent(World& world, Entity child, Entity parent) {
-  if (world.has_tag<Prefab>(parent)) make_prefab(world, child);
+void join_prefab(World& world, Entity entity, When when, FunctionRef<void()> link) {
+  if (has_tag<Prefab>(world, entity, view_of(when))) return link();
+  ComponentColumn& tag = column_for<Prefab>(world);
+  std::vector<Entity> tagged = descendants(world, entity, when, true);
+  tagged.push_back(entity);
+  Undo undo([&] {
+    FirstError later_errors;
+    for (const Entity one : tagged) later_errors.attempt([&] { remove(world, tag, one, when); });
+  });
+  add(world, tag, entity, when);
+  link();
+  undo.dismiss();
 }
 
-void inherit(World& world, Entity entity, Entity base) {
-  make_prefab(world, base);
-  Bequest(world, base, entity, {}).give(world, {&entity, 1});
-}
-
-bool passes_on_copies(const World& world, const Column& column) noexcept {
-  return column.as_component() != nullptr && column.policy().inheritance == Inherit::copy &&
-         &column.indices() != world.tagged<Prefab>() &&
-         &column.indices() != world.tagged<Disabled>();
-}
-
-}  // namespace
-
-template <>
-std::unique_ptr<Column> make_column<Prefab>(const Recipe& /*recipe*/, Memory memory) {
-  auto column = std::make_unique<TypedColumn<Prefab>>(memory, memory);
-  column->after_add = tag_descendants;
-  return column;
-}
-
-template <>
-std::unique_ptr<Column> make_relation<ChildOf>(const Recipe& /*recipe*/, Memory memory) {
-  auto relation = std::make_unique<TypedRelation<ChildOf>>(memory);
-  relation->after_add = follow_parent;
-  relation->follows_prefabs = true;
-  return relation;
-}
-
-template <>
-std::unique_ptr<Column> make_relation<InstanceOf>(const Recipe& /*recipe*/, Memory memory) {
-  auto relation = std::make_unique<TypedRelation<InstanceOf>>(memory);
-  relation->after_add = inherit;
-  return relation;
-}
-
-void make_prefab(World& world, Entity entity) {
-  if (!world.has_tag<Prefab>(entity)) add_prefab_tag(world, entity);
+void inherit(World& world, RelationColumn& bases, Entity entity, Entity base, When when,
+             FunctionRef<void()> link, FirstError& errors) {
+  const BaseCopies from_base(world, base, entity, {}, when);
+  const Entity old = first_linked(world, &bases, End::source, entity, view_of(when));
+  join_prefab(world, base, when, [&] {
+    std::vector<ValueBox> copies;
+    std::vector<Write> writes = from_base.writes(copies);
+    link();
+    if (write(world, entity, writes, when, errors)) return;
+    errors.attempt([&] {
+      old ? put_link(world, bases, entity, old, {}, when, errors)
+          : void(unlink(world, bases, entity, base, when, errors));
+    });
+    errors.rethrow();
+  });
 }
 
 void check_copyable(const Column& column, const ValueOps& ops, Entity base) {
@@ -84,46 +77,50 @@ void check_copyable(const Column& column, const ValueOps& ops, Entity base) {
          " cannot be copied to an instance; see tarn::is_copyable and Inherit::shared"});
 }
 
-Bequest::Bequest(const World& world, Entity base, Entity heir, std::span<const Write> overrides)
-    : base_(base), overrides_(overrides) {
-  world.types.for_each_in(world.entities.masks().of(base.index()), [&](Column& column) {
-    if (!passes_on_copies(world, column) || !column.contains(base) || column.contains(heir)) return;
+BaseCopies::BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides,
+                       When when)
+    : world_(&world), base_(base), when_(when), overrides_(overrides) {
+  world.types.for_each_by_rank(world.entities.masks().of(base.index()), [&](Column& column) {
     ComponentColumn* component = column.as_component();
-    if (std::ranges::count(overrides, component, &Write::column) != 0) return;
+    if (component == nullptr || column.policy().inheritance != Inherit::copy ||
+        component->marks_prefabs || &column.indices() == world.tagged<Disabled>() ||
+        own_value(world, *component, base, view_of(when)) == nullptr ||
+        (instance && own_value(world, *component, instance, view_of(when)) != nullptr) ||
+        std::ranges::count(overrides, component, &Write::column) != 0) {
+      return;
+    }
     if (component->pools() == nullptr) check_copyable(column, component->ops(), base);
     columns_.push_back(component);
   });
 }
 
-void Bequest::give(World& world, std::span<const Entity> heirs) const {
-  if (std::ranges::none_of(columns_, &Column::watches_writes)) {
-    // No listener can tell that this is not one batch.
-    for (ComponentColumn* column : columns_) {
-      mark_all(world, *column, heirs);
-      column->spread(heirs, column->indices().row_of(base_.index()));
-    }
-    return write_copies(world, heirs, overrides_);
-  }
-
-  std::vector<ValueBox> copies;
+std::vector<Write> BaseCopies::writes(std::vector<ValueBox>& copies) const {
   std::vector<Write> writes;
+  writes.reserve(columns_.size() + overrides_.size());
   for (ComponentColumn* column : columns_) {
     if (column->pools() != nullptr) {
-      writes.push_back(share_of(*column, base_));
+      writes.push_back(share_of(*world_, *column, base_, when_));
     } else {
-      writes.push_back({column, copies.emplace_back(column->ops(), column->value_of(base_)).get()});
+      const void* original = own_value(*world_, *column, base_, view_of(when_));
+      writes.push_back({column, copies.emplace_back(column->ops(), original).get()});
     }
   }
   writes.insert(writes.end(), overrides_.begin(), overrides_.end());
-  write_copies(world, heirs, writes);
+  return writes;
 }
 
-void set_base(World& world, Entity entity, Entity base) {
-  // So that a value which cannot be copied is refused before anything has changed.
-  if (world.queue.empty() && world.entities.alive(entity) && world.entities.alive(base)) {
-    static_cast<void>(Bequest(world, base, entity, {}));
+void BaseCopies::give(std::span<const Entity> instances) const {
+  if (when_ == When::now && std::ranges::none_of(columns_, &Column::watches_writes)) {
+    // No listener can tell that this is not one batch.
+    for (ComponentColumn* column : columns_) {
+      column->note_arrival(instances);
+      column->spread(instances, column->indices().row_of(base_.index()));
+    }
+    return write_copies(*world_, instances, overrides_, when_);
   }
-  link(world, relation_for<InstanceOf>(world), entity, base, nullptr);
+  std::vector<ValueBox> copies;
+  std::vector<Write> batch = writes(copies);
+  write_copies(*world_, instances, batch, when_);
 }
 
 }  // namespace tarn::detail

@@ -19,17 +19,20 @@ void print_value(std::ostream& out, const detail::Column& column, const void* va
   if (!text.empty()) out << " = " << text;
 }
 
-void print_component(std::ostream& out, const detail::ComponentColumn& column, Entity entity,
-                     std::size_t row) {
-  print_value(out << column.name(), column, column.value_at(row));
-  if (const detail::PoolTable* pools = column.pools()) {
-    const std::uint32_t pool = pools->pool_of()[row];
-    out << " (pool " << pools->id_of(pool) << " of " << pools->size_of(pool) << ')';
+void print_component(std::ostream& out, const detail::World& world,
+                     const detail::ComponentColumn& column, Entity entity, const void* value) {
+  print_value(out << column.name(), column, value);
+  Entity owner = entity;
+  while (detail::own_value(world, column, owner) == nullptr) owner = world.owner->base_of(owner);
+  if (column.pools() != nullptr) {
+    const PoolId pool = detail::resolve(world, column, owner);
+    out << " (pool " << pool << " of " << detail::pool_size(world, column, pool.index()) << ')';
   }
-  if (!column.contains(entity)) out << " (inherited)";
-  if (const auto seconds = column.hidden().seconds_left(entity.index())) {
-    out << " (disabled for " << *seconds << " s)";
-  } else if (column.hidden().rows().contains(entity.index())) {
+  if (owner != entity) out << " (inherited)";
+  const detail::Visibility state = detail::visibility_of(world, column, entity);
+  if (state.seconds) {
+    out << " (disabled for " << *state.seconds << " s)";
+  } else if (!state.enabled) {
     out << " (disabled)";
   }
 }
@@ -39,16 +42,14 @@ void print_entity(std::ostream& out, const detail::World& world, Entity entity) 
   out << entity << " {";
   for (const auto& column : world.types.all()) {
     if (const detail::RelationColumn* relation = column->as_relation()) {
-      relation->links().for_each(detail::End::source, entity.index(), [&](std::uint32_t link) {
-        out << std::exchange(separator, ", ") << column->name() << " -> "
-            << world.entities.at(relation->links().target(link));
-        print_value(out, *column, relation->value_at(link));
-      });
-      continue;
+      for (const Entity target : LinkedEntities(world, relation, detail::End::source, entity)) {
+        out << std::exchange(separator, ", ") << column->name() << " -> " << target;
+        print_value(out, *column, detail::link_value(world, relation, entity, target));
+      }
+    } else if (const void* value = detail::visible_value(world, *column->as_component(), entity)) {
+      print_component(out << std::exchange(separator, ", "), world, *column->as_component(), entity,
+                      value);
     }
-    const std::size_t row = detail::visible_row(world, *column->as_component(), entity.index());
-    if (row == SparseIntSet::npos) continue;
-    print_component(out << std::exchange(separator, ", "), *column->as_component(), entity, row);
   }
   out << '}';
 }

@@ -59,7 +59,7 @@ Column& register_type(World& world, Recipe recipe, std::string_view default_name
     column->open_to_options = false;
   }
   if (!world.queue.frozen()) column->options_chosen = true;
-  return *column;
+  return world.meet(*column);
 }
 
 Recipe recipe_for(const TypeKey& key, decltype(Recipe::make) make, ComponentOptions options) {
@@ -70,7 +70,7 @@ Recipe recipe_for(const TypeKey& key, decltype(Recipe::make) make, ComponentOpti
 }
 
 void require(World& world, ComponentColumn& dependent, ComponentColumn& required) {
-  world.queue.check_writable("require");
+  world.queue.check_not_frozen("require");
   if (std::ranges::count(dependent.requirements(), &required) != 0) return;
   if (depends_on(required, dependent)) {
     raise(ErrorCode::cycle,
@@ -97,7 +97,7 @@ void drop(World& world, Column& column) {
     for (const auto& other : world.types.all()) {
       if (auto* dependent = other->as_component()) dependent->forget_requirements_of(column);
     }
-    if (!is_builtin_relation(column)) {
+    if (builtin_link(column.recipe.key) == BuiltinLink::none) {
       column.set_policy(Policy{});
       column.open_to_options = true;
       column.options_chosen = false;
@@ -117,7 +117,7 @@ void drop(World& world, const TypeKey& component, const TypeKey& relation) {
 }
 
 void check_unregistered(const World& world, const TypeKey& key) {
-  world.queue.check_writable(key.name);
+  world.queue.check_not_frozen(key.name);
   if (world.types.find(key) == nullptr) return;
   raise(ErrorCode::registration,
         {key.name, " already has a storage: call register_storage before its first use"});

@@ -62,7 +62,7 @@ class Log {
 
 ScopedConnection log_lifecycle(Ledger& ledger, std::ostream& out) {
   detail::World& world = detail::LedgerAccess::world(ledger);
-  world.queue.check_writable("a new log");
+  world.queue.check_not_frozen("a new log");
   return world.types.on_register.connect(Log(world, out), Role::observer);
 }
 

@@ -25,7 +25,7 @@ void enable_after(World& world, ComponentColumn& column, Entity entity, Seconds 
 
 void stagger(World& world, std::span<ComponentColumn* const> columns,
              std::span<const Entity> entities, Seconds step, std::size_t cycle) {
-  world.queue.check_writable("stagger");
+  world.queue.check_not_frozen("stagger");
   if (std::isnan(step.count())) {
     raise(ErrorCode::invalid_argument, {"cannot stagger: the step is NaN"});
   }
@@ -44,7 +44,7 @@ void stagger(World& world, std::span<ComponentColumn* const> columns,
 std::optional<Seconds> time_left(const World& world, const ComponentColumn* column,
                                  Entity entity) noexcept {
   if (column == nullptr || !world.entities.alive(entity)) return std::nullopt;
-  const std::optional<double> seconds = column->hidden().seconds_left(entity.index());
+  const std::optional<double> seconds = visibility_of(world, *column, entity).seconds;
   return seconds ? std::optional(Seconds(*seconds)) : std::nullopt;
 }
 
@@ -56,10 +56,7 @@ void advance_timers(Ledger& ledger, Seconds dt) {
                   {"cannot advance timers by ", std::to_string(dt.count()),
                    " s: the time must be 0 or more"});
   }
-  detail::World& world = detail::LedgerAccess::world(ledger);
-  if (!world.queue.deferring()) return detail::advance_timers(world, dt.count());
-  world.queue.push(Entity{}, "advance_timers",
-                   [dt](detail::World& later) { detail::advance_timers(later, dt.count()); });
+  detail::advance_timers(detail::LedgerAccess::world(ledger), dt.count());
 }
 
 }  // namespace tarn

@@ -60,43 +60,22 @@ void check_default(const ValueOps& ops, std::string_view type) {
   if (ops.construct == nullptr) raise(ErrorCode::invalid_argument, {type, " has no default value"});
 }
 
-void check_writable(const ComponentColumn& column) {
+void check_editable(const ComponentColumn& column) {
   if (column.writable) return;
   raise(ErrorCode::read_only,
         {column.name(), " is pooled or read-only: change it with set, modify or set_shared"});
 }
 
-ValueBox boxed(const ValueOps& ops, std::string_view type, by_id::Source source) {
+ValueBox boxed(const ValueOps& ops, std::string_view type, by_id::Source source, void* place) {
   check_source(ops, type, source);
-  if (source.address() == nullptr || !source.moves()) return ValueBox(ops, source.address());
-  return ValueBox::moved_from(ops, movable_address(source));
+  if (source.address() == nullptr || !source.moves()) return ValueBox(ops, source.address(), place);
+  return ValueBox::moved_from(ops, movable_address(source), place);
 }
 
-ValueBox boxed(const Column& column, by_id::Source source) {
+ValueBox boxed(const Column& column, by_id::Source source, ValueBox::Room* room) {
   check_movable(column);
-  return boxed(ops_to_take(column), column.name(), source);
-}
-
-OwnValue::OwnValue(const Column& column, by_id::Source source) {
   const ValueOps& ops = ops_to_take(column);
-  if (ops.size > room_.size() || ops.alignment > alignof(std::max_align_t)) {
-    box_ = boxed(column, source);
-    return;
-  }
-  check_movable(column);
-  check_source(ops, column.name(), source);
-  if (source.address() == nullptr) {
-    ops.construct(ops, room_.data());
-  } else if (source.moves()) {
-    ops.move(ops, room_.data(), movable_address(source));
-  } else {
-    ops.copy(ops, room_.data(), source.address());
-  }
-  ops_ = &ops;
-}
-
-OwnValue::~OwnValue() {
-  if (ops_ != nullptr) ops_->destroy(*ops_, room_.data());
+  return boxed(ops, column.name(), source, room != nullptr ? room->of(ops) : nullptr);
 }
 
 }  // namespace tarn::detail

@@ -1,8 +1,6 @@
 // What the verbs by id have in common: from an id to its column, and from a `Source` to a value.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <string_view>
 
 #include <tarn/ledger/ledger.hpp>
@@ -33,25 +31,27 @@ void check_given(const std::function<Signature>& function) {
 /// Throws unless the type has a default value.
 void check_default(const ValueOps& ops, std::string_view type);
 /// Throws unless its values may be written through a pointer.
-void check_writable(const ComponentColumn& column);
+void check_editable(const ComponentColumn& column);
 
 /// A value of the callee's own, which a write may move from. Throws if the type does not allow it.
-[[nodiscard]] ValueBox boxed(const ValueOps& ops, std::string_view type, by_id::Source source);
-[[nodiscard]] ValueBox boxed(const Column& column, by_id::Source source);
+[[nodiscard]] ValueBox boxed(const ValueOps& ops, std::string_view type, by_id::Source source,
+                             void* place = nullptr);
+[[nodiscard]] ValueBox boxed(const Column& column, by_id::Source source,
+                             ValueBox::Room* room = nullptr);
 
 /// The same for the length of a call, on the stack if it is small.
 class OwnValue {
  public:
-  OwnValue(const Column& column, by_id::Source source);
+  // NOLINTNEXTLINE(*-member-init): the room is raw memory
+  OwnValue(const Column& column, by_id::Source source) : box_(boxed(column, source, &room_)) {}
   OwnValue(const OwnValue&) = delete;
   OwnValue& operator=(const OwnValue&) = delete;
-  ~OwnValue();
+  ~OwnValue() = default;
 
-  [[nodiscard]] void* get() noexcept { return ops_ != nullptr ? room_.data() : box_.get(); }
+  [[nodiscard]] void* get() const noexcept { return box_.get(); }
 
  private:
-  alignas(std::max_align_t) std::array<std::byte, 128> room_;
-  const ValueOps* ops_ = nullptr;  // null unless the value is in room_
+  ValueBox::Room room_;
   ValueBox box_;
 };
 

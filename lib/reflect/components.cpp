@@ -6,7 +6,6 @@
 #include <tarn/reflect/components.hpp>
 
 #include "arguments.hpp"
-#include "pool_editor.hpp"
 
 namespace tarn {
 namespace detail {
@@ -26,7 +25,7 @@ class IdBatch {
     for (const ComponentId id : ids) {
       ComponentColumn& column = component_at(world, id);
       check_default(column.ops(), column.name());
-      list(column);
+      list(column).kind = Write::Kind::add;
     }
   }
 
@@ -48,19 +47,20 @@ class IdBatch {
   }
 
  private:
-  void list(ComponentColumn& column) {
+  Write& list(ComponentColumn& column) {
     if (std::ranges::count(writes_, &column, &Write::column) != 0) {
       raise(ErrorCode::invalid_argument, {"one call names ", column.name(), " twice"});
     }
-    writes_.push_back({.column = &column});
+    return writes_.emplace_back(Write{&column});
   }
 
   boost::container::small_vector<Write, 4> writes_;
   boost::container::small_vector<ValueBox, 4> values_;
 };
 
+template <class As = ComponentColumn>
 auto components_at(const World& world, std::span<const ComponentId> ids) {
-  boost::container::small_vector<ComponentColumn*, 4> columns;
+  boost::container::small_vector<As*, 4> columns;
   for (const ComponentId id : ids) columns.push_back(&component_at(world, id));
   return columns;
 }
@@ -70,19 +70,6 @@ ComponentColumn& column_to_write(const World& world, ComponentId id, Entity enti
   ComponentColumn& column = component_at(world, id);
   world.entities.check_alive(entity, column.name());
   return column;
-}
-
-void edit_value(ComponentColumn& column, Entity entity, const by_id::Edit& edit) {
-  if (column.writable) return edit(column.value_of(entity));
-  const std::uint32_t own =
-      column.pools() != nullptr ? PoolEditor(column).private_pool(entity) : no_pool;
-  if (own != no_pool) {
-    column.pools()->mark_edited(own);
-    return edit(column.value_of(entity));
-  }
-  OwnValue copy(column, column.value_of(entity));
-  edit(copy.get());
-  column.store(entity, copy.get());
 }
 
 Signal& signal_of(Column& column, by_id::Hook hook) {
@@ -129,13 +116,7 @@ std::vector<Entity> instantiate_many(Ledger& ledger, Entity base, std::size_t co
 void set(Ledger& ledger, Entity entity, ComponentId id, Source value) {
   World& world = world_of(ledger);
   ComponentColumn& column = column_to_write(world, id, entity);
-  detail::OwnValue incoming(column, value);
-  if (world.queue.deferring() || column.watches_writes()) {
-    detail::Write one{.column = &column, .value = incoming.get()};
-    return detail::write(world, entity, {&one, 1});
-  }
-  column.store(entity, incoming.get());
-  world.entities.masks().mark(entity.index(), id);
+  detail::write(world, column, entity, detail::OwnValue(column, value).get());
 }
 
 void set(Ledger& ledger, Entity entity, std::span<const Item> items) {
@@ -157,7 +138,7 @@ bool remove(Ledger& ledger, Entity entity, ComponentId id) {
 
 bool remove(Ledger& ledger, Entity entity, std::span<const ComponentId> ids) {
   World& world = world_of(ledger);
-  const auto columns = detail::components_at(world, ids);
+  const auto columns = detail::components_at<detail::Column>(world, ids);
   return world.entities.alive(entity) && !columns.empty() &&
          detail::remove(world, entity, {columns.data(), columns.size()});
 }
@@ -166,13 +147,7 @@ void modify(Ledger& ledger, Entity entity, ComponentId id, Edit edit) {
   World& world = world_of(ledger);
   ComponentColumn& column = column_to_write(world, id, entity);
   detail::check_given(edit);
-  auto apply = [&column, entity, kept = std::move(edit)](World& now) {
-    detail::modify_now(now, column, entity, [&] { detail::edit_value(column, entity, kept); });
-  };
-  if (!world.queue.deferring() || detail::acts_at_once(world, column, entity)) return apply(world);
-  detail::check_may_own(world, column, entity);
-  world.queue.announce(entity, column);
-  detail::queue_edit(world, column, entity, std::move(apply));
+  detail::modify(world, column, entity, edit);
 }
 
 void mark_changed(Ledger& ledger, Entity entity, ComponentId id) {
@@ -196,13 +171,12 @@ const void* get(const Ledger& ledger, Entity entity, ComponentId id) {
 const void* try_get(const Ledger& ledger, Entity entity, ComponentId id) {
   const World& world = world_of(ledger);
   const ComponentColumn& column = component_at(world, id);
-  if (!world.entities.alive(entity)) return nullptr;
-  const std::size_t row = detail::visible_row(world, column, entity.index());
-  return row != SparseIntSet::npos ? column.value_at(row) : nullptr;
+  return world.entities.alive(entity) ? detail::visible_value(world, column, entity) : nullptr;
 }
 
 bool owns(const Ledger& ledger, Entity entity, ComponentId id) {
-  return component_at(world_of(ledger), id).contains(entity) && ledger.alive(entity);
+  const ComponentColumn& column = component_at(world_of(ledger), id);
+  return ledger.alive(entity) && detail::own_value(world_of(ledger), column, entity) != nullptr;
 }
 
 void* get_mut(Ledger& ledger, Entity entity, ComponentId id) {
@@ -212,8 +186,8 @@ void* get_mut(Ledger& ledger, Entity entity, ComponentId id) {
 
 void* try_get_mut(Ledger& ledger, Entity entity, ComponentId id) {
   const ComponentColumn& column = component_at(world_of(ledger), id);
-  detail::check_writable(column);
-  return ledger.alive(entity) && column.contains(entity) ? column.value_of(entity) : nullptr;
+  detail::check_editable(column);
+  return ledger.alive(entity) ? detail::own_value(world_of(ledger), column, entity) : nullptr;
 }
 
 std::vector<ComponentId> components_of(const Ledger& ledger, Entity entity) {

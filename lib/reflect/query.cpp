@@ -97,7 +97,7 @@ Query::Query(const detail::World& world, detail::World* writable, const std::vec
     const detail::ComponentColumn& column = detail::component_at(world, term.id);
     lanes_.push_back(&column);
     if (!term.writable) continue;
-    detail::check_writable(column);
+    detail::check_editable(column);
     if (writable == nullptr) {
       detail::raise(ErrorCode::read_only, {"a const Ledger's query cannot write ", column.name()});
     }
@@ -125,7 +125,7 @@ void Query::each_pool(ComponentId id, PoolBody on_pool, Body body) const {
   const std::uint64_t moves = table.moves();
   for (const detail::Matches::Group& group : matches->groups) {
     const PoolId pool = table.id_of(group.pool);
-    if (on_pool(pool, column.pool_value(pool), group.size) == Flow::stop) break;
+    if (on_pool(pool, column.pool_editor().value(group.pool), group.size) == Flow::stop) break;
     run.check();
     for (std::size_t at = group.first_chunk; at != group.end_chunk; ++at) {
       if (run.visit(matches->chunk(at), body) == Flow::stop) return run.close();

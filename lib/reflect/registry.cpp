@@ -128,7 +128,7 @@ std::shared_ptr<const Type> described_type(const std::string& name, const Type* 
 
 void declare(Ledger& ledger, Declaration declared) {
   World& world = world_of(ledger);
-  world.queue.check_writable(declared.name);
+  world.queue.check_not_frozen(declared.name);
   const Builtin* builtin = builtin_of(declared.key);
   if (builtin == nullptr) builtin = builtin_of(declared.relation_key);
   if (builtin != nullptr) {
@@ -216,7 +216,8 @@ TypeInfo info(const Ledger& ledger, ComponentId id) {
   const detail::Column& column = world_of(ledger).types.at(id);
   const detail::ComponentColumn* values = column.as_component();
   const detail::ValueOps& ops = values != nullptr ? values->ops() : column.as_relation()->ops();
-  const detail::PoolOps* pooling = values != nullptr ? values->pool_ops : nullptr;
+  const detail::PoolOps* pooling =
+      values != nullptr && values->pools() != nullptr ? &values->pool_editor().ops() : nullptr;
   const detail::Builtin* builtin = detail::builtin_of(column.recipe.key);
   const detail::Policy& policy = column.policy();
   const Type* described = type(ledger, id);
@@ -230,7 +231,7 @@ TypeInfo info(const Ledger& ledger, ComponentId id) {
       .is_builtin = builtin != nullptr,
       .is_runtime = column.recipe.key == nullptr,
       .pooled = pooling != nullptr,
-      .comparable = pooling != nullptr && pooling->same != nullptr,
+      .comparable = pooling != nullptr && pooling->comparer.same != nullptr,
       .dedup =
           pooling != nullptr && pooling->interns_on_write ? Dedup::on_write : Dedup::on_request,
       .inheritance = policy.inheritance,

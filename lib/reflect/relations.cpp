@@ -37,9 +37,7 @@ const void* get_link(const Ledger& ledger, Entity from, ComponentId relation, En
 }
 
 const void* try_get_link(const Ledger& ledger, Entity from, ComponentId relation, Entity to) {
-  const RelationColumn& column = relation_at(world_of(ledger), relation);
-  const std::uint32_t link = detail::find_link(world_of(ledger), &column, from, to);
-  return link != detail::no_link ? column.value_at(link) : nullptr;
+  return detail::link_value(world_of(ledger), &relation_at(world_of(ledger), relation), from, to);
 }
 
 LinkedEntities targets(const Ledger& ledger, Entity from, ComponentId relation) {

@@ -71,7 +71,7 @@ using detail::world_of;
 
 void register_resource(Ledger& ledger, ResourceDescriptor descriptor, detail::Caller caller) {
   detail::keep_loaded(world_of(ledger), caller.module);
-  world_of(ledger).queue.check_writable(descriptor.name);
+  world_of(ledger).queue.check_not_frozen(descriptor.name);
   const auto declared = std::make_shared<detail::RuntimeDeclaration>();
   declared->description =
       detail::described_type(descriptor.name, descriptor.type, std::move(descriptor.layout));
@@ -95,7 +95,7 @@ const Type* resource_type(const Ledger& ledger, std::string_view name) noexcept 
 
 void* set_resource(Ledger& ledger, std::string_view name, Source value) {
   detail::World& world = world_of(ledger);
-  world.queue.check_writable(name);
+  world.queue.check_not_frozen(name);
   const Type* type = resource_type(ledger, name);
   if (type == nullptr) {
     detail::raise(ErrorCode::registration, {"this ledger knows no resource named \"", name, "\""});
@@ -107,7 +107,7 @@ void* set_resource(Ledger& ledger, std::string_view name, Source value) {
 }
 
 bool remove_resource(Ledger& ledger, std::string_view name) {
-  world_of(ledger).queue.check_writable(name);
+  world_of(ledger).queue.check_not_frozen(name);
   detail::ResourceSlot* slot = detail::slot_named(world_of(ledger), name);
   if (slot == nullptr || slot->value() == nullptr) return false;
   slot->reset();

@@ -65,17 +65,18 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
 
   [[nodiscard]] void* value_at(std::size_t row) const override { return values_[row]; }
   [[nodiscard]] const void* value_array() const noexcept override { return values_[0]; }
-  [[nodiscard]] void* pool_value(PoolId /*id*/) const override { return nullptr; }
 
-  void store(Entity entity, void* value) override {
+  void* store(Entity entity, void* value) override {
     const std::size_t row = rows_.row_of(entity.index());
     if (row != SparseIntSet::npos) {
-      return values_.assign(row, value != nullptr ? value : ValueBox(ops()).get());
+      values_.assign(row, value != nullptr ? value : ValueBox(ops()).get());
+      return values_[row];
     }
     Undo undo = keeping_rows();
     rows_.insert(entity.index());
     values_.append(value);
     undo.dismiss();
+    return values_[rows_.size() - 1];
   }
 
   void spread(std::span<const Entity> entities, std::size_t row) override {
@@ -83,10 +84,6 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     rows_.insert_indices(entities);
     values_.repeat(row, rows_.size() - values_.size());
     undo.dismiss();
-  }
-
-  void share(Entity /*entity*/, PoolId /*id*/) override {
-    raise(ErrorCode::invalid_argument, {name(), " is not pooled"});
   }
 
   void erase_rows(Entity entity) override {
@@ -154,7 +151,6 @@ class RuntimeRelation final : public RelationColumn {
         values_(spec_->type, memory) {}
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return values_[link]; }
-  void assign(std::uint32_t link, void* value) override { values_.assign(link, value); }
 
   void clear_rows() override {
     links_.clear();

@@ -6,10 +6,10 @@
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
+#include <tarn/state/component_column.hpp>
 #include <tarn/storage/slab.hpp>
 
 #include "cells.hpp"
-#include "pool_editor.hpp"
 #include "runtime_columns.hpp"
 #include "type_graph.hpp"
 
@@ -31,11 +31,8 @@ class RuntimePools {
   [[nodiscard]] const Type& type() const noexcept { return *spec->type; }
   [[nodiscard]] void* operator[](std::uint32_t pool) const noexcept { return values_[pool]; }
 
-  std::uint32_t open(void* value) {
-    const std::uint32_t pool = table.prepare_to_open();
+  void move_in(std::uint32_t pool, void* value) {
     fill(pool, [&](void* cell) { type().move(cell, value); });
-    table.open();
-    return pool;
   }
 
   void drop(std::uint32_t pool) noexcept {
@@ -111,8 +108,7 @@ class RuntimePooledColumn final : public ComponentColumn {
         store_(spec, memory),
         pool_ops_(make_ops(*spec)) {
     set_indices(store_.table.indices());
-    set_pools(store_.table);
-    pool_ops = &pool_ops_;
+    pool_editor_ = {store_.table, &store_, pool_ops_};
     writable = false;
     can_align = holds_data(*spec);
   }
@@ -120,22 +116,12 @@ class RuntimePooledColumn final : public ComponentColumn {
   [[nodiscard]] void* value_at(std::size_t row) const override {
     return store_[store_.table.pool_of()[row]];
   }
-  [[nodiscard]] void* pool_value(PoolId id) const override {
-    return store_[store_.table.index_of(id)];
-  }
 
-  void store(Entity entity, void* value) override {
-    if (value == nullptr) return store(entity, ValueBox(ops()).get());
-    const PoolEditor editor(*this);
-    const std::uint32_t own = editor.private_pool(entity);
-    if (own != no_pool) return editor.assign(own, value);
-    editor.join(entity, editor.pool_for(value));
+  void* store(Entity entity, void* value) override {
+    return pool_editor_.set(entity, value != nullptr ? value : ValueBox(ops()).get());
   }
   void spread(std::span<const Entity> entities, std::size_t row) override {
-    PoolEditor(*this).join(entities, store_.table.pool_of()[row]);
-  }
-  void share(Entity entity, PoolId id) override {
-    PoolEditor(*this).join(entity, store_.table.index_of(id));
+    pool_editor_.join(entities, store_.table.pool_of()[row]);
   }
 
   void erase_rows(Entity entity) override { store_.drop(store_.table.erase(entity.index())); }
@@ -159,28 +145,27 @@ class RuntimePooledColumn final : public ComponentColumn {
   }
 
  private:
-  static RuntimePools& store_of(ComponentColumn& column) noexcept {
-    return static_cast<RuntimePooledColumn&>(column).store_;
-  }
-  static const Type& type_of(const ComponentColumn& column) noexcept {
-    return static_cast<const RuntimePooledColumn&>(column).store_.type();
+  static RuntimePools& pools_at(void* store) noexcept { return *static_cast<RuntimePools*>(store); }
+  static const Type& type_at(const void* store) noexcept {
+    return static_cast<const RuntimePools*>(store)->type();
   }
 
   static PoolOps make_ops(const RuntimeSpec& spec) noexcept {
     PoolOps ops{.interns_on_write = spec.interns_on_write};
-    ops.open = [](ComponentColumn& column, void* value) { return store_of(column).open(value); };
-    ops.drop = [](ComponentColumn& column, std::uint32_t pool) noexcept {
-      store_of(column).drop(pool);
+    ops.value = [](void* store, std::uint32_t pool) noexcept { return pools_at(store)[pool]; };
+    ops.fill = [](void* store, std::uint32_t pool, void* value) {
+      pools_at(store).move_in(pool, value);
     };
-    ops.assign = [](ComponentColumn& column, std::uint32_t pool, void* value) {
-      move_over(type_of(column), store_of(column)[pool], value);
+    ops.drop = [](void* store, std::uint32_t pool) noexcept { pools_at(store).drop(pool); };
+    ops.assign = [](void* store, std::uint32_t pool, void* value) {
+      move_over(type_at(store), pools_at(store)[pool], value);
     };
     if (internals(*spec.type).traits.no_compare) return ops;
-    ops.hash = [](const ComponentColumn& column, const void* value) {
-      return hash_pooled_value(type_of(column), value);
+    ops.comparer.hash = [](const void* store, const void* value) {
+      return hash_pooled_value(type_at(store), value);
     };
-    ops.same = [](const ComponentColumn& column, const void* a, const void* b) {
-      return same_pooled_value(type_of(column), a, b);
+    ops.comparer.same = [](const void* store, const void* a, const void* b) {
+      return same_pooled_value(type_at(store), a, b);
     };
     return ops;
   }

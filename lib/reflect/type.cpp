@@ -130,6 +130,17 @@ void destroy_value(const ValueOps& ops, void* value) noexcept {
   destroy_pieces(type, value, piece_count(type, value));
 }
 
+void swap_two(const ValueOps& ops, void* a, void* b) {
+  const Type& type = *static_cast<const TypeOps&>(ops).type;
+  if (type.is_plain()) {
+    return void(std::swap_ranges(bytes_at(a), bytes_at(a, type.size()), bytes_at(b)));
+  }
+  ValueBox::Room room;
+  const ValueBox held = ValueBox::moved_from(ops, a, room.of(ops));
+  move_over(type, a, b);
+  move_over(type, b, held.get());
+}
+
 void resize_vector(const Type& element, Cells& cells, std::size_t count) {
   cells.truncate(element, count);
   cells.make_room(element, Memory{}, count);
@@ -160,7 +171,8 @@ TypeOps ops_for(const Type& type) noexcept {
            .construct = traits.no_construct ? nullptr : construct_value,
            .move = traits.no_move ? nullptr : move_value,
            .copy = traits.no_copy ? nullptr : copy_value,
-           .destroy = destroy_value},
+           .destroy = destroy_value,
+           .swap = traits.no_move ? nullptr : swap_two},
           &type};
 }
 

@@ -12,21 +12,24 @@ Column::Column(Kind kind) noexcept : kind_(kind) {}
 Column::~Column() = default;
 
 void Column::refresh() noexcept {
-  const auto is_solo = [](const Signal& signal) { return signal.empty() || signal.soloist(); };
-  needs_batch_ = !before_set.empty() || !is_solo(on_add) || !is_solo(on_set);
-  bool cleans_up = policy().on_delete_target == Cleanup::destroy;
+  watches_writes_ = !on_add.empty() || !before_set.empty() || !on_set.empty() || rank_ == unmet;
+  watches_removal_ = !on_remove.empty() || policy().on_delete_target == Cleanup::destroy;
   if (const ComponentColumn* component = as_component()) {
-    needs_batch_ |= component->on_create != nullptr || component->after_add != nullptr ||
-                    !component->requirements().empty();
-    cleans_up |= component->on_destroy != nullptr;
+    watches_writes_ |= component->on_create != nullptr || component->marks_prefabs ||
+                       !component->requirements().empty();
+    watches_removal_ |= component->on_destroy != nullptr;
     hides_rows_ = !component->hidden().rows().empty();
   }
-  watches_writes_ = needs_batch_ || !on_add.empty() || !on_set.empty();
-  watches_removal_ = cleans_up || !on_remove.empty();
-  soloists_ = {.add = on_add.soloist(),
-               .set = on_set.soloist(),
-               .remove = cleans_up ? nullptr : on_remove.soloist()};
   registry_->refreshed(*this);
+}
+
+void Column::settle() noexcept {
+  waits_ = false;
+  if (RelationColumn* relation = as_relation()) {
+    relation->replaces_links = false;
+  } else if (const PoolEditor& pools = as_component()->pool_editor(); pools.table() != nullptr) {
+    pools.table()->release_kept(pools.dropper());
+  }
 }
 
 void Column::set_policy(const Policy& policy) noexcept {
@@ -38,6 +41,11 @@ void Column::set_policy(const Policy& policy) noexcept {
 void Column::clear() {
   if (hides_rows_) as_component()->edit_hidden([](HiddenRows& rows) { rows.clear(); });
   clear_rows();
+}
+
+void Column::reset() {
+  load(nullptr);
+  clear();
 }
 
 void Column::show_departed(std::uint32_t index) noexcept {

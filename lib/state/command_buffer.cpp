@@ -1,5 +1,3 @@
-#include <memory>
-
 #include <tarn/state/command_buffer.hpp>
 #include <tarn/state/world.hpp>
 
@@ -10,24 +8,17 @@ CommandBuffer::CommandBuffer(Memory memory) noexcept
 
 CommandBuffer::~CommandBuffer() { clear(); }
 
-void CommandBuffer::run_round(World& world, FirstError& errors) noexcept {
-  for (const std::uint64_t end = pushed_; taken_ < end;) {
-    Command& command = take();
-    if (!command.subject || world.entities.alive(command.subject)) {
-      errors.attempt([&] { command.run(world); });
-    }
-    std::destroy_at(&command);
+void CommandBuffer::run_next(World& world, FirstError& errors) noexcept {
+  Command& command = take();
+  if (!command.subject || world.entities.alive(command.subject)) {
+    errors.attempt([&] { command.run(world); });
   }
+  std::destroy_at(&command);
 }
 
 void CommandBuffer::clear() noexcept {
-  while (!empty()) std::destroy_at(&take());
+  while (!empty()) drop_next();
   arena_.release();
-}
-
-CommandBuffer::Command& CommandBuffer::take() noexcept {
-  ++taken_;
-  return *std::exchange(first_, first_->next);
 }
 
 }  // namespace tarn::detail

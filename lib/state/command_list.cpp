@@ -1,4 +1,3 @@
-#include <new>
 #include <utility>
 
 #include <tarn/state/command_list.hpp>
@@ -10,10 +9,6 @@ namespace {
 thread_local const Recording* innermost_recording = nullptr;
 
 }  // namespace
-
-Entity& CommandList::new_slot() {
-  return *::new (buffer().allocate(sizeof(Entity), alignof(Entity))) Entity();
-}
 
 void CommandList::append(CommandList& later) {
   if (later.empty()) return;
@@ -28,7 +23,7 @@ void CommandList::apply(World& world, FirstError& errors) noexcept {
   if (empty()) return;
   const auto in_use = world.hold();
   std::unique_ptr<CommandBuffer> taken = std::move(buffer_);
-  taken->run_round(world, errors);
+  while (!taken->empty()) taken->run_next(world, errors);
   taken->clear();
   if (!buffer_) buffer_ = std::move(taken);
 }

@@ -4,9 +4,15 @@ namespace tarn {
 namespace detail {
 
 void EntitySet::insert(Entity entity) {
-  make_room(handles_, handles_.size() + 1);
+  detail::make_room(handles_, handles_.size() + 1);
   if (indices_.insert(entity.index())) handles_.emplace_back();
   handles_[indices_.row_of(entity.index())] = entity;
+}
+
+void EntitySet::make_room(Entity entity, std::size_t count) {
+  detail::make_room(handles_, handles_.size() + count);
+  indices_.reserve(handles_.capacity());
+  if (indices_.insert(entity.index())) indices_.erase(entity.index());
 }
 
 bool EntitySet::erase(Entity entity) noexcept {

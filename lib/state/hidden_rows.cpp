@@ -2,12 +2,6 @@
 #include <tarn/state/hidden_rows.hpp>
 
 namespace tarn::detail {
-namespace {
-
-/// Sums of ticks such as 1/60 s are not exact, and a timer must not wait a whole tick for that.
-constexpr double tolerance = 1e-6;
-
-}  // namespace
 
 std::optional<double> HiddenRows::seconds_left(std::uint32_t index) const noexcept {
   const std::size_t row = timed_.row_of(index);

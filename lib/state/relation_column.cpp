@@ -26,11 +26,14 @@ std::uint32_t RelationColumn::append(std::uint32_t from, std::uint32_t to, void*
   return link;
 }
 
-void RelationColumn::retarget(std::uint32_t link, std::uint32_t to, void* value) {
+void RelationColumn::retarget(std::uint32_t link, std::uint32_t to, void* value,
+                              FunctionRef<void()> before) {
   const auto spare = static_cast<std::uint32_t>(links_.size());
   note_arrival(to);
   append_value(value);
   Undo undo([&] { erase_value(spare); });
+  links_.make_room_for_target(to);
+  before();
   links_.retarget(link, to);
   erase_value(link);
   undo.dismiss();
@@ -41,7 +44,14 @@ void RelationColumn::erase_link(std::uint32_t link) {
   links_.erase(link);
 }
 
+BuiltinLink builtin_link(const TypeKey* key) noexcept {
+  if (key != nullptr && same_type(*key, relation_key<ChildOf>)) return BuiltinLink::child_of;
+  const bool is_base = key != nullptr && same_type(*key, relation_key<InstanceOf>);
+  return is_base ? BuiltinLink::instance_of : BuiltinLink::none;
+}
+
 void RelationColumn::adopt_policy() noexcept {
+  builtin = builtin_link(recipe.key);
   links_.set_exclusive(policy().exclusive);
   set_indices(links_.sources());
 }

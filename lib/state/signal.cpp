@@ -20,55 +20,67 @@ namespace detail {
 Signal::~Signal() { disconnect_all(); }
 
 void Signal::disconnect_all() noexcept {
-  for (const auto& listener : listeners_) listener->signal = nullptr;
-  disconnected_ += connected_;
-  connected_ = observers_ = 0;
+  for (const auto& listener : listeners_) {
+    if (listener) listener->signal = nullptr;
+  }
+  connected_ = 0;
+  by_role_ = {};
   only_ = nullptr;
 }
 
 void Signal::disconnect(Listener& listener) noexcept {
   listener.signal = nullptr;
+  listener.next_gone = std::exchange(gone_, &listener);
   --connected_;
-  ++disconnected_;
-  if (listener.role == Role::observer) --observers_;
+  --by_role_[static_cast<std::size_t>(listener.role)];
   note_change();
   sweep();
 }
 
 Connection Signal::add(std::unique_ptr<Listener> listener, Role role) {
   listener->role = role;
+  listener->place = listeners_.size();
   listeners_.emplace_back(std::move(listener))->signal = this;
   ++connected_;
-  if (role == Role::observer) ++observers_;
+  ++by_role_[static_cast<std::size_t>(role)];
   note_change();
   return Connection(listeners_.back());
 }
 
 void Signal::note_change() noexcept {
-  only_ = connected_ == 1 ? std::ranges::find(listeners_, this, &Listener::signal)->get() : nullptr;
+  const auto is_connected = [](const auto& listener) { return listener && listener->signal; };
+  const bool alone = connected_ == 1 && !has(Role::preparer);
+  only_ = alone ? std::ranges::find_if(listeners_, is_connected)->get() : nullptr;
   if (owner_ != nullptr) owner_->refresh();
 }
 
 bool Signal::tell_each(Role role, const Event& event, FirstError& errors) noexcept {
-  if (!has(role)) return false;
   bool heard = false;
-  const Emission emission(*this);
+  ++emitting_;
   // NOLINTNEXTLINE(modernize-loop-convert): a listener may connect another
   for (std::size_t at = 0, end = listeners_.size(); at != end; ++at) {
-    Listener& listener = *listeners_[at];
-    if (listener.signal == nullptr || listener.role != role) continue;
-    heard |= errors.attempt([&] { listener.call(event); });
+    Listener* listener = listeners_[at].get();
+    if (listener == nullptr || listener->signal == nullptr || listener->role != role) continue;
+    heard |= errors.attempt([&] { listener->call(event); });
   }
+  --emitting_;
+  if (gone_ != nullptr) sweep();
   return heard;
+}
+
+void Signal::tell_preparers(Entity entity) {
+  FirstError errors;
+  tell_each(Role::preparer, {.entity = entity}, errors);
+  errors.rethrow();
 }
 
 void Signal::sweep() noexcept {
   // One at a time: a listener may own connections, and so disconnect others as it ends.
-  while (emitting_ == 0 && disconnected_ != 0) {
-    const auto gone = std::ranges::find(listeners_, nullptr, &Listener::signal);
-    const auto last_owner = std::move(*gone);
-    listeners_.erase(gone);
-    --disconnected_;
+  while (emitting_ == 0 && gone_ != nullptr) {
+    const auto last_owner = std::move(listeners_[std::exchange(gone_, gone_->next_gone)->place]);
+    if (gone_ != nullptr || listeners_.size() <= 2 * std::size_t{connected_}) continue;
+    std::erase(listeners_, nullptr);
+    for (std::size_t at = 0; at < listeners_.size(); ++at) listeners_[at]->place = at;
   }
 }
 

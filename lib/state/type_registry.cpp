@@ -73,6 +73,25 @@ Column& TypeRegistry::at(ComponentId id) const {
   return *columns_[index];
 }
 
+void TypeRegistry::for_each_by_rank(TypeMask mask, FunctionRef<void(Column&)> fn) const {
+  // An entity has few types, so this takes the least again and again, and needs no memory.
+  const auto order = [](const Column& column) { return std::pair(column.rank(), column.id()); };
+  for (std::pair<std::uint64_t, ComponentId> done{};;) {
+    Column* next = nullptr;
+    for_each_in(mask, [&](Column& column) {
+      if (order(column) > done && (next == nullptr || order(column) < order(*next))) next = &column;
+    });
+    if (next == nullptr) return;
+    done = order(*next);
+    fn(*next);
+  }
+}
+
+void TypeRegistry::set_rank(Column& column, std::uint64_t rank) noexcept {
+  if (rank != Column::unmet) last_rank_ = std::max(last_rank_, rank);
+  if (std::exchange(column.rank_, rank) != rank) column.refresh();
+}
+
 Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   recipe.is_relation = column->as_relation() != nullptr;
   if (recipe.key != nullptr) {
@@ -97,6 +116,7 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   column->masks_ = &entities_->masks();
   column->recipe = std::move(recipe);
   Column& added = *columns_.emplace_back(std::move(column));
+  added.rank_ = ++last_rank_;
   added.set_policy(added.policy());
   FirstError errors;
   on_register.emit({.value = &added}, errors);

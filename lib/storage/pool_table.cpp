@@ -15,6 +15,7 @@ PoolTable::PoolTable(std::string_view type, Memory memory) noexcept
       records_(memory),
       interned_(memory),
       members_(memory),
+      kept_(memory),
       type_(type) {}
 
 PoolTable::PoolTable(PoolTable&& other) noexcept : PoolTable(other.type_, other.memory()) {
@@ -128,10 +129,37 @@ void PoolTable::reset() noexcept {
   indices_.clear();
   pool_of_ = NarrowArray(memory());
   records_.clear();
+  kept_.clear();
   interned_ = InternIndex(memory());
   discard_members();
   first_free_ = no_pool;
   count_ = 0;
+}
+
+std::uint32_t PoolTable::promise() {
+  prepare_to_keep();
+  if (first_free_ == no_pool) add_free_record();
+  const std::uint32_t pool = first_free_;
+  open();
+  --count_;
+  records_[pool].promised = true;
+  keep(pool);
+  return pool;
+}
+
+void PoolTable::release_kept(OnDrop on_drop) noexcept {
+  // The destructor of a value may keep more.
+  while (!kept_.empty()) {
+    const std::uint32_t pool = kept_.back();
+    kept_.pop_back();
+    records_[pool].kept = false;
+    if (records_[pool].promised) {
+      fulfil(pool);
+      static_cast<void>(unpin(pool));  // it has no value to destroy
+    } else {
+      on_drop(drop_if_unused(pool));
+    }
+  }
 }
 
 void PoolTable::pin(std::uint32_t pool) noexcept {
@@ -267,7 +295,7 @@ PoolTable PoolTable::compacted(std::span<const std::uint32_t> plan) const {
 
 std::size_t PoolTable::memory_usage() const noexcept {
   return indices_.memory_usage() + pool_of_.memory_usage() + heap_bytes(records_) +
-         interned_.memory_usage() + members_.memory_usage();
+         interned_.memory_usage() + members_.memory_usage() + heap_bytes(kept_);
 }
 
 void PoolTable::validate() const {
@@ -286,7 +314,8 @@ void PoolTable::validate() const {
     if (!exists(pool)) continue;
     ++pools;
     ensure(size_of(pool) == users[pool], type_, "a use count is the number of rows in the pool");
-    ensure(users[pool] != 0 || pinned(pool), type_, "a pool goes with its last user");
+    ensure(users[pool] != 0 || pinned(pool) || records_[pool].kept, type_,
+           "a pool goes with its last user");
     ensure(!members_.built() || members_.of(pool).size() == users[pool], type_,
            "the member index lists only members");
     const auto is_this = [pool](std::uint32_t other) { return other == pool; };
@@ -302,6 +331,11 @@ void PoolTable::raise_changed(PoolId id) const {
                                  " changed while its entities were walked; copy them first"});
 }
 
+void PoolTable::raise_promised(PoolId id) const {
+  raise(ErrorCode::busy, {"the value of pool ", to_string(id), " of ", type_,
+                          " still waits in the ledger's queue: ask the StorageRef, not raw()"});
+}
+
 void PoolTable::raise_stale(PoolId id) const {
   raise(ErrorCode::stale_pool,
         {type_, " has no pool ", to_string(id),
@@ -309,13 +343,12 @@ void PoolTable::raise_stale(PoolId id) const {
 }
 
 void PoolTable::add_free_record() {
-  pool_of_.widen(indices_.size(), extent());
   records_.push_back({.size = no_pool, .serial = 0, .state = State::free});
   first_free_ = extent() - 1;
 }
 
 std::uint32_t PoolTable::drop_unless_pinned(std::uint32_t pool) noexcept {
-  if (pinned(pool) || !exists(pool)) return no_pool;
+  if (pinned(pool) || is_free(pool) || records_[pool].kept) return no_pool;
   mark_edited(pool);
   members_.release(pool);
   records_[pool].state = State::free;
@@ -327,7 +360,7 @@ std::uint32_t PoolTable::drop_unless_pinned(std::uint32_t pool) noexcept {
 void PoolTable::link_free_records() noexcept {
   first_free_ = no_pool;
   for (std::uint32_t pool = extent(); pool-- != 0;) {
-    if (!exists(pool)) records_[pool].size = std::exchange(first_free_, pool);
+    if (is_free(pool)) records_[pool].size = std::exchange(first_free_, pool);
   }
 }
 

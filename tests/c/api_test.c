@@ -127,7 +127,7 @@ static tarn_status step_and_freeze(tarn_ledger* ledger, tarn_entity entity, void
   ((Position*)values[0])->x += 1;
   *(int*)painted += values[1] != NULL;
   OK(TARN_ADD(ledger, entity, Frozen));
-  CHECK(!TARN_HAS(ledger, entity, Frozen));
+  CHECK(TARN_HAS(ledger, entity, Frozen));
   CHECK(tarn_ledger_free(ledger) == TARN_ERROR_BUSY);
   return TARN_OK;
 }

@@ -75,6 +75,7 @@ namespace {
 
 void add_types(tarn::Ledger& ledger) {
   ledger.register_component<Name>({.inheritance = tarn::Inherit::shared});
+  ledger.register_component<Purse>();
   ledger.register_relation<Purse>({.on_delete_target = tarn::Cleanup::destroy});
   tarn::reflect<Name>(ledger, "Name");
   tarn::reflect<Health>(ledger, "Health");

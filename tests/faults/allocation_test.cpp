@@ -94,8 +94,16 @@ struct Scene {
           ledger, id_of(kind), by_id::Hook::on_remove,
           [this, kind](const by_id::Event& event) { heard[kind].reset(event.entity.index()); });
     }
-    heard = holders();
-    ledger.on_restore([this] { heard = holders(); });
+    const auto parents = ledger.relation<ChildOf>();
+    parents.on_add([this](Entity, Entity) { ++links_heard; });
+    parents.on_remove([this](Entity, Entity) { --links_heard; });
+    const auto start = [this, parents] {
+      heard = holders();
+      links_heard = parents.size();
+    };
+    start();
+    ledger.on_restore(start);
+    teams = track<Team>(ledger);
   }
 
   using Holders = std::array<std::bitset<64>, kinds.size()>;
@@ -129,7 +137,9 @@ struct Scene {
   CountingResource memory;
   BackwardExecutor executor;
   Holders heard;  ///< by the listeners
+  std::size_t links_heard = 0;
   Ledger ledger{&memory};
+  Tracker teams;
 };
 
 /// What a call that has thrown leaves. Beside that, the ledger is always valid and usable, its
@@ -199,10 +209,10 @@ constexpr std::string_view prefab_file =
 
 /// Those that may also be made while changes are deferred.
 constexpr std::array writes{
-    CALL(no_change_unless_queued, ledger.create()),
-    CALL(no_change_unless_queued, ledger.create(Health{}, Team{})),
-    CALL(no_change_unless_queued, ledger.create(Name{})),
-    CALL(no_change_unless_queued, ledger.create_many(3, Health{}, Team{})),
+    CALL(no_change, ledger.create()),
+    CALL(no_change, ledger.create(Health{}, Team{})),
+    CALL(no_change, ledger.create(Name{})),
+    CALL(no_change, ledger.create_many(3, Health{}, Team{})),
     CALL(no_change, ledger.destroy_later(bare)),
     CALL(some_changes, ledger.destroy(rich)),
     CALL(some_changes, ledger.destroy(several)),
@@ -214,7 +224,9 @@ constexpr std::array writes{
     CALL(no_change, ledger.set(rich, Team{})),
     CALL(no_change, ledger.set(bare, Speed{})),
     CALL(no_change, ledger.set(bare, Fresh{})),
-    CALL(some_changes, ledger.set(bare, Health{}, Team{})),
+    CALL(no_change, ledger.set(bare, Health{}, Team{})),
+    CALL(no_change, ledger.set(loner, Team{}, Health{}, Speed{})),
+    CALL(no_change, ledger.add<Health, Team>(bare)),
     CALL(no_change, ledger.emplace<Name>(twin)),
     CALL(no_change, ledger.add<Name>(bare)),
     CALL(no_change, ledger.modify<Team>(rich, raise_x)),
@@ -257,11 +269,11 @@ constexpr std::array writes{
     CALL(no_change, ledger.relation<ChildOf>().add(twin, bare)),
     CALL(no_change, ledger.relation<Likes>().remove(rich, twin)),
     CALL(some_changes, ledger.relation<Likes>().remove(rich)),
-    CALL(some_changes, ledger.relation<ChildOf>().add(rich, base)),
+    CALL(no_change_unless_queued, ledger.relation<ChildOf>().add(rich, base)),
     CALL(some_changes, ledger.add<Prefab>(rich)),
-    CALL(some_changes, ledger.set_base(loner, rich)),
-    CALL(no_change_unless_queued, ledger.instantiate(base, Team{})),
-    CALL(no_change_unless_queued, ledger.instantiate_many(base, 2)),
+    CALL(no_change_unless_queued, ledger.set_base(loner, rich)),
+    CALL(no_change, ledger.instantiate(base, Team{})),
+    CALL(no_change, ledger.instantiate_many(base, 2)),
 
     CALL(some_changes, record_and_apply(ledger)),
     CALL(some_changes, spawn_in_parallel(ledger.query<const Health>())),
@@ -309,6 +321,17 @@ struct Setting {
   Shortage shortage = Shortage::passing;
 };
 
+void expect_listeners_to_know(const Scene& scene, const Call& call) {
+  EXPECT_TRUE(scene.heard == scene.holders());
+  if (std::string_view(call.text).find("elsewhere") != std::string_view::npos) return;
+  EXPECT_EQ(scene.links_heard, scene.ledger.relation<ChildOf>().size());
+  for (const auto& [entity, x] : {std::pair(rich, 2), {twin, 2}, {base, 3}, {loner, 2}}) {
+    const Team* now = scene.ledger.try_get<Team>(entity);
+    EXPECT_EQ(scene.teams.removed().contains(entity), now == nullptr) << entity;
+    EXPECT_TRUE(now == nullptr || now->x == x || scene.teams.changed().contains(entity)) << entity;
+  }
+}
+
 /// Returns how many of its allocations there were.
 std::size_t fail_each_allocation(const Call& call, Setting setting) {
   const auto make = [&](Scene& scene) {
@@ -331,7 +354,7 @@ std::size_t fail_each_allocation(const Call& call, Setting setting) {
     if (outcome == Outcome::absorbed || keeps) {
       EXPECT_EQ(scene.contents(), outcome == Outcome::absorbed ? after : before);
     }
-    EXPECT_TRUE(!setting.listened_to || scene.heard == scene.holders());
+    if (setting.listened_to) expect_listeners_to_know(scene, call);
     if (outcome == Outcome::threw && keeps) make(scene);
     scene.ledger.end_frame();  // would throw if anything were still deferred
     EXPECT_NO_THROW(scene.ledger.validate());

@@ -221,6 +221,38 @@ void Model::merge(const Model& file, const Copies& copies) {
   if (!resource) resource = file.resource;
 }
 
+void Model::check_look_ups(const Ledger& ledger, Entity entity, bool lingers) const {
+  if (!things.contains(entity)) return;
+  const Thing& expected = things.at(entity);
+  Thing found = read_thing(ledger, entity);
+  for (const Kind kind : kinds) {
+    if (lingers && !expected.cells[kind]) found.cells[kind].reset();
+    if (found.cells[kind] && expected.cells[kind])
+      found.cells[kind]->pool = expected.cells[kind]->pool;
+  }
+  for (const Bond bond : bonds) {
+    std::erase_if(found.links[bond], [&](Link link) {
+      return lingers && std::ranges::count(expected.links[bond], link.to, &Link::to) == 0;
+    });
+  }
+  ASSERT_TRUE(found == expected) << entity << " reads as\n  " << describe(found)
+                                 << "\nand should be\n  " << describe(expected);
+  if (lingers) return;
+
+  const auto teams = ledger.storage<Team>();
+  std::size_t children = 0;
+  for (const auto& [other, thing] : things) {
+    children += target(other, child_of) == entity ? 1U : 0U;
+    if (!thing.cells[team] || !expected.cells[team]) continue;
+    ASSERT_EQ(teams.pool(other) == teams.pool(entity),
+              thing.cells[team]->pool == expected.cells[team]->pool)
+        << entity << " and " << other;
+  }
+  ASSERT_EQ(ledger.relation<ChildOf>().sources(entity).size(), children) << entity;
+  const auto* seen = ledger.try_get<Speed>(entity);
+  ASSERT_EQ(seen != nullptr ? seen->x : -1, speed_of(entity) != nullptr ? speed_of(entity)->x : -1);
+}
+
 void Model::check(const Ledger& ledger) const {
   ledger.validate();
   ASSERT_EQ(ledger.size(), things.size());

@@ -61,6 +61,9 @@ class Model {
 
   /// Fails the test unless the ledger is valid and holds just this.
   void check(const Ledger& ledger) const;
+  /// The same for the look-ups of one entity while changes wait. If something `lingers`, they may
+  /// find more than the model has.
+  void check_look_ups(const Ledger& ledger, Entity entity, bool lingers) const;
 
  private:
   void each_team(FunctionRef<void(Cell&)> visit);

@@ -26,6 +26,8 @@ class Observers {
     if (!listens) return;
     names_tracker_ = track<Name>(ledger);
     for (const Kind kind : indexed_kinds) keep_index(kind);
+    listen_idly<Score>();
+    listen_idly<Rank>();
   }
 
   void check(const Model& model) {
@@ -47,6 +49,15 @@ class Observers {
 
  private:
   static constexpr std::array indexed_kinds{health, team, speed, mana};
+
+  template <class T>
+  void listen_idly() {
+    connections_.emplace_back(ledger_.on_add<T>([](Entity) {}));
+    connections_.emplace_back(ledger_.before_set<T>([](Entity, const T&, const T&) {}));
+    connections_.emplace_back(ledger_.on_set<T>([](Entity) {}));
+    connections_.emplace_back(ledger_.on_remove<T>([](Entity) {}));
+    idle_trackers_.push_back(track<T>(ledger_));
+  }
 
   void keep_index(Kind kind) {
     Numbers& index = numbers_[kind];
@@ -101,6 +112,7 @@ class Observers {
   bool listens_;
   std::array<Numbers, kinds.size()> numbers_;
   Tracker names_tracker_;
+  std::vector<Tracker> idle_trackers_;
   std::vector<ScopedConnection> connections_;
   Query<const Health, Optional<const Team>, Without<Name>> nameless_ =
       ledger_.query<const Health, Optional<const Team>, Without<Name>>();
@@ -111,14 +123,29 @@ class Observers {
 class Game {
  public:
   /// A larger crowd is checked less often, so that all games cost about the same.
-  explicit Game(std::uint64_t seed)
-      : board_(seed, std::array{6U, 40U, 300U}[seed % 3]),
-        observers_(board_.ledger, seed % 2 == 0) {
+  Game(std::uint64_t seed, bool listens)
+      : board_(seed, std::array{6U, 40U, 300U}[seed % 3]), observers_(board_.ledger, listens) {
     for (const Move& move : deferrable_moves()) deck_.insert(deck_.end(), move.weight, &move);
     deferrable_ = deck_.size();
     for (const Move& move : direct_moves()) deck_.insert(deck_.end(), move.weight, &move);
   }
 
+  /// Connects a hook that edits what may arrive in the same batch as its own type.
+  void keep_score() {
+    board_.ledger.on_add<Health>([&ledger = board_.ledger](Entity entity) {
+      if (auto* score = ledger.try_get<Score>(entity)) score->x += 10;
+      if (ledger.has<Rank>(entity)) ledger.modify<Rank>(entity, [](Rank& rank) { rank.x += 10; });
+    });
+  }
+
+  /// With the order of the rows and the ids of the pools.
+  [[nodiscard]] std::string state() const {
+    std::vector<std::byte> bytes;
+    save(board_.ledger, bytes, {.format = Format::json});
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
+
+  /// Until that many have been played in all.
   void play(std::size_t moves) {
     while (played_ < moves) {
       const std::size_t start = played_;
@@ -136,9 +163,10 @@ class Game {
 
  private:
   void step() {
-    if (board_.dice.below(20) != 0) return play_one(deck_.size());
+    if (board_.dice.below(10) != 0) return play_one(deck_.size());
     recent_ += " {";
     board_.deferring = true;
+    board_.lingers = false;
     board_.ledger.defer([this] {
       for (int left = board_.dice.number(16); left != 0; --left) play_one(deferrable_);
     });
@@ -163,7 +191,11 @@ class Game {
                     dice.number(5), dice.below(2) == 0};
     recent_.append(" ").append(move.name).append(" ").append(to_string(turn.a));
     ++played_;
+    board_.lingers &= board_.deferring;
     move.play(turn);
+    if (!board_.deferring) return;
+    for (const Entity entity : {turn.a, turn.b})
+      board_.model.check_look_ups(board_.ledger, entity, board_.lingers);
   }
 
   Board board_;
@@ -174,18 +206,37 @@ class Game {
   std::string recent_;  // the moves since the last check
 };
 
-TEST(WholeModel, AgreesWithTheLedgerUnderEveryKindOfCall) {
+/// Calls `play` with each seed and a number of moves.
+void for_each_game(unsigned last, std::size_t moves,
+                   FunctionRef<void(unsigned, std::size_t)> play) {
   unsigned first = 0;
-  unsigned last = 5;
-  std::size_t moves = 2'000;
   if (const char* seeds = std::getenv("TARN_SEEDS")) {
     ASSERT_EQ(std::sscanf(seeds, "%u-%u", &first, &last), 2) << "TARN_SEEDS is not FIRST-LAST";
     moves = 100'000;
   }
-  for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) {
+  for (unsigned seed = first; seed <= last && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Game(seed).play(moves);
+    play(seed, moves);
   }
+}
+
+TEST(WholeModel, AgreesWithTheLedgerUnderEveryKindOfCall) {
+  for_each_game(5, 2'000,
+                [](unsigned seed, std::size_t moves) { Game(seed, seed % 2 == 0).play(moves); });
+}
+
+TEST(WholeModel, IsTheSameWithPassiveListenersAndTrackers) {
+  for_each_game(1, 1'500, [](unsigned seed, std::size_t moves) {
+    Game plain(seed, false);
+    Game listened_to(seed, true);
+    plain.keep_score();
+    listened_to.keep_score();
+    for (std::size_t played = 100; played <= moves && !HasFailure(); played += 100) {
+      plain.play(played);
+      listened_to.play(played);
+      ASSERT_EQ(plain.state(), listened_to.state()) << "by move " << played;
+    }
+  });
 }
 
 }  // namespace

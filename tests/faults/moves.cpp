@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include <gtest/gtest.h>
@@ -49,11 +50,17 @@ void create_many(const Turn& t) {
 }
 
 void destroy(const Turn& t) {
-  t.heads ? void(t.ledger.destroy(t.a)) : void(t.ledger.destroy(Entities{t.a, t.b, t.a}));
+  const std::size_t count =
+      t.heads ? t.ledger.destroy(t.a) : t.ledger.destroy(Entities{t.a, t.b, t.a});
+  EXPECT_EQ(count, t.heads || t.a == t.b ? 1U : 2U);
+  const std::map<Entity, Thing> before = t.x == 0 ? t.model.things : std::map<Entity, Thing>();
+  t.board.lingers = true;
   t.model.destroy(t.a);
   if (!t.heads) t.model.destroy(t.b);
+  for (const auto& [entity, thing] : before) {
+    EXPECT_TRUE(t.model.things.contains(entity) || !t.ledger.destroy(entity)) << entity;
+  }
   if (t.board.deferring || t.x != 0) return;
-  EXPECT_FALSE(t.ledger.destroy(t.a));
   EXPECT_ERROR(t.ledger.set(t.a, Health{}), dead_entity);
 }
 
@@ -78,8 +85,9 @@ void remove(const Turn& t) {
   with_value(t, [&]<class T>(const T&) {
     const bool had =
         t.by_id() ? by_id::remove(t.ledger, t.a, id_of(t.kind)) : t.ledger.remove<T>(t.a);
-    EXPECT_TRUE(t.board.deferring || had == t.cell().has_value());
+    EXPECT_EQ(had, t.cell().has_value());
   });
+  t.board.lingers = true;
   t.cell().reset();
 }
 
@@ -92,6 +100,37 @@ void modify(const Turn& t) {
               : t.ledger.modify<T>(t.a, [](T& value) { ++value.x; });
   });
   t.model.set(t.a, t.kind, t.cell()->x + 1, t.cell()->rival);
+}
+
+/// Code as people write it: it branches on a look-up, and writes through what that gives.
+void hit(const Turn& t) {
+  if (t.board.lingers && !t.cell()) return;
+  if (t.kind == team) {
+    const auto teams = t.ledger.storage<Team>();
+    const Team* own = teams.try_get(t.a);
+    teams.set(t.a, {own != nullptr ? own->x + 1 : 1});
+  } else if (auto* x = static_cast<int*>(by_id::try_get_mut(t.ledger, t.a, id_of(t.kind)))) {
+    ++*x;
+    by_id::mark_changed(t.ledger, t.a, id_of(t.kind));
+  } else {
+    by_id::add(t.ledger, t.a, id_of(t.kind));
+    if (t.kind == speed && t.model.speed_of(t.a) != nullptr) return;
+    by_id::modify(t.ledger, t.a, id_of(t.kind), increase);
+  }
+  const Cell old = t.cell().value_or(Cell{});
+  t.model.set(t.a, t.kind, old.x + 1, old.rival);
+}
+
+/// With types that the model leaves out, and that the hooks of a `Game` edit.
+void score(const Turn& t) {
+  if (t.heads) {
+    t.ledger.set(t.a, Score{t.x}, Health{t.x}, Rank{t.x});
+    return t.model.set(t.a, health, t.x);
+  }
+  if (!has_room(t, 1)) return;
+  const Entity made = t.ledger.create(Health{t.x}, Rank{t.x}, Score{t.x});
+  t.model.create(made);
+  t.model.set(made, health, t.x);
 }
 
 void write_resource(const Turn& t) {
@@ -116,6 +155,16 @@ void share(const Turn& t) {
   t.model.share(t.a, *donor);
 }
 
+void modify_some(const Turn& t) {
+  const std::optional<Cell> first = t.model.cell(t.a, team);
+  const std::optional<Cell> second = t.model.cell(t.b, team);
+  if (!first || !second) return;
+  t.ledger.storage<Team>().modify(Entities{t.a, t.b}, [](Team& value) { ++value.x; });
+  t.model.set(t.a, team, first->x + 1);
+  first->pool == second->pool ? t.model.share(t.b, *t.model.cell(t.a, team))
+                              : t.model.set(t.b, team, second->x + 1);
+}
+
 void write_shared(const Turn& t) {
   const std::optional<Cell> own = t.model.cell(t.a, team);
   if (!own) return;
@@ -127,6 +176,7 @@ void write_shared(const Turn& t) {
 void pin(const Turn& t) {
   const auto teams = t.ledger.storage<Team>();
   if (t.model.pinned.size() > 3) {
+    if (t.board.deferring) return;  // `pools` is a loop, and lacks those that wait
     for (const by_id::PoolInfo& pool : by_id::pools(t.ledger, id_of(team))) {
       if (pool.pinned) teams.unpin(pool.id);
     }
@@ -134,6 +184,7 @@ void pin(const Turn& t) {
   } else if (const std::optional<Cell> own = t.model.cell(t.a, team)) {
     teams.pin(teams.pool(t.a));
     t.model.pin(own->pool);
+    if (t.board.deferring) return;
     EXPECT_EQ(by_id::entity_pool(t.ledger, t.a, id_of(team)).size(),
               teams.pool_size(teams.pool(t.a)));
   }
@@ -179,7 +230,7 @@ void link(const Turn& t) {
   } else if (!t.model.leads(t.b, child_of, t.a)) {
     t.ledger.relation<ChildOf>().add(t.a, t.b);
     t.model.link(t.a, child_of, t.b);
-  } else if (!t.board.deferring) {
+  } else {
     EXPECT_ERROR(t.ledger.relation<ChildOf>().add(t.a, t.b), cycle);
   }
 }
@@ -188,8 +239,10 @@ void unlink(const Turn& t) {
   const Bond bond = bonds[t.board.dice.below(bonds.size())];
   std::vector<Link>& links = t.model.things.at(t.a).links[bond];
   if (links.empty()) return;
-  t.heads ? by_id::remove_link(t.ledger, t.a, id_of(bond), links[0].to)
-          : by_id::remove_links(t.ledger, t.a, id_of(bond));
+  EXPECT_TRUE(t.heads ? by_id::remove_link(t.ledger, t.a, id_of(bond), links[0].to)
+                      : by_id::remove_links(t.ledger, t.a, id_of(bond)));
+  EXPECT_FALSE(by_id::remove_link(t.ledger, t.a, id_of(bond), links[0].to));
+  t.board.lingers = true;
   links.erase(links.begin(), t.heads ? links.begin() + 1 : links.end());
 }
 
@@ -207,8 +260,11 @@ void instantiate(const Turn& t) {
   if (!has_room(t, count * t.model.tree(t.a).size())) return;
   for (const Entity root : t.ledger.instantiate_many(t.a, count)) {
     Model::Copies copies{{t.a, root}};
-    t.ledger.relation<ChildOf>().walk(
-        root, [&](Entity child, Entity) { copies[t.ledger.base_of(child)] = child; });
+    for (Entities open{root}; !open.empty(); open.erase(open.begin())) {
+      for (const Entity child : t.ledger.relation<ChildOf>().sources(open.front())) {
+        open.push_back(copies[t.ledger.base_of(child)] = child);
+      }
+    }
     t.model.instantiate(t.a, copies);
   }
 }
@@ -314,6 +370,10 @@ void use_file(const Turn& t) {
 Board::Board(std::uint64_t seed, std::size_t most) : dice(seed), crowd(most) {
   static BackwardExecutor executor;
   register_cast(ledger);
+  reflect<Score>(ledger, "Score");
+  reflect<Rank>(ledger, "Rank");
+  ledger.register_component<Score>();
+  ledger.register_component<Rank>();
   ledger.set_executor(executor);
   schedule.stage("update").add("age", age_in_parallel);
 }
@@ -328,25 +388,28 @@ std::span<const Move> deferrable_moves() {
       {"add", 40, add},
       {"remove", 80, remove},
       {"modify", 80, modify},
+      {"hit", 80, hit},
+      {"score", 30, score},
       {"write_resource", 5, write_resource},
       {"intern", 40, intern},
       {"share", 40, share},
+      {"modify_some", 15, modify_some},
       {"write_shared", 20, write_shared},
       {"switch_entity", 30, switch_entity},
       {"switch_component", 60, switch_component},
       {"tick", 15, tick},
       {"link", 100, link},
       {"unlink", 40, unlink},
+      {"pin", 10, pin},
+      {"set_base", 10, set_base},
+      {"instantiate", 15, instantiate},
   });
   return moves;
 }
 
 std::span<const Move> direct_moves() {
   static constexpr auto moves = std::to_array<Move>({
-      {"pin", 10, pin},
       {"make_unique", 4, make_unique},
-      {"set_base", 10, set_base},
-      {"instantiate", 15, instantiate},
       {"loop", 10, loop},
       {"end_frame", 15, end_frame},
       {"rearrange", 10, rearrange},

@@ -14,6 +14,17 @@
 
 namespace tarn::test::faults {
 
+/// These two are not in the model. Games that differ only in passive listeners must agree on them.
+struct Score {
+  int x = 0;
+};
+BOOST_DESCRIBE_STRUCT(Score, (), (x))
+struct Rank {
+  using tarn_storage = PooledComponent<Rank>;
+  int x = 0;
+};
+BOOST_DESCRIBE_STRUCT(Rank, (), (x))
+
 /// What lasts from one move to the next.
 struct Board {
   Board(std::uint64_t seed, std::size_t most);
@@ -28,6 +39,8 @@ struct Board {
   std::vector<std::byte> file;
   Model in_file;
   bool deferring = false;
+  /// Since `defer` began, something has gone from the model that look-ups may still find.
+  bool lingers = false;
 };
 
 /// The arguments of one move. The entities are alive, and may be the same.

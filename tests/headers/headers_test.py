@@ -49,7 +49,7 @@ def misplaced_includes(file: Path, text: str) -> list[str]:
 
     def allowed(opening: str, name: str) -> bool:
         if opening == '"':
-            return not is_public and ("/" not in name or name == "../reflect/pool_editor.hpp")
+            return not is_public and "/" not in name
         if name.startswith("tarn/"):
             return LAYOUT.index(folder_of(PUBLIC.parent / name)) <= LAYOUT.index(folder)
         return all(folder in users and (folder == "testing" or not is_public)

@@ -68,8 +68,23 @@ TEST(AwkwardValues, BoolAndEmptyTypesWorkInDirectAndQueuedWrites) {
   }
 }
 
+template <class T>
+struct Shelf : StorageBase<Shelf<T>, T> {
+  static constexpr bool emplaces_immovable_values = true;
+
+  [[nodiscard]] const SparseIntSet& indices() const { return inner.indices(); }
+  [[nodiscard]] const T& value_at(std::size_t row) const { return inner.value_at(row); }
+  void emplace(Entity entity, std::mutex& mutex) { inner.emplace(entity, mutex); }
+  bool remove(Entity entity) { return inner.remove(entity); }
+  void swap_rows(std::size_t a, std::size_t b) { inner.swap_rows(a, b); }
+  void clear() { inner.clear(); }
+
+  StableComponent<T> inner;
+};
+
+template <template <class> class Store>
 struct Guard {
-  using tarn_storage = StableComponent<Guard>;
+  using tarn_storage = Store<Guard>;
   explicit Guard(std::mutex& mutex) : lock(mutex) {}
   std::lock_guard<std::mutex> lock;
 };
@@ -96,13 +111,16 @@ TEST(AwkwardValues, AnImmovableOneIsBuiltWhereItStays) {
 
 TEST(AwkwardValues, AQueuedEmplaceAsksForStdRefWhereItCannotKeepAnArgument) {
   std::mutex mutex;
+  std::mutex other;
   Ledger ledger;
   const Entity entity = ledger.create();
   ledger.defer([&] {
-    EXPECT_ERROR(ledger.emplace<Guard>(entity, mutex), busy, "Guard", "0v0", "std::ref");
-    ledger.emplace<Guard>(entity, std::ref(mutex));
+    EXPECT_ERROR(ledger.emplace<Guard<Shelf>>(entity, mutex), busy, "Guard", "0v0", "std::ref");
+    ledger.emplace<Guard<Shelf>>(entity, std::ref(mutex));
+    ledger.emplace<Guard<StableComponent>>(entity, other);  // built at once, where it will stay
+    EXPECT_TRUE(ledger.has<Guard<StableComponent>>(entity));
   });
-  EXPECT_TRUE(ledger.has<Guard>(entity));
+  EXPECT_TRUE((ledger.has<Guard<Shelf>, Guard<StableComponent>>(entity)));
 }
 
 template <class T>

@@ -1,64 +1,20 @@
 // What waits inside a loop, a hook or `defer`, and what does not.
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <vector>
 
 #include <gtest/gtest.h>
 
-#include "support/components.hpp"
+#include "scopes.hpp"
 #include "support/errors.hpp"
 #include "support/failures.hpp"
 
 namespace tarn::test::deferral {
 
-enum class Scope : std::uint8_t { defer, each, each_pool, hook, modify };
-
-struct Trigger {};
-
-/// Each rule holds in every kind of scope that defers.
-class Deferring : public ::testing::TestWithParam<Scope> {
- protected:
-  /// Runs `body` once, in the scope under test.
-  void inside(FunctionRef<void()> body) {
-    const auto query = ledger.query<With<Trigger>>();
-    const ScopedConnection hook = ledger.on_set<Mass>([&](Entity entity) {
-      if (entity == host && GetParam() == Scope::hook) body();
-    });
-    switch (GetParam()) {
-      case Scope::defer:
-        return ledger.defer(body);
-      case Scope::each:
-        return query.each(body);
-      case Scope::each_pool:
-        return query.each_pool<Material>([&](const Material&, auto) { body(); });
-      case Scope::hook:
-        return ledger.set(host, Mass{});
-      case Scope::modify:
-        return ledger.modify<Mass>(host, [&](Mass&) { body(); });
-    }
-  }
-  void TearDown() override { ledger.validate(); }
-
-  [[nodiscard]] int position(Entity entity) const { return x_of<Position>(ledger, entity); }
-  [[nodiscard]] int colour(Entity entity) const { return x_of<Material>(ledger, entity); }
-  void append_digit(Entity entity, int digit) {
-    ledger.modify<Position>(entity, [digit](Position& value) { value.x = (value.x * 10) + digit; });
-  }
-
-  Ledger ledger;
-  Entity host = ledger.create(Trigger{}, Mass{}, Material{});
-  Entity a = ledger.create(Position{1}, Material{1});
-  Entity b = ledger.create(Position{2}, Material{2});
-  Entity bare = ledger.create();
-  StorageRef<Material> materials = ledger.storage<Material>();
-};
-
 INSTANTIATE_TEST_SUITE_P(Scopes, Deferring,
                          ::testing::Values(Scope::defer, Scope::each, Scope::each_pool, Scope::hook,
-                                           Scope::modify));
+                                           Scope::modify, Scope::system));
 
 TEST_P(Deferring, StructuralChangesWaitForTheOutermostScope) {
   inside([&] {
@@ -69,7 +25,7 @@ TEST_P(Deferring, StructuralChangesWaitForTheOutermostScope) {
       EXPECT_FALSE(ledger.remove<Velocity>(b));
       EXPECT_TRUE(ledger.destroy(b));
     });
-    EXPECT_FALSE(ledger.has<Position>(bare) || ledger.has<Velocity>(a));
+    EXPECT_TRUE(ledger.storage<Velocity>().empty());
     EXPECT_EQ(ledger.query<const Position>().entities(), (Entities{a, b}));
   });
   EXPECT_EQ(ledger.query<const Position>().entities(), Entities{bare});
@@ -84,7 +40,7 @@ TEST_P(Deferring, CreateGivesALiveHandleWhoseComponentsWait) {
     one = ledger.create(Position{5});
     many = ledger.create_many(3, Position{6}, Material{7});
     EXPECT_TRUE(ledger.alive(one) && ledger.alive(many[2]));
-    EXPECT_ERROR(ledger.get<Position>(one), missing);
+    EXPECT_EQ(ledger.query<const Position>().count(), 2U);
     append_digit(one, 1);
     append_digit(many[1], 2);
     materials.share(one, many[2]);
@@ -106,7 +62,7 @@ TEST_P(Deferring, AWriteToAPlainValueThatIsThereActsAtOnce) {
     EXPECT_EQ(seen.x, 35);
     ledger.emplace<Position>(a, 6);
     EXPECT_EQ(seen.x, 6);
-    EXPECT_FALSE(ledger.has<Velocity>(a));
+    EXPECT_TRUE(ledger.storage<Velocity>().empty());
   });
   EXPECT_EQ(x_of<Velocity>(ledger, a), 4);
 }
@@ -121,7 +77,7 @@ TEST_P(Deferring, AWriteQueuesBehindAChangeToThatEntityAndType) {
     ledger.add<Position>(b);
     ledger.set(bare, Position{6});
     ledger.remove<Position>(bare);
-    EXPECT_EQ(position(a), 1);
+    EXPECT_EQ(ledger.storage<Position>().raw().get(a).x, 1);
   });
   EXPECT_EQ(position(a), 345);
   EXPECT_EQ(position(b), 0);
@@ -132,7 +88,7 @@ TEST_P(Deferring, AWriteQueuesBehindAChangeToThatEntityAndType) {
   });
 }
 
-TEST_P(Deferring, EveryPooledWriteWaits) {
+TEST_P(Deferring, LoopsSeeNoPooledWrite) {
   const auto increment = [](Material& material) { ++material.x; };
   const PoolId first = materials.pool(a);
   inside([&] {
@@ -147,9 +103,10 @@ TEST_P(Deferring, EveryPooledWriteWaits) {
     materials.intern(host, Material{30});
     materials.intern(Entities{bare}, {30});
     EXPECT_EQ(seen.x, 1);
-    EXPECT_EQ(colour(b), 2);
+    EXPECT_EQ(materials.raw().get(b).x, 2);
     EXPECT_EQ(materials.pool_count(), 3U);
-    EXPECT_FALSE(materials.pinned(first));
+    EXPECT_EQ(std::ranges::distance(materials.pools()), 3);
+    ledger.validate();
   });
   EXPECT_EQ(materials.pool_value(first).x, 11);
   EXPECT_EQ(colour(a), 13);
@@ -157,15 +114,13 @@ TEST_P(Deferring, EveryPooledWriteWaits) {
   EXPECT_EQ(materials.pool(bare), materials.pool(host));
 }
 
-TEST_P(Deferring, AChangeWhoseEntityDonorOrPoolHasDiedIsSkipped) {
+TEST_P(Deferring, AChangeIsSkippedIfAnEntityThatItNamesHasDied) {
   inside([&] {
     ledger.destroy(a);
     ledger.set(a, Velocity{1});
-    ledger.modify<Material>(a, [](Material&) { FAIL(); });
+    ledger.modify<Material>(a, [](Material& value) { ++value.x; });
     materials.share(b, a);
-    materials.share(b, materials.pool(a));
     materials.set_shared(a, {3});
-    materials.set_shared(materials.pool(a), {3});
     materials.intern(Entities{a, bare}, {4});
     ledger.destroy(a);
   });
@@ -178,12 +133,14 @@ TEST_P(Deferring, AChangeWhoseEntityDonorOrPoolHasDiedIsSkipped) {
 #ifdef __cpp_exceptions
 TEST_P(Deferring, TheQueueFinishesAndThenRethrowsTheFirstException) {
   const auto body = [&] {
-    ledger.remove<Position>(a);
-    append_digit(a, 1);
-    ledger.modify<Material>(b, [](Material&) { throw std::logic_error("second"); });
+    ledger.add<Velocity>(a);
+    ledger.remove<Material>(b);
     ledger.set(bare, Position{3});
   };
-  EXPECT_ERROR(inside(body), missing, "1v0", "Position");
+  ledger.on_add<Velocity>([this](Entity entity) { static_cast<void>(ledger.get<Frozen>(entity)); });
+  const ScopedConnection second =
+      ledger.on_remove<Material>([](Entity) { throw std::logic_error("second"); });
+  EXPECT_ERROR(inside(body), missing, "1v0", "Frozen");
   EXPECT_EQ(position(bare), 3);
   ledger.shrink_to_fit();  // would throw if anything were still deferred
 }
@@ -256,14 +213,13 @@ TEST(Queue, ReleasesWhatASkippedChangeHolds) {
     ledger.destroy(entity);
     ledger.set(entity, held);
     ledger.modify<Material>(entity, [held](Material&) {});
-    EXPECT_EQ(held.use_count(), 3);
+    EXPECT_EQ(held.use_count(), 2);
   });
   EXPECT_EQ(held.use_count(), 1);
 }
 
 #ifdef __cpp_exceptions
 TEST(Queue, StaysInCallOrderAfterAWriteFailsToJoinIt) {
-  const auto large = [padding = std::array<int, 200>{}](Position& value) { value.x += padding[0]; };
   Outcome outcome = Outcome::threw;
   for (std::size_t step = 1; outcome != Outcome::completed; ++step) {
     Ledger ledger;
@@ -271,7 +227,9 @@ TEST(Queue, StaysInCallOrderAfterAWriteFailsToJoinIt) {
     ledger.defer([&] {
       ledger.remove<Position>(entity);
       ledger.set(entity, Position{2});
-      outcome = fail_step(step, [&] { ledger.modify<Position>(entity, large); });
+      outcome = fail_step(step, [&] {
+        for (int x = 4; x < 40; ++x) ledger.set(entity, Position{x});
+      });
       ledger.set(entity, Position{3});
     });
     EXPECT_EQ(x_of<Position>(ledger, entity), 3) << "failing step " << step;

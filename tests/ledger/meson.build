@@ -5,6 +5,8 @@ ledger_tests = executable(
     'deferral_test.cpp',
     'declared_types_test.cpp',
     'entities_test.cpp',
+    'misuse_test.cpp',
+    'read_back_test.cpp',
     'sequence_test.cpp',
     'storage_ref_test.cpp',
     'verbs_test.cpp',

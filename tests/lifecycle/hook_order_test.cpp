@@ -170,13 +170,13 @@ TEST_F(Hooks, ABatchRunsEachStepForAllItsTypes) {
   EXPECT_EQ(heard(), (Lines{"remove Body 1", "remove Skin 2", "destroy Body 1"}));
 }
 
-TEST_F(Hooks, AValueIsStoredDirectlyUnlessAListenerWouldSeeTheDefault) {
+TEST_F(Hooks, AnotherTypesHookFindsTheRealValueWhoeverListens) {
   ledger.on_add<Skin>(
       [&](Entity entity) { trace.push_back(std::to_string(ledger.get<Mass>(entity).n)); });
   ledger.create(Skin{1}, Mass{7});
   ledger.on_add<Mass>([](Entity) {});
   ledger.create(Skin{1}, Mass{7});
-  EXPECT_EQ(heard(), (Lines{"7", "0"}));
+  EXPECT_EQ(heard(), (Lines{"7", "7"}));
 }
 
 TEST_F(Hooks, AValueWithNoDefaultSkipsTheFirstBeforeSet) {

@@ -83,7 +83,8 @@ TEST_F(Enabling, QueriesSkipADisabledEntityUnlessATermNamesTheTag) {
   const auto masses = ledger.query<const Mass>();
   ledger.defer([&] {
     ledger.disable(e);
-    EXPECT_TRUE(ledger.enabled(e));
+    EXPECT_FALSE(ledger.enabled(e));
+    EXPECT_EQ(masses.count(), 2U);
   });
   EXPECT_FALSE(ledger.enabled(e));
   EXPECT_EQ(ledger.get<Mass>(e).n, 1);

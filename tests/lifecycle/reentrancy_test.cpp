@@ -110,9 +110,9 @@ TYPED_TEST(MutatingHook, ThrowingAfterTheWriteStopsNothing) {
   ledger.on_set<T>(refuse);
   ledger.on_set<T>(note<T>("set"));
   ledger.on_remove<T>(refuse);
-  Entities all;
+  const Entities all = ledger.create_many(3);
   EXPECT_THROW(ledger.defer([&] {
-    all = ledger.create_many(3, T{1});
+    for (const Entity entity : all) ledger.set(entity, T{1});
     ledger.set(this->e, T{2});
   }),
                Refusal);
@@ -173,7 +173,7 @@ TEST_F(Reentrancy, TheFirstExceptionIsTheOneRethrown) {
   EXPECT_ERROR(ledger.set(e, Skin{2}), busy, "clear");
 }
 
-TEST_F(Reentrancy, ARowThatAHookWroteIsAnnouncedWhenItIsTakenBack) {
+TEST_F(Reentrancy, AHooksWriteToARowThatIsTakenBackIsNeverHeard) {
   ledger.on_set<Mass>(note<Mass>("set"));
   ledger.on_remove<Mass>(note<Mass>("remove"));
   ledger.on_add<Skin>([&](Entity entity) {
@@ -181,7 +181,8 @@ TEST_F(Reentrancy, ARowThatAHookWroteIsAnnouncedWhenItIsTakenBack) {
     throw Refusal();
   });
   EXPECT_THROW(ledger.create(Skin{1}, Mass{1}), Refusal);
-  EXPECT_EQ(heard(), (Lines{"set Mass 2", "remove Mass 2"}));
+  EXPECT_EQ(heard(), Lines{});
+  EXPECT_TRUE(ledger.storage<Mass>().empty());
 }
 
 TEST_F(Reentrancy, AHookMayEditTheSpanThatIsBeingWritten) {

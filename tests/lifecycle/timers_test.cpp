@@ -110,7 +110,8 @@ TEST_F(Timers, AreQueuedInCallOrder) {
     advance_timers(ledger, 1s);
     fresh = ledger.create(Mass{});
     stagger<Mass, Skin>(ledger, Entities{fresh}, 3s);
-    EXPECT_TRUE(ledger.enabled<Mass>(e));
+    EXPECT_FALSE(ledger.enabled<Mass>(e));
+    EXPECT_EQ(left({e, fresh}), (Times{2, 3}));
   });
   EXPECT_EQ(left({e, fresh}), (Times{2, 3}));
 }

@@ -43,7 +43,7 @@ TEST_F(ByPool, EachPoolSkipsPoolsWithoutAMatchAndDefersChanges) {
       position.x += 10 * material.x;
       materials.share(entity, made[0]);
     });
-    EXPECT_EQ(materials.pool_size(members.pool()), 2U);
+    EXPECT_EQ(materials.raw().pool_size(members.pool()), 2U);
   });
   EXPECT_EQ(seen, (std::vector{1, 2}));
   EXPECT_EQ(x_of<Position>(ledger, made[5]), 25);

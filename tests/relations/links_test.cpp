@@ -159,7 +159,8 @@ TEST_F(Links, WaitInsideDeferAndAreSkippedIfAnEndDies) {
     gifts.add(c, a);
     gifts.add(a, d);
     gifts.remove(a, d);
-    EXPECT_FALSE(gifts.has(a));
+    EXPECT_EQ(*gifts.get(a, b), 5);
+    EXPECT_EQ(gifts.size(), 0U);
   });
   EXPECT_EQ(*gifts.get(a, b), 5);
   EXPECT_EQ(gifts.size(), 1U);

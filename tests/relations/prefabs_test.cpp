@@ -171,20 +171,20 @@ TEST_F(Prefabs, AnInstanceIsOneBatchThatSeesItsBaseAndSetsEachValueOnce) {
   EXPECT_EQ(ledger.storage<Skin>().pool_count(), 1U);
 }
 
-TEST_F(Prefabs, InsideDeferTheHandleIsLiveAndTheRestWaits) {
+TEST_F(Prefabs, InsideDeferAnInstanceCanBeReadAndGoesIfItsBaseDiesFirst) {
   Entity orc;
   Entity orphan;
   ledger.defer([&] {
     orc = ledger.instantiate(a, std::make_unique<int>(6));
     EXPECT_TRUE(ledger.alive(orc));
-    EXPECT_FALSE(ledger.has<Health>(orc));
+    EXPECT_EQ(ledger.get<Health>(orc).points, 10);
     ledger.modify<Health>(orc, [](Health& health) { ++health.points; });
     ledger.destroy(a);
     orphan = ledger.instantiate(a);
   });
   EXPECT_EQ(ledger.get<Health>(orc).points, 11);
   EXPECT_EQ(*ledger.get<std::unique_ptr<int>>(orc), 6);
-  EXPECT_FALSE(ledger.has<Health>(orphan));
+  EXPECT_FALSE(ledger.alive(orphan));
 }
 
 TEST_F(Prefabs, AValueThatCannotBeCopiedIsRefusedBeforeAnythingChanges) {

@@ -230,9 +230,9 @@ TEST_F(Scheduled, AQueryTakenByValueKeepsItsCache) {
   update.add("join", [&](Query<Other, const Number> both) {
     bytes.push_back(allocations_in([&] { both.par_each([](Other&, const Number&) {}); }).bytes);
   });
-  for (int frame = 0; frame < 3; ++frame) run();
+  for (int frame = 0; frame < 4; ++frame) run();
   EXPECT_GT(bytes[0], 12'000U);
-  EXPECT_LT(bytes[2], 200U);
+  EXPECT_LT(bytes[3], 200U);
 }
 
 TEST_F(Scheduled, ASteadyFrameAllocatesNothing) {

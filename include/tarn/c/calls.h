@@ -78,7 +78,6 @@ tarn_status tarn_set_all(tarn_ledger* ledger, tarn_entity entity, const tarn_ite
                          size_t item_count);
 /// Removing what is absent is no error.
 tarn_status tarn_remove(tarn_ledger* ledger, tarn_entity entity, tarn_id id);
-/// If it is queued, `context` must last until then.
 tarn_status tarn_modify(tarn_ledger* ledger, tarn_entity entity, tarn_id id, tarn_edit edit,
                         void* context);
 tarn_status tarn_mark_changed(tarn_ledger* ledger, tarn_entity entity, tarn_id id);

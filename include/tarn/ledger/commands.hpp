@@ -63,6 +63,13 @@ class Commands {
       target.set<Ts...>(std::move(kept)...);
     });
   }
+  /// Keeps copies of the arguments; pass `std::ref` for a reference.
+  template <class T, class... Args>
+  void emplace(Entity entity, Args... args) {
+    run(entity, [... kept = std::move(args)](EntityRef target) mutable {
+      target.emplace<T>(std::move(kept)...);
+    });
+  }
   template <class... Ts>
   void add(Entity entity) {
     run(entity, [](EntityRef target) { target.add<Ts...>(); });
@@ -120,9 +127,8 @@ class Commands {
 
   template <Pooled T>
   void intern(Entity entity, T value) {
-    run(entity, [kept = std::move(value)](EntityRef target) mutable {
-      target.ledger().storage<T>().intern(target.entity(), std::move(kept));
-    });
+    run(entity,
+        [kept = std::move(value)](EntityRef target) mutable { target.intern(std::move(kept)); });
   }
   template <Pooled T>
   void share(Entity entity, PoolName from) {
@@ -141,6 +147,14 @@ class Commands {
     on_pool<T>(pool, [pool, fn = std::move(fn)](Ledger& ledger) mutable {
       ledger.storage<T>().modify_shared(pool, std::move(fn));
     });
+  }
+  template <Pooled T>
+  void pin(PoolId pool) {
+    on_pool<T>(pool, [pool](Ledger& ledger) { ledger.storage<T>().pin(pool); });
+  }
+  template <Pooled T>
+  void unpin(PoolId pool) {
+    on_pool<T>(pool, [pool](Ledger& ledger) { ledger.storage<T>().unpin(pool); });
   }
 
  private:
@@ -174,7 +188,7 @@ class Commands::NewEntity {
   template <std::default_initializable R>
   NewEntity&& add_link(Entity target) && {
     return std::move(*this).then([target](EntityRef made) {
-      if (made.ledger().alive(target)) made.ledger().relation<R>().add(made, target);
+      if (made.ledger().alive(target)) made.add_link<R>(target);
     });
   }
 

@@ -19,10 +19,14 @@ struct Visibility {
 /// Applies or queues.
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted);
 
-/// Runs the timers at once, and enables the components whose time is up.
-void advance_timers(World& world, double seconds) noexcept;
+/// The same. It enables the components whose time is up.
+void advance_timers(World& world, double seconds);
 
-/// Whether the entity has the component, and queries see it. `column` may be null.
+/// That of a live entity's component, once the queue has been applied.
+[[nodiscard]] Visibility visibility_of(const World& world, const ComponentColumn& column,
+                                       Entity entity) noexcept;
+
+/// Whether the entity has the component, and queries will see it. `column` may be null.
 [[nodiscard]] bool is_enabled(const World& world, const Column* column, Entity entity) noexcept;
 
 }  // namespace tarn::detail

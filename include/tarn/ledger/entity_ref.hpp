@@ -22,7 +22,7 @@ class TARN_DETAIL_HANDLE EntityRef {
 
   [[nodiscard]] bool alive() const noexcept { return ledger_->alive(entity_); }
   template <class... Ts>
-  [[nodiscard]] bool has() const noexcept {
+  [[nodiscard]] bool has() const {
     return ledger_->has<Ts...>(entity_);
   }
   template <class T>
@@ -35,49 +35,104 @@ class TARN_DETAIL_HANDLE EntityRef {
   }
   /// Of the entity, or with a type of that component.
   template <class... T>
-  [[nodiscard]] bool enabled() const noexcept {
+  [[nodiscard]] bool enabled() const {
     return ledger_->enabled<T...>(entity_);
   }
 
   template <class... Ts>
   EntityRef set(Ts... values) const {
-    ledger_->set<Ts...>(entity_, std::move(values)...);
-    return *this;
+    return ledger_->set<Ts...>(entity_, std::move(values)...), *this;
   }
   template <class T, class... Args>
   EntityRef emplace(Args&&... args) const {
-    ledger_->emplace<T>(entity_, std::forward<Args>(args)...);
-    return *this;
+    return ledger_->emplace<T>(entity_, std::forward<Args>(args)...), *this;
   }
   template <class... Ts>
   EntityRef add() const {
-    ledger_->add<Ts...>(entity_);
-    return *this;
+    return ledger_->add<Ts...>(entity_), *this;
   }
   template <class... Ts>
   EntityRef remove() const {
-    ledger_->remove<Ts...>(entity_);
-    return *this;
+    return ledger_->remove<Ts...>(entity_), *this;
   }
   template <class T, std::invocable<T&> Fn>
   EntityRef modify(Fn fn) const {
-    ledger_->modify<T>(entity_, std::move(fn));
-    return *this;
+    return ledger_->modify<T>(entity_, std::move(fn)), *this;
   }
   template <class T>
   EntityRef mark_changed() const {
-    ledger_->mark_changed<T>(entity_);
-    return *this;
+    return ledger_->mark_changed<T>(entity_), *this;
   }
   template <class... Ts>
   EntityRef enable() const {
-    ledger_->enable<Ts...>(entity_);
-    return *this;
+    return ledger_->enable<Ts...>(entity_), *this;
   }
   template <class... Ts>
   EntityRef disable() const {
-    ledger_->disable<Ts...>(entity_);
-    return *this;
+    return ledger_->disable<Ts...>(entity_), *this;
+  }
+
+  // Links from this entity: the verbs of `relation<R>()`.
+
+  template <std::default_initializable R>
+  EntityRef add_link(Entity to) const {
+    return ledger_->relation<R>().add(entity_, to), *this;
+  }
+  template <class R>
+  EntityRef set_link(Entity to, R value) const {
+    return ledger_->relation<R>().set(entity_, to, std::move(value)), *this;
+  }
+  template <class R>
+  EntityRef remove_link(Entity to) const {
+    return ledger_->relation<R>().remove(entity_, to), *this;
+  }
+  template <class R>
+  EntityRef remove_links() const {
+    return ledger_->relation<R>().remove(entity_), *this;
+  }
+  EntityRef set_base(Entity base) const { return ledger_->set_base(entity_, base), *this; }
+  template <class R>
+  [[nodiscard]] bool has_link(Entity to) const noexcept {
+    return ledger_->relation<const R>().has(entity_, to);
+  }
+  template <class R>
+  [[nodiscard]] R& get_link(Entity to) const {
+    return ledger_->relation<R>().get(entity_, to);
+  }
+  template <class R>
+  [[nodiscard]] Entity target() const noexcept {
+    return targets<R>().front();
+  }
+  template <class R>
+  [[nodiscard]] LinkedEntities targets() const noexcept {
+    return ledger_->relation<const R>().targets(entity_);
+  }
+  template <class R>
+  [[nodiscard]] LinkedEntities sources() const noexcept {
+    return ledger_->relation<const R>().sources(entity_);
+  }
+
+  // Its pool: the verbs of `storage<T>()`.
+
+  template <Pooled T>
+  EntityRef intern(T value) const {
+    return ledger_->storage<T>().intern(entity_, std::move(value)), *this;
+  }
+  template <Pooled T>
+  EntityRef share(PoolName from) const {
+    return ledger_->storage<T>().share(entity_, from), *this;
+  }
+  template <Pooled T>
+  EntityRef set_shared(T value) const {
+    return ledger_->storage<T>().set_shared(entity_, std::move(value)), *this;
+  }
+  template <Pooled T, std::invocable<T&> Fn>
+  EntityRef modify_shared(Fn fn) const {
+    return ledger_->storage<T>().modify_shared(entity_, std::move(fn)), *this;
+  }
+  template <Pooled T>
+  [[nodiscard]] PoolId pool() const {
+    return ledger_->storage<const T>().pool(entity_);
   }
 
   bool destroy() const { return ledger_->destroy(entity_); }

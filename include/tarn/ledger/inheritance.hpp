@@ -13,10 +13,7 @@
 
 namespace tarn::detail {
 
-/// Applies or queues.
-void set_base(World& world, Entity entity, Entity base);
-
-/// Makes the handles at once, and applies or queues the rest.
+/// Makes the handles at once, and applies or queues the rest: all of it, or none.
 std::vector<Entity> instantiate_with(World& world, Entity base, std::size_t count,
                                      std::span<Write> overrides);
 

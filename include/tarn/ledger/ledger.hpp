@@ -43,7 +43,8 @@ struct LedgerAccess {
 ///
 /// A stale handle reads as absent, `remove` and `destroy` return false for it, and writes throw.
 /// Inside `each`, a hook, a system or `defer`, structural changes wait until the outermost of these
-/// ends, and calls on the whole ledger throw. Any number of threads may make const calls at once.
+/// ends, though look-ups of one entity see them; and calls on the whole ledger throw. Any number of
+/// threads may make const calls at once.
 class Ledger {
  public:
   Ledger();
@@ -76,8 +77,9 @@ class Ledger {
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] EntityRef operator[](Entity entity) noexcept;
 
+  /// Returns whether it was alive, and not yet due to be destroyed.
   bool destroy(Entity entity) { return detail::destroy(*world_, entity); }
-  /// Returns how many of them were alive.
+  /// Returns for how many of them that holds.
   std::size_t destroy(std::span<const Entity> entities) {
     return detail::destroy_all(*world_, entities);
   }
@@ -108,18 +110,18 @@ class Ledger {
   template <class... Ts>
   void add(Entity entity) {
     (check_alive<Ts>(entity), ...);
-    if constexpr (detail::check_add<Ts...>()) detail::add<Ts...>(*world_, entity);
+    if constexpr (detail::check_add<Ts...>())
+      detail::add(*world_, detail::batch_for<Ts...>(*world_), entity);
   }
-  /// Returns whether the entity had any of them.
+  /// Returns whether this is the first request to remove any that the entity has.
   template <class... Ts>
   bool remove(Entity entity) {
-    return detail::remove_typed(*world_, entity, detail::find_column<Ts>(*world_)...);
+    return detail::remove_typed(*world_, entity, detail::find_component<Ts>(*world_)...);
   }
-  /// Edits the value and runs `on_set`. If it is queued, `fn` is kept until then: mind what it
-  /// captures by reference.
+  /// Edits the value at once, and runs `on_set`.
   template <class T, std::invocable<T&> Fn>
   void modify(Entity entity, Fn fn) {
-    detail::modify(*world_, column_to_write<T>(entity), entity, fn);
+    detail::modify(*world_, column_to_write<T>(entity), entity, detail::editing<T>(fn));
   }
   /// Runs `on_set` for a value that was written through a reference.
   template <class T>
@@ -129,26 +131,26 @@ class Ledger {
 
   /// Whether it has all of them.
   template <class... Ts>
-  [[nodiscard]] bool has(Entity entity) const noexcept {
-    return alive(entity) && (detail::has(*world_, key<Ts>(), entity) && ...);
+  [[nodiscard]] bool has(Entity entity) const {
+    return alive(entity) && (detail::has<std::remove_const_t<Ts>>(*world_, entity) && ...);
   }
   /// Const if `T` is const or pooled; only then does it see an inherited value. Throws if there is
   /// none.
   template <class T>
   [[nodiscard]] detail::Accessed<T>& get(Entity entity) {
-    return detail::get<T>(*world_, detail::find_column<T>(*world_), entity);
+    return detail::get<T>(*world_, detail::find_component<T>(*world_), entity);
   }
   template <class T>
   [[nodiscard]] const T& get(Entity entity) const {
-    return detail::get<const T>(*world_, detail::find_column<T>(*world_), entity);
+    return detail::get<const T>(*world_, detail::find_component<T>(*world_), entity);
   }
   template <class T>
   [[nodiscard]] detail::Accessed<T>* try_get(Entity entity) {
-    return detail::try_get<T>(*world_, detail::find_column<T>(*world_), entity);
+    return detail::try_get<T>(*world_, detail::find_component<T>(*world_), entity);
   }
   template <class T>
   [[nodiscard]] const T* try_get(Entity entity) const {
-    return detail::try_get<const T>(*world_, detail::find_column<T>(*world_), entity);
+    return detail::try_get<const T>(*world_, detail::find_component<T>(*world_), entity);
   }
 
   template <class T>
@@ -156,7 +158,7 @@ class Ledger {
     return StorageRef<T>(*world_);
   }
   template <class T>
-  [[nodiscard]] StorageRef<const T> storage() const noexcept {
+  [[nodiscard]] StorageRef<const T> storage() const {
     return StorageRef<const T>(*world_);
   }
 
@@ -177,9 +179,9 @@ class Ledger {
     (detail::set_visibility(*world_, column_to_write<Ts>(entity), entity, {.enabled = true}), ...);
   }
   template <class... Ts>
-  [[nodiscard]] bool enabled(Entity entity) const noexcept {
-    if constexpr (sizeof...(Ts) == 0) return alive(entity) && !world_->has_tag<Disabled>(entity);
-    return (detail::is_enabled(*world_, world_->types.find(key<Ts>()), entity) && ...);
+  [[nodiscard]] bool enabled(Entity entity) const {
+    if constexpr (sizeof...(Ts) == 0) return entity_enabled(entity);
+    return (detail::is_enabled(*world_, detail::find_component<Ts>(*world_), entity) && ...);
   }
 
   // Relations and inheritance.
@@ -194,7 +196,7 @@ class Ledger {
   }
 
   /// Links the entity to its one base, tags that as a `Prefab`, and copies what the entity lacks.
-  void set_base(Entity entity, Entity base) { detail::set_base(*world_, entity, base); }
+  void set_base(Entity entity, Entity base);
   /// Null if it has none.
   [[nodiscard]] Entity base_of(Entity entity) const noexcept;
 
@@ -359,6 +361,7 @@ class Ledger {
 
   void disable_entity(Entity entity);
   void enable_entity(Entity entity);
+  [[nodiscard]] bool entity_enabled(Entity entity) const noexcept;
 
   template <class First, class... Others>
   void sort(std::string_view call, bool by_pool) {

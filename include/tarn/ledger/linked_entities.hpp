@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include <tarn/core/entity.hpp>
-#include <tarn/state/relation_column.hpp>
-#include <tarn/state/world.hpp>
+#include <tarn/ledger/links.hpp>
 
 namespace tarn {
 
@@ -23,14 +24,20 @@ class LinkedEntities {
                  detail::End end, Entity entity) noexcept
       : world_(&world), relation_(relation), entity_(entity), end_(end) {}
 
-  [[nodiscard]] iterator begin() const noexcept;
+  [[nodiscard]] iterator begin() const;
   [[nodiscard]] iterator end() const noexcept;
-  [[nodiscard]] std::size_t size() const noexcept { return chain().size; }
-  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] std::size_t size() const noexcept {
+    return waits() ? detail::count_linked(*world_, *relation_, end_, entity_) : chain().size;
+  }
+  [[nodiscard]] bool empty() const noexcept { return !front(); }
   /// Null if it is empty.
-  [[nodiscard]] Entity front() const noexcept { return far_end(chain().first); }
+  [[nodiscard]] Entity front() const noexcept {
+    return waits() ? detail::first_linked(*world_, relation_, end_, entity_)
+                   : far_end(chain().first);
+  }
 
  private:
+  [[nodiscard]] bool waits() const noexcept { return relation_ != nullptr && relation_->waits(); }
   [[nodiscard]] detail::LinkChains::Chain chain() const noexcept {
     if (relation_ == nullptr || !world_->entities.alive(entity_)) return {};
     return relation_->links().chain(end_, entity_.index());
@@ -55,15 +62,14 @@ class LinkedEntities::iterator {
 
   /// The end.
   iterator() = default;
-  explicit iterator(const LinkedEntities& range) noexcept
-      : range_(range), size_(range.chain().size), left_(size_), link_(range.chain().first) {
-    if (left_ == 0) return;
-    version_ = links().version();
-    current_ = range_.far_end(link_);
-  }
+  explicit iterator(const LinkedEntities& range);
 
   Entity operator*() const noexcept { return current_; }
   iterator& operator++() {
+    if (copy_) [[unlikely]] {
+      if (--left_ != 0) current_ = (*copy_)[size_ - left_];
+      return *this;
+    }
     if (version_ != links().version()) [[unlikely]]
       find_place();
     link_ = links().next(range_.end_, link_);
@@ -89,9 +95,10 @@ class LinkedEntities::iterator {
   std::uint32_t link_ = detail::no_link;
   std::uint64_t version_ = 0;
   Entity current_;
+  std::shared_ptr<const std::vector<Entity>> copy_;  // of them all, if some links wait in the queue
 };
 
-inline LinkedEntities::iterator LinkedEntities::begin() const noexcept { return iterator(*this); }
+inline LinkedEntities::iterator LinkedEntities::begin() const { return iterator(*this); }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a range's interface
 inline LinkedEntities::iterator LinkedEntities::end() const noexcept { return {}; }

@@ -5,7 +5,6 @@
 #include <type_traits>
 #include <utility>
 
-#include <tarn/ledger/soloist.hpp>
 #include <tarn/state/options.hpp>
 #include <tarn/state/signal.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -16,7 +15,7 @@ namespace tarn::detail {
 /// Connects `fn(event)`.
 template <class Fn>
 Connection listen(World& world, Signal& signal, ListenerOptions options, Fn fn) {
-  world.queue.check_writable("a new listener");
+  world.queue.check_not_frozen("a new listener");
   return signal.connect([&world, options, fn = std::move(fn)](const Event& event) mutable {
     if (!options.skip_disabled || !world.has_tag<Disabled>(event.entity)) fn(event);
   });
@@ -28,18 +27,14 @@ Connection listen_to_value(World& world, ListenerOptions options, Fn fn) {
   constexpr bool takes_value = std::invocable<Fn&, Entity, Accessed<T>&>;
   constexpr bool fits = takes_value || std::invocable<Fn&, Entity>;
   static_assert(fits, "tarn: a listener takes (Entity) or (Entity, T&), with const T& if pooled");
-  auto hear = [fn = std::move(fn)]([[maybe_unused]] const Event& event) mutable {
-    if constexpr (takes_value) {
-      fn(event.entity, *static_cast<Accessed<T>*>(event.value));
-    } else if constexpr (fits) {
-      fn(event.entity);
-    }
-  };
-  if constexpr (PlainData<T>) {
-    if (!options.skip_disabled)
-      return add_soloist<hook>(world, column_for<T>(world), std::move(hear));
-  }
-  return listen(world, column_for<T>(world).*hook, options, std::move(hear));
+  return listen(world, column_for<T>(world).*hook, options,
+                [fn = std::move(fn)]([[maybe_unused]] const Event& event) mutable {
+                  if constexpr (takes_value) {
+                    fn(event.entity, *static_cast<Accessed<T>*>(event.value));
+                  } else if constexpr (fits) {
+                    fn(event.entity);
+                  }
+                });
 }
 
 /// Connects `fn(entity, incoming, stored)`.

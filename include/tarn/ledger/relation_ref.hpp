@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <utility>
 
 #include <tarn/core/entity.hpp>
@@ -64,9 +63,7 @@ class TARN_DETAIL_HANDLE RelationRef<const R> {
     return relation_ != nullptr ? relation_ : detail::find_relation<R>(*world_);
   }
   [[nodiscard]] R* find(Entity from, Entity to) const noexcept {
-    const std::uint32_t link = detail::find_link(*world_, relation(), from, to);
-    if (link == detail::no_link) return nullptr;
-    return std::addressof(static_cast<detail::TypedRelation<R>*>(relation())->values[link]);
+    return static_cast<R*>(detail::link_value(*world_, relation(), from, to));
   }
   [[nodiscard]] R& value(Entity from, Entity to) const {
     R* found = find(from, to);
@@ -109,7 +106,7 @@ class TARN_DETAIL_HANDLE RelationRef : public RelationRef<const R> {
     detail::link(world(), column(), from, to, detail::untyped(value));
   }
 
-  /// Returns whether there was such a link.
+  /// Returns whether there was such a link, and this is the first request to remove it.
   bool remove(Entity from, Entity to) const { return detail::unlink(world(), column(), from, to); }
   /// Removes every link from it.
   bool remove(Entity from) const { return detail::unlink_all(world(), column(), from); }

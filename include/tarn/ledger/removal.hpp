@@ -12,9 +12,12 @@
 
 namespace tarn::detail {
 
-/// Applies or queues one batch for a live entity. Null columns are skipped. Returns whether the
-/// entity has any of them now.
-bool remove(World& world, Entity entity, std::span<ComponentColumn* const> columns);
+/// Applies or queues one batch for a live entity. Null columns are skipped. Returns whether this
+/// is the first request to remove one that it has.
+bool remove(World& world, Entity entity, std::span<Column* const> columns);
+
+/// The same for one type, inside `now_or_later`.
+void remove(World& world, Column& column, Entity entity, When when);
 
 /// Runs the remove hooks, then `take`, which takes the value out of the storage.
 void remove_through(World& world, Entity entity, ComponentColumn& column, FunctionRef<void()> take);
@@ -31,7 +34,8 @@ inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
   world.entities.release(entity.index());
 }
 
-/// Applies or queues. Entities that are not alive are skipped. Returns how many of them were.
+/// Applies or queues. Entities that are not alive are skipped. Returns how many were not yet due
+/// to die.
 std::size_t destroy_all(World& world, std::span<const Entity> entities);
 
 inline bool destroy(World& world, Entity entity) {
@@ -39,10 +43,9 @@ inline bool destroy(World& world, Entity entity) {
   const TypeMask mask = world.entities.masks().of(entity.index());
   if (world.queue.deferring() || (mask & world.types.watching_removal()) != 0) [[unlikely]] {
     const Entity only = entity;
-    destroy_all(world, {&only, 1});
-  } else {
-    destroy_plain(world, entity, mask);
+    return destroy_all(world, {&only, 1}) != 0;
   }
+  destroy_plain(world, entity, mask);
   return true;
 }
 
@@ -53,5 +56,13 @@ void destroy_now(World& world, Entity entity, FirstError& errors,
 
 /// Destroys every entity, and drops whatever their hooks ask for.
 void clear(World& world, FirstError& errors) noexcept;
+/// After this, trackers cannot fail to note that.
+void prepare_to_clear(World& world);
+
+/// The one way of `load` and `restore`, without hooks: `entities` fills the table or changes
+/// nothing, then `fill` replaces what each column holds, then comes the `rest`. If one of those two
+/// throws, the ledger is left without entities.
+void replace_contents(World& world, FunctionRef<void(EntityTable&)> entities,
+                      FunctionRef<void(Column&)> fill, FunctionRef<void()> rest);
 
 }  // namespace tarn::detail

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <tarn/align/alignment.hpp>
@@ -33,12 +34,17 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
 
   [[nodiscard]] ComponentId id() const noexcept { return column().id(); }
 
-  [[nodiscard]] Value& get(Entity entity) const { return storage().get(this->living(entity)); }
-  [[nodiscard]] Value* try_get(Entity entity) const {
-    return world().entities.alive(entity) ? storage().try_get(entity) : nullptr;
+  [[nodiscard]] Value& get(Entity entity) const {
+    return detail::get<T, false>(world(), &column(), entity);
   }
-  Value& operator[](Entity entity) const { return storage()[this->trusted(entity)]; }
-  Value& operator[](std::size_t row) const { return storage()[row]; }
+  [[nodiscard]] Value* try_get(Entity entity) const {
+    return detail::try_get<T, false>(world(), &column(), entity);
+  }
+  Value& operator[](Entity entity) const { return get(entity); }
+  Value& operator[](std::size_t row) const { return value_at(row); }
+  [[nodiscard]] Value& get_unchecked(Entity entity) const {
+    return detail::checked_subscripts || column().waits() ? get(entity) : storage()[entity];
+  }
   [[nodiscard]] Value& value_at(std::size_t row) const {
     return storage().value_at(this->existing(row));
   }
@@ -61,18 +67,30 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
       detail::emplace(world(), column(), this->living(entity), std::forward<Args>(args)...);
     }
   }
-  /// If it is queued, `fn` is kept until then: mind what it captures by reference.
+  void add(Entity entity) const {
+    if constexpr (detail::check_add<T>())
+      detail::add(world(), detail::Batch<T>{{&column()}}, this->living(entity));
+  }
   template <std::invocable<T&> Fn>
   void modify(Entity entity, Fn fn) const {
-    detail::modify(world(), column(), this->living(entity), fn);
+    detail::modify(world(), column(), this->living(entity), detail::editing<T>(fn));
+  }
+  void mark_changed(Entity entity) const {
+    detail::mark_changed(world(), column(), this->living(entity));
   }
   bool remove(Entity entity) const { return detail::remove_typed(world(), entity, &column()); }
 
   /// Removes a value and returns it. That cannot wait, so it throws while changes are deferred.
   T pop(Entity entity) const {
+    world().entities.check_alive(entity, column().name());
+    auto& stored = idle("pop");
     std::optional<T> value;
-    detail::remove_through(world(), this->living(entity), column(),
-                           [&] { value.emplace(storage().pop(entity)); });
+    if constexpr (detail::Copyable<T> && (Pooled<T> || !std::is_nothrow_move_constructible_v<T>)) {
+      // A copy may fail, so it comes before the hooks.
+      if (column().watches_removal()) value.emplace(std::as_const(get(entity)));
+    }
+    detail::remove_through(world(), entity, column(),
+                           [&] { value ? void() : void(value.emplace(stored.pop(entity))); });
     return std::move(*value);
   }
   std::pair<Entity, T> pop() const {
@@ -108,59 +126,67 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
   void intern(Entity entity, const T& value) const
     requires Pooled<T>
   {
-    detail::intern(world(), column(), entity, value);
+    if (!is_plain()) [[unlikely]]
+      return intern(Entities(&entity, 1), value);
+    detail::change_row(column(), entity, [&] { storage().intern(this->living(entity), value); });
   }
   void intern(Entity entity, T&& value) const
     requires Pooled<T>
   {
-    detail::intern(world(), column(), entity, std::move(value));
+    if (!is_plain()) [[unlikely]]
+      return intern(Entities(&entity, 1), std::move(value));
+    detail::change_row(column(), entity,
+                       [&] { storage().intern(this->living(entity), std::move(value)); });
   }
   void intern(Entities entities, T value) const
     requires Pooled<T>
   {
-    detail::intern_all(world(), column(), entities, std::move(value));
+    if constexpr (detail::check_comparable<T>()) {
+      detail::intern(world(), column(), entities, detail::untyped(value), detail::comparer_of<T>);
+    }
   }
 
   void share(Entity entity, PoolName from) const
     requires Pooled<T>
   {
-    detail::share(world(), column(), entity, from);
+    if (!is_plain()) [[unlikely]]
+      return share(Entities(&entity, 1), from);
+    detail::change_row(column(), this->living(entity),
+                       [&] { storage().share(entity, detail::resolve(world(), column(), from)); });
   }
   void share(Entities entities, PoolName from) const
     requires Pooled<T>
   {
-    detail::share_all(world(), column(), entities, from);
+    detail::share(world(), column(), entities, from);
   }
 
   template <std::invocable<T&> Fn>
-    requires Pooled<T>
+    requires Pooled<T> && detail::Copyable<T>
   void modify(Entities entities, Fn fn) const {
-    detail::modify_all(world(), column(), entities, std::move(fn));
+    detail::modify(world(), column(), entities, detail::editing<T>(fn));
   }
 
   /// `pool` is a `PoolId` or a member. Hooks run for each member.
   void set_shared(PoolName pool, T value) const
     requires Pooled<T>
   {
-    detail::set_shared(world(), column(), pool, std::move(value));
+    detail::set_shared(world(), column(), pool, detail::untyped(value));
   }
   template <std::invocable<T&> Fn>
     requires Pooled<T>
   void modify_shared(PoolName pool, Fn fn) const {
-    detail::modify_shared(world(), column(), pool, std::move(fn));
+    detail::modify_shared(world(), column(), pool, detail::editing<T>(fn));
   }
 
   void pin(PoolId id) const
     requires Pooled<T>
   {
-    detail::for_pool(world(), column(), id,
-                     [&pools = storage()](detail::World&, PoolId pool) { pools.pin(pool); });
+    detail::set_pinned(world(), column(), id, true);
   }
   void unpin(PoolId id) const
     requires Pooled<T>
   {
-    detail::for_pool(world(), column(), id,
-                     [&pools = storage()](detail::World&, PoolId pool) { pools.unpin(pool); });
+    detail::set_pinned(world(), column(), id, false);
   }
 
   /// Runs no hooks.
@@ -174,7 +200,7 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
     requires Pooled<T>
   {
     const detail::PoolTable& table = *column().pools();
-    if (!table.members().built()) world().queue.check_writable("the first entity_pool");
+    if (!table.members().built()) world().queue.check_not_frozen("the first entity_pool");
     static_cast<void>(storage().entity_pool(id));
     return {table, id, {&world().entities}};
   }
@@ -186,6 +212,9 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
   }
   [[nodiscard]] detail::TypedColumn<T>& column() const noexcept { return *this->column_; }
   [[nodiscard]] storage_for_t<T>& storage() const noexcept { return column().storage; }
+  [[nodiscard]] bool is_plain() const noexcept {
+    return detail::Batch<T>{{&column()}}.is_plain(world());
+  }
 
   [[nodiscard]] storage_for_t<T>& idle(std::string_view call) const {
     world().queue.check_idle(call);

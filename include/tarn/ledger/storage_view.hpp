@@ -8,24 +8,31 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/handle.hpp>
 #include <tarn/fwd.hpp>
-#include <tarn/state/typed_column.hpp>
-#include <tarn/state/world.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
+#include <tarn/ledger/reads.hpp>
 
 namespace tarn {
 
 /// Reads the storage of `T` in a Ledger, with generations checked. It sees only what entities have
-/// of their own, not what they inherit. It is good for as long as the ledger.
+/// of their own, not what they inherit. Look-ups of one entity see changes that wait; rows, sizes
+/// and ranges do not. It is good for as long as the ledger.
 template <class T>
 class TARN_DETAIL_HANDLE StorageRef<const T> {
  public:
   using value_type = T;
 
-  explicit StorageRef(const detail::World& world) noexcept
-      : world_(&world), column_(detail::find_column<T>(world)) {}
+  explicit StorageRef(const detail::World& world)
+      : world_(&world), column_(detail::find_component<T>(world)) {}
 
   /// The storage itself, which knows indices only. It is empty until `T` is first used.
   [[nodiscard]] const storage_for_t<T>& raw() const {
-    return column_ != nullptr ? column_->storage : raw_once_registered();
+    if (const auto* registered = column()) return registered->storage;
+    if constexpr (std::is_default_constructible_v<storage_for_t<T>>) {
+      static const storage_for_t<T> nothing{};
+      return nothing;
+    } else {
+      detail::raise_needs_arguments(detail::type_name<T>);
+    }
   }
 
   [[nodiscard]] RowOrder row_order() const noexcept { return column_->row_order; }
@@ -34,15 +41,19 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
   [[nodiscard]] const SparseIntSet& indices() const { return raw().indices(); }
   [[nodiscard]] std::size_t memory_usage() const { return raw().memory_usage(); }
 
-  [[nodiscard]] bool contains(Entity entity) const {
-    return world_->entities.alive(entity) && raw().contains(entity);
+  [[nodiscard]] bool contains(Entity entity) const { return try_get(entity) != nullptr; }
+  [[nodiscard]] const T& get(Entity entity) const {
+    return detail::get<const T, false>(*world_, column(), entity);
   }
-  [[nodiscard]] const T& get(Entity entity) const { return raw().get(living(entity)); }
   [[nodiscard]] const T* try_get(Entity entity) const {
-    return world_->entities.alive(entity) ? raw().try_get(entity) : nullptr;
+    return detail::try_get<const T, false>(*world_, column(), entity);
   }
-  const T& operator[](Entity entity) const { return raw()[trusted(entity)]; }
-  const T& operator[](std::size_t row) const { return raw()[row]; }
+  const T& operator[](Entity entity) const { return get(entity); }
+  const T& operator[](std::size_t row) const { return value_at(row); }
+  /// The entity must be alive and have a value. Only the build option `checks` tests that.
+  [[nodiscard]] const T& get_unchecked(Entity entity) const {
+    return detail::checked_subscripts || waits() ? get(entity) : raw()[entity];
+  }
 
   [[nodiscard]] const T& value_at(std::size_t row) const { return raw().value_at(existing(row)); }
   [[nodiscard]] Entity entity_at(std::size_t row) const {
@@ -61,7 +72,7 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
   [[nodiscard]] PoolId pool(Entity entity) const
     requires Pooled<T>
   {
-    return raw().pool(living(entity));
+    return waits() ? detail::resolve(*world_, *column(), entity) : raw().pool(living(entity));
   }
   [[nodiscard]] PoolId pool(std::size_t row) const
     requires Pooled<T>
@@ -86,16 +97,23 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
   [[nodiscard]] std::size_t pool_size(PoolId id) const
     requires Pooled<T>
   {
-    return raw().pool_size(id);
+    const std::size_t stored = raw().pool_size(id);
+    return waits() ? detail::pool_size(*world_, *column(), id.index()) : stored;
   }
   [[nodiscard]] const T& pool_value(PoolId id) const
     requires Pooled<T>
   {
-    return raw().pool_value(id);
+    const void* waiting =
+        waits() && has_pool(id) ? detail::pool_value(*world_, *column(), id.index()) : nullptr;
+    return waiting != nullptr ? *static_cast<const T*>(waiting) : raw().pool_value(id);
   }
   [[nodiscard]] std::optional<PoolId> find_pool(const T& value) const
     requires Pooled<T>
   {
+    if constexpr (detail::Comparable<T>) {
+      if (waits())
+        return detail::find_pool(*world_, *column(), std::addressof(value), detail::comparer_of<T>);
+    }
     return raw().find_pool(value);
   }
   [[nodiscard]] PoolRange<T> pools() const
@@ -109,9 +127,10 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
     world_->entities.check_alive(entity, detail::type_name<T>);
     return entity;
   }
-  [[nodiscard]] Entity trusted(Entity entity) const {
-    return detail::checked_subscripts ? living(entity) : entity;
+  [[nodiscard]] detail::TypedColumn<T>* column() const noexcept {
+    return column_ != nullptr ? column_ : detail::find_column<T>(*world_);
   }
+  [[nodiscard]] bool waits() const noexcept { return column() != nullptr && column()->waits(); }
   [[nodiscard]] std::size_t existing(std::size_t row) const {
     if (row >= size()) detail::raise_no_row(row, size(), detail::type_name<T>);
     return row;
@@ -119,17 +138,6 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
 
   const detail::World* world_;
   detail::TypedColumn<T>* column_;  // null if `T` was not registered when this was made
-
- private:
-  [[nodiscard, gnu::noinline]] const storage_for_t<T>& raw_once_registered() const {
-    if (const auto* column = detail::find_column<T>(*world_)) return column->storage;
-    if constexpr (std::is_default_constructible_v<storage_for_t<T>>) {
-      static const storage_for_t<T> nothing{};
-      return nothing;
-    } else {
-      detail::raise_needs_arguments(detail::type_name<T>);
-    }
-  }
 };
 
 }  // namespace tarn

@@ -4,15 +4,14 @@
 
 #include <array>
 #include <cstddef>
+#include <new>
 #include <span>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/removal.hpp>
-#include <tarn/ledger/soloist.hpp>
 #include <tarn/ledger/writes.hpp>
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -42,10 +41,30 @@ template <class... Ts>
   return Batch<Ts...>{{&column_for<Ts>(world)}...};
 }
 
+/// Runs `change`, which may give the entity a row.
+[[gnu::always_inline]] inline void change_row(auto& column, Entity entity, const auto& change) {
+  const std::size_t rows = column.storage.indices().size();
+  change();
+  if (column.storage.indices().size() != rows) column.note_arrival(entity.index());
+}
+
 template <class T>
-void store(World& world, TypedColumn<T>& column, Entity entity, T& value) {
-  column.storage.set(entity, std::move(value));
-  world.entities.masks().mark(entity.index(), column.id());
+[[gnu::always_inline]] inline void store(TypedColumn<T>& column, Entity entity, T& value) {
+  detail::change_row(column, entity, [&] { column.storage.set(entity, std::move(value)); });
+}
+
+/// As a batch does, it makes the new rows first, and takes them back if anything throws.
+/// `write` gets each column with its place in the batch.
+template <class... Ts>
+void store_all(const Batch<Ts...>& batch, Entity entity, const auto& write) {
+  const std::array<Column*, sizeof...(Ts)> fresh{
+      (batch.template of<Ts>().storage.contains(entity) ? nullptr : &batch.template of<Ts>())...};
+  Undo undo([&] { take_back(entity, fresh); });
+  for (const bool new_rows : {true, false}) {
+    [[maybe_unused]] std::size_t at = 0;
+    (((fresh[at] != nullptr) == new_rows ? write(batch.template of<Ts>(), at++) : void(++at)), ...);
+  }
+  undo.dismiss();
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): `write` moves from them
@@ -65,44 +84,25 @@ template <class... Ts>
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-/// `store`, and then the hooks of a column that needs no batch.
-template <PlainData T>
-[[gnu::always_inline]] inline void store_and_tell(World& world, TypedColumn<T>& column,
-                                                  Entity entity, T& value) {
-  const std::size_t row = column.storage.indices().row_of(entity.index());
-  T* stored = nullptr;
-  if (row != SparseIntSet::npos) {
-    stored = std::addressof(column.storage.value_at(row));
-    *stored = std::move(value);
-  } else {
-    stored = std::addressof(RowAccess::append(column.storage, entity, std::move(value)));
-    world.entities.masks().mark(entity.index(), column.id());
-    if (Soloist* soloist = column.soloists().add) {
-      soloist->perform(entity, stored);
-      // Written from here, since reading back what has just been stored would stall.
-      *stored = std::move(value);  // NOLINT(bugprone-use-after-move): moving it is copying it
-      return finish_add(world, column, entity);
-    }
-  }
-  if (Soloist* soloist = column.soloists().set) soloist->perform(entity, stored);
-}
-
 /// For a live entity. It moves from the values.
-template <class... Ts>
-[[gnu::always_inline]] inline void set(World& world, Batch<Ts...> batch, Entity entity,
-                                       Ts&... values) {
-  if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
-    if (!world.queue.deferring() && !(batch.template of<Ts>().needs_batch(), ...)) [[likely]]
-      return detail::store_and_tell(world, batch.template of<Ts>()..., entity, values...);
-  } else if (batch.is_plain(world)) [[likely]] {
-    (detail::store(world, batch.template of<Ts>(), entity, values), ...);
-    return;
-  }
-  detail::set_through_write(world, batch, entity, std::move(values)...);
+template <class T>
+[[gnu::always_inline]] inline void set(World& world, Batch<T> batch, Entity entity, T& value) {
+  if (batch.is_plain(world)) [[likely]]
+    return detail::store(*batch.column, entity, value);
+  T own(std::move(value));  // so that the direct path can keep `value` in registers
+  write(world, *batch.column, entity, untyped(own));
 }
 
-/// Takes back entities whose creation failed, before any hook has heard of them.
-void abandon(World& world, std::span<const Entity> entities) noexcept;
+template <class... Ts>
+  requires(sizeof...(Ts) != 1)
+void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
+  if (!batch.is_plain(world)) [[unlikely]]
+    return detail::set_through_write(world, batch, entity, std::move(values)...);
+  const std::array<void*, sizeof...(Ts)> addresses{untyped(values)...};
+  detail::store_all(batch, entity, [&]<class T>(TypedColumn<T>& column, std::size_t at) {
+    detail::store(column, entity, *static_cast<T*>(addresses[at]));
+  });
+}
 
 template <class... Ts>
 Entity create(World& world, Ts&... values) {
@@ -115,16 +115,12 @@ Entity create(World& world, Ts&... values) {
     const Entity failed = entity;
     abandon(world, {&failed, 1});
   });
-  (detail::store(world, batch.template of<Ts>(), entity, values), ...);
+  ((batch.template of<Ts>().storage.set(entity, std::move(values)),
+    batch.template of<Ts>().note_arrival(entity.index())),
+   ...);
   undo.dismiss();
   return entity;
 }
-
-/// Notes that the entities may now be in the column.
-void mark_all(World& world, const Column& column, std::span<const Entity> entities) noexcept;
-
-/// `create_many`, with hooks, now or through the queue.
-std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<Write> writes);
 
 template <class... Ts>
 std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) {
@@ -141,61 +137,63 @@ std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) 
   return entities;
 }
 
-/// Builds a value that cannot be moved where it will stay, with hooks.
+/// A value that cannot be moved is built where it will stay.
 template <class T, class... Args>
-void emplace_now(World& world, TypedColumn<T>& column, Entity entity, Args&&... args) {
-  using Arguments = std::tuple<Args&&...>;
-  Arguments arguments(std::forward<Args>(args)...);
-  const auto commit = [](const Write& write, Entity owner) {
-    std::apply(
-        [&](auto&&... given) {
-          static_cast<TypedColumn<T>*>(write.column)
-              ->emplace(owner, std::forward<decltype(given)>(given)...);
-        },
-        std::move(*static_cast<Arguments*>(write.arguments)));
+void emplace_immovable(World& world, TypedColumn<T>& column, Entity entity, When when,
+                       Args&&... args) {
+  const auto construct = [&](void* at) {
+    if (at == nullptr) return column.emplace(entity, std::forward<Args>(args)...);
+    ::new (at) T(std::forward<Args>(args)...);
   };
-  const Write write{.column = &column, .commit = commit, .arguments = &arguments};
-  write_now(world, entity, {&write, 1});
+  const FunctionRef<void(void*)> build = construct;
+  Write one{.column = &column, .build = &build};
+  write(world, entity, {&one, 1}, when);
 }
 
 template <class T, class... Args>
 void emplace(World& world, TypedColumn<T>& column, Entity entity, Args&&... args) {
   if (!world.queue.deferring() && !column.watches_writes()) {
-    column.emplace(entity, std::forward<Args>(args)...);
-    world.entities.masks().mark(entity.index(), column.id());
-  } else if constexpr (Movable<T>) {
-    set_through_write<T>(world, Batch<T>{{&column}}, entity, T(std::forward<Args>(args)...));
-  } else if (!world.queue.deferring()) {
-    Deferral deferral(world.queue);
-    detail::emplace_now(world, column, entity, std::forward<Args>(args)...);
-    deferral.close();
-  } else if constexpr ((std::constructible_from<std::decay_t<Args>, Args> && ...) &&
-                       std::constructible_from<T, std::decay_t<Args>...>) {
-    world.queue.announce(entity, column);
-    world.queue.push(entity, column.name(),
-                     [&column, entity, ... kept = std::forward<Args>(args)](World& later) mutable {
-                       detail::emplace_now(later, column, entity, std::move(kept)...);
-                     });
+    return change_row(column, entity, [&] { column.emplace(entity, std::forward<Args>(args)...); });
+  }
+  if constexpr (Movable<T>) {
+    T value = T(std::forward<Args>(args)...);
+    write(world, column, entity, untyped(value));
   } else {
-    raise(ErrorCode::busy, {"cannot queue an emplace of ", column.name(), " for entity ",
-                            to_string(entity), ": its arguments cannot be kept; pass std::ref"});
+    now_or_later(world.queue, column.name(), [&](When when) {
+      if (when == When::now || TypedColumn<T>::is_stable) {
+        detail::emplace_immovable(world, column, entity, when, std::forward<Args>(args)...);
+      } else if constexpr ((std::constructible_from<std::decay_t<Args>, Args> && ...) &&
+                           std::constructible_from<T, std::decay_t<Args>...>) {
+        // Only a custom storage can build it, and so only in its turn.
+        world.queue.push(
+            entity, 1,
+            [&column, entity, ... kept = std::forward<Args>(args)](World& later) mutable {
+              detail::emplace_immovable(later, column, entity, When::now, std::move(kept)...);
+            });
+        world.queue.involve(column);
+        world.queue.note(about(Topic::write, column, entity));
+      } else {
+        raise(ErrorCode::busy,
+              {"cannot queue an emplace of ", column.name(), " for entity ", to_string(entity),
+               ": its arguments cannot be kept; pass std::ref"});
+      }
+    });
   }
 }
 
 template <class... Ts>
-void add(World& world, Entity entity) {
-  const Batch<Ts...> batch = batch_for<Ts...>(world);
-  if (batch.is_plain(world)) [[likely]] {
-    const auto add_one = [&](auto& column) {
-      if (visible_row(world, column, entity.index()) != SparseIntSet::npos) return;
-      column.emplace(entity);
-      world.entities.masks().mark(entity.index(), column.id());
-    };
-    (add_one(batch.template of<Ts>()), ...);
-  } else {
-    std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>()}...};
-    write(world, entity, writes);
+void add(World& world, Batch<Ts...> batch, Entity entity) {
+  if (!batch.is_plain(world)) [[unlikely]] {
+    std::array<Write, sizeof...(Ts)> writes{
+        Write{&batch.template of<Ts>(), nullptr, Write::Kind::add}...};
+    return write(world, entity, writes);
   }
+  const auto add_one = [&](auto& column, std::size_t /*at*/) {
+    if (visible_row(world, column, entity.index()) != SparseIntSet::npos) return;
+    detail::change_row(column, entity, [&] { column.emplace(entity); });
+  };
+  sizeof...(Ts) == 1 ? (add_one(batch.template of<Ts>(), 0), ...)
+                     : detail::store_all(batch, entity, add_one);
 }
 
 /// A column is null if its type is not registered.
@@ -203,15 +201,7 @@ template <class... Ts>
 bool remove_typed(World& world, Entity entity, TypedColumn<Ts>*... columns) {
   if (!world.entities.alive(entity)) return false;
   if (world.queue.deferring() || ((columns && columns->watches_removal()) || ...)) [[unlikely]] {
-    if constexpr (sizeof...(Ts) == 1 && (PlainData<Ts> && ...)) {
-      Soloist* soloist = world.queue.deferring() ? nullptr : (columns, ...)->soloists().remove;
-      if (soloist != nullptr) {
-        void* value = (columns, ...)->storage.try_get(entity);
-        if (value != nullptr) soloist->perform(entity, value);
-        return value != nullptr;
-      }
-    }
-    const std::array<ComponentColumn*, sizeof...(Ts)> untyped_columns{columns...};
+    const std::array<Column*, sizeof...(Ts)> untyped_columns{columns...};
     return remove(world, entity, untyped_columns);
   }
   bool removed = false;
@@ -220,29 +210,10 @@ bool remove_typed(World& world, Entity entity, TypedColumn<Ts>*... columns) {
   return removed;
 }
 
+/// `fn`, for a verb that takes an `Edit`.
 template <class T, class Fn>
-void edit(TypedColumn<T>& column, Entity entity, Fn& fn) {
-  if constexpr (Pooled<T>) {
-    column.storage.modify(entity, fn);
-  } else if constexpr (Writable<T>) {
-    fn(column.storage[entity]);
-  } else {
-    T value(column.storage[entity]);
-    fn(value);
-    column.storage.set(entity, std::move(value));
-  }
-}
-
-template <class T, class Fn>
-void modify(World& world, TypedColumn<T>& column, Entity entity, Fn& fn) {
-  if (!world.queue.deferring() || acts_at_once(world, column, entity)) {
-    return modify_now(world, column, entity, [&] { detail::edit(column, entity, fn); });
-  }
-  check_may_own(world, column, entity);
-  world.queue.announce(entity, column);
-  queue_edit(world, column, entity, [&column, entity, kept = std::move(fn)](World& later) mutable {
-    modify_now(later, column, entity, [&] { detail::edit(column, entity, kept); });
-  });
+[[nodiscard]] auto editing(Fn& fn) noexcept {
+  return [&fn](void* value) { fn(*static_cast<T*>(value)); };
 }
 
 }  // namespace tarn::detail

@@ -3,95 +3,71 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
-#include <utility>
+#include <vector>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
 #include <tarn/core/function_ref.hpp>
-#include <tarn/state/component_column.hpp>
-#include <tarn/state/world.hpp>
+#include <tarn/ledger/reads.hpp>
 #include <tarn/storage/pool_id.hpp>
 
 namespace tarn::detail {
 
-/// What one entity gets of one type. With nothing but a column, it is an `add`.
+/// What one entity gets of one type.
 struct Write {
-  ComponentColumn* column = nullptr;
-  /// Moved from. It is the caller's own copy, never a stored value.
-  void* value = nullptr;
-  /// If set, it stores in place of `column->store`.
-  void (*commit)(const Write& write, Entity entity) = nullptr;
-  /// For a `commit` that builds the value in place. Such a write cannot be queued.
-  void* arguments = nullptr;
-  /// A pool to share. Such a write cannot be queued either.
-  PoolId pool{};
+  /// An `add` does nothing if the entity has a value, and an `edit` nothing if it has none.
+  enum class Kind : std::uint8_t { set, add, edit };
 
-  [[nodiscard]] bool shares() const noexcept { return pool != PoolId{}; }
-  [[nodiscard]] bool is_add() const noexcept {
-    return value == nullptr && commit == nullptr && !shares();
-  }
+  ComponentColumn* column = nullptr;
+  /// Moved from. It is the caller's own copy, never a stored value. An `add` needs none.
+  void* value = nullptr;
+  Kind kind = Kind::set;
+  /// `value` is in one of the column's `cells`, and becomes null when the storage takes that.
+  bool in_cell = false;
+  /// Without a `value`, a pool to share. With one, the entity's own pool, which takes it.
+  PoolId pool{};
+  /// Builds a value that cannot be moved: at the address given, or for null in the storage.
+  const FunctionRef<void(void*)>* build = nullptr;
+  /// The first of the waiting writes that this one follows, with no removal between.
+  const Write* first = nullptr;
 };
 
-/// A share of the pool that `member` is in.
-[[nodiscard]] inline Write share_of(ComponentColumn& column, Entity member) noexcept {
-  const PoolTable& pools = *column.pools();
-  const std::uint32_t pool = pools.pool_of()[pools.indices().row_of(member.index())];
-  return {.column = &column, .pool = pools.id_of(pool)};
-}
+using Edit = FunctionRef<void(void* value)>;
 
-/// Applies or queues one batch for a live entity, by the rules of deferral.
+/// Applies or queues one batch for a live entity, with its requirements and hooks.
 void write(World& world, Entity entity, std::span<Write> writes);
+/// The same for one `set`.
+void write(World& world, ComponentColumn& column, Entity entity, void* value);
 
-/// Applies one batch, with its requirements and hooks. The caller holds a `Deferral`.
-void write_now(World& world, Entity entity, std::span<const Write> writes);
-
-/// The same for one of several entities. Returns whether the values were written, which they are
-/// although `on_create` or `on_set` throws.
-bool write_now(World& world, Entity entity, std::span<const Write> writes, FirstError& errors);
-
-/// Removes the new row of a write that failed. Listeners that have `heard` of it are told.
-void take_back_row(World& world, ComponentColumn& column, Entity entity, bool heard,
-                   FirstError& errors);
-
-/// Queues one batch, moving its values. The ledger must not be frozen.
-void queue_writes(World& world, Entity entity, std::span<const Write> writes);
-
-/// If the batch throws at once, there is no new entity.
-Entity create_with(World& world, std::span<Write> writes);
-
-/// Whether a write to this value acts at once although changes are deferred.
-[[nodiscard]] inline bool acts_at_once(World& world, ComponentColumn& column, Entity entity) {
-  world.queue.check_writable(column.name());
-  return column.pools() == nullptr && column.contains(entity) &&
-         !world.queue.pending(entity, column) && !world.queue.leaving(entity, column);
+/// The first, inside `now_or_later`. With `errors` it returns whether the values were written,
+/// which they are although `on_create` or `on_set` throws.
+void write(World& world, Entity entity, std::span<Write> writes, When when);
+bool write(World& world, Entity entity, std::span<Write> writes, When when, FirstError& errors);
+inline void add(World& world, ComponentColumn& column, Entity entity, When when) {
+  Write one{.column = &column, .kind = Write::Kind::add};
+  write(world, entity, {&one, 1}, when);
 }
 
-/// Throws unless the entity has a value of its own, naming inheritance if that is the cause.
-void check_owns(const World& world, const ComponentColumn& column, Entity entity);
-
-/// Throws unless the entity has a value of its own, or the queue may yet give it one.
-void check_may_own(const World& world, const ComponentColumn& column, Entity entity);
-
-/// Queues `edit(world)`, which needs the entity to have a value. An edit that a remove hook asks of
-/// a value that is leaving lapses with that value.
-template <class Edit>
-void queue_edit(World& world, const ComponentColumn& column, Entity entity, Edit edit) {
-  const bool may_lapse = world.queue.leaving(entity, column);
-  world.queue.push(entity, column.name(),
-                   [&column, entity, may_lapse, kept = std::move(edit)](World& later) mutable {
-                     if (!may_lapse || column.contains(entity)) kept(later);
-                   });
-}
-
-/// Runs `on_set` for a value that has been edited. The caller holds a `Deferral`.
-void notify_set(ComponentColumn& column, Entity entity, FirstError& errors);
-/// The same, throwing the first exception.
-void notify_set(ComponentColumn& column, Entity entity);
-
-/// Edits a value through `edit`, runs `on_set`, and applies what both have queued.
-void modify_now(World& world, ComponentColumn& column, Entity entity, FunctionRef<void()> edit);
-
+/// Edits the value of a live entity at once, and runs or queues `on_set`.
+void modify(World& world, ComponentColumn& column, Entity entity, Edit edit);
 void mark_changed(World& world, ComponentColumn& column, Entity entity);
+
+/// Makes `count` entities, each with a copy of the values: all of them, or none if anything throws.
+Entity create_with(World& world, std::span<Write> writes);
+std::vector<Entity> create_many_with(World& world, std::size_t count, std::span<Write> writes);
+
+/// Runs `build`, inside `now_or_later`. If it queues changes, the first that throws drops the rest.
+/// After any failure the entities `made` are destroyed, as they are if `source` has died by then.
+void all_or_none(World& world, When when, std::span<const Entity> made, Entity source,
+                 FunctionRef<void()> build);
+
+/// Destroys entities whose creation failed, telling the listeners that have heard of them.
+void retract(World& world, std::span<const Entity> entities) noexcept;
+/// The same where no hook has run, and none may.
+void abandon(World& world, std::span<const Entity> entities) noexcept;
+/// Erases the new rows of a write that failed, without hooks. Null columns are skipped.
+void take_back(Entity entity, std::span<Column* const> columns) noexcept;
 
 }  // namespace tarn::detail

@@ -22,7 +22,7 @@ enum class OnDeath : std::uint8_t {
 
 namespace detail {
 
-/// Queues the death of an entity, unless it has the tag or a change to its tag is queued. Returns
+/// Queues the death of an entity, unless it has the tag, stored or waiting. Returns
 /// whether it did. The caller holds a `Deferral`.
 bool queue_death(World& world, ComponentColumn& dead, Entity entity, OnDeath action);
 
@@ -37,7 +37,7 @@ template <class Health, class Predicate>
            std::predicate<Predicate&, Entity, const Health&>
 std::size_t reap(Ledger& ledger, Predicate depleted, OnDeath action = OnDeath::destroy) {
   detail::World& world = detail::LedgerAccess::world(ledger);
-  world.queue.check_writable("reap");
+  world.queue.check_not_frozen("reap");
   detail::ComponentColumn& dead = detail::column_for<Dead>(world);
   std::size_t count = 0;
   ledger.query<const Health, Without<Dead>>().each([&](Entity entity, const Health& health) {

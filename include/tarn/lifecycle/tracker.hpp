@@ -38,7 +38,7 @@ class [[nodiscard]] Tracker {
   [[nodiscard]] EntitySetView view(detail::EntitySet Changes::* set) const noexcept;
 
   std::shared_ptr<Changes> changes_;  // views share it
-  std::array<ScopedConnection, 5> connections_;
+  std::array<ScopedConnection, 7> connections_;
 };
 
 /// Starts with nothing to report, whatever entities have a `T` already.

@@ -44,7 +44,7 @@ struct Item {
   Source value{};
 };
 
-/// Edits a value. If the call is queued, the function is kept until then.
+/// Edits a value. It has run by the time that the call returns.
 using Edit = std::function<void(void* value)>;
 
 Entity create(Ledger& ledger, std::span<const Item> items);

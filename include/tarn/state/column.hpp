@@ -17,6 +17,7 @@
 
 namespace tarn::detail {
 
+class CommandQueue;
 class ComponentColumn;
 class Description;
 class RelationColumn;
@@ -78,15 +79,12 @@ class Column {
   /// Whether a write, or a removal, involves more than the storage. Fast paths test only these.
   [[nodiscard]] bool watches_writes() const noexcept { return watches_writes_; }
   [[nodiscard]] bool watches_removal() const noexcept { return watches_removal_; }
-  /// Whether a write involves more than the storage and the soloists.
-  [[nodiscard]] bool needs_batch() const noexcept { return needs_batch_; }
-  /// Null where there is none, or the change involves more than the storage and its soloist.
-  struct Soloists {
-    Soloist* add = nullptr;
-    Soloist* set = nullptr;
-    Soloist* remove = nullptr;
-  };
-  [[nodiscard]] const Soloists& soloists() const noexcept { return soloists_; }
+  /// Whether the queue may have notes on this type. Look-ups test only this.
+  [[nodiscard]] bool waits() const noexcept { return waits_; }
+  /// An entity's hooks run by rising rank: the order in which the ledger met their types.
+  [[nodiscard]] std::uint64_t rank() const noexcept { return rank_; }
+  /// That of a type which `restore` has made the ledger forget that it met.
+  static constexpr std::uint64_t unmet = ~std::uint64_t{0};
   /// A relation must be empty, or have that policy's links.
   void set_policy(const Policy& policy) noexcept;
 
@@ -103,6 +101,8 @@ class Column {
   }
   /// Erases everything, without hooks. Pinned pools stay.
   void clear();
+  /// The same, and the pools go too. It may follow a `load` that threw.
+  void reset();
 
   /// A mask is only a hint, so these may come first, and for an entity that has a row already.
   void note_arrival(std::uint32_t index) noexcept { masks_->mark(index, id_); }
@@ -156,20 +156,23 @@ class Column {
   virtual void clear_rows() = 0;
 
  private:
+  friend CommandQueue;
   friend Signal;
   friend TypeRegistry;
 
   void show_departed(std::uint32_t index) noexcept;
+  /// Nothing waits any more.
+  void settle() noexcept;
 
   TypeMasks* masks_ = nullptr;
   const SparseIntSet* indices_ = nullptr;
   TypeRegistry* registry_ = nullptr;
-  Soloists soloists_;
+  std::uint64_t rank_ = unmet;
   ComponentId id_{};
   Kind kind_;
   bool watches_writes_ = false;
   bool watches_removal_ = false;
-  bool needs_batch_ = false;
+  bool waits_ = false;
   bool hides_rows_ = false;
 };
 

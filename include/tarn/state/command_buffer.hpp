@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <memory_resource>
 #include <new>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/state/value_ops.hpp>
 
 namespace tarn::detail {
 
@@ -40,13 +42,19 @@ class CommandBuffer {
     link(subject, *::new (allocate(sizeof(Closure), alignof(Closure))) Closure(std::move(fn)));
   }
 
-  /// Raw memory that lasts until `clear`.
+  /// Raw memory, or a plain object, that lasts until `clear`.
   [[nodiscard]] void* allocate(std::size_t bytes, std::size_t alignment) {
     return arena_.allocate(bytes, alignment);
   }
+  [[nodiscard]] void* allocate(const ValueOps& ops) { return allocate(ops.size, ops.alignment); }
+  template <class Plain>
+  [[nodiscard]] Plain& keep(Plain object) {
+    return *::new (allocate(sizeof(Plain), alignof(Plain))) Plain(object);
+  }
 
-  /// Runs the commands that are here now, but not those that they push.
-  void run_round(World& world, FirstError& errors) noexcept;
+  /// It must not be empty.
+  void run_next(World& world, FirstError& errors) noexcept;
+  void drop_next() noexcept { std::destroy_at(&take()); }
   /// Drops the commands that are left, and frees the arena.
   void clear() noexcept;
 
@@ -68,7 +76,10 @@ class CommandBuffer {
     last_ = &command;
     ++pushed_;
   }
-  Command& take() noexcept;
+  Command& take() noexcept {
+    ++taken_;
+    return *std::exchange(first_, first_->next);
+  }
 
   Command* first_ = nullptr;
   Command* last_ = nullptr;

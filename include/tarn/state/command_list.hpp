@@ -22,7 +22,7 @@ class CommandList {
     buffer().push(Entity{}, std::move(fn));
   }
   /// A null handle that lasts until the commands have run, for one of them to tell another.
-  [[nodiscard]] Entity& new_slot();
+  [[nodiscard]] Entity& new_slot() { return buffer().keep(Entity{}); }
   /// Takes all the commands of `later`.
   void append(CommandList& later);
 

@@ -3,33 +3,72 @@
 // A loop, a hook or a system holds a `Deferral`. While there is one, structural changes go to the
 // buffer, and the end of the outermost applies them in call order. That runs under a deferral too,
 // so what hooks ask for meanwhile forms the next round: no change ever starts inside another.
+//
+// Each command leaves a `Note` of what it will change, which is how look-ups see it. A note holds
+// until its command starts, so applying a command never has to find its notes.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/state/column.hpp>
 #include <tarn/state/command_buffer.hpp>
-#include <tarn/state/component_column.hpp>
 
 namespace tarn::detail {
 
-/// Some values that are being removed.
-struct Leavers {
-  Entity entity{};                              ///< null for every entity
-  std::span<ComponentColumn* const> columns{};  ///< empty for every type
+/// What a note is about, with its subject and its data.
+enum class Topic : std::uint8_t {
+  write,       ///< an entity: its `Write`
+  removal,     ///< an entity
+  visibility,  ///< an entity: its `Visibility`, or null for a new value
+  destroy,     ///< an entity, in no column
+  timers,      ///< nothing: the last `advance_timers`
+  pool_value,  ///< a pool index: its value
+  pool_size,   ///< a pool index: its count of users
+  link,        ///< both ends, or the source of an exclusive link: its `WaitingLink`
+  unlink,      ///< both ends
+  targets,     ///< a source: its `WaitingLinks`
+  sources,     ///< a target: the same
+};
 
-  [[nodiscard]] bool include(Entity owner, const ComponentColumn& column) const noexcept {
-    return (!entity || entity == owner) &&
-           (columns.empty() || std::ranges::find(columns, &column) != columns.end());
-  }
+struct NoteKey {
+  Topic topic;
+  ComponentId column{};
+  std::uint64_t subject = 0;
+
+  friend bool operator==(const NoteKey&, const NoteKey&) = default;
+};
+
+[[nodiscard]] inline NoteKey about(Topic topic, const Column& column, Entity entity) noexcept {
+  return {topic, column.id(), (std::uint64_t{entity.generation()} << 32U) | entity.index()};
+}
+[[nodiscard]] inline NoteKey death_of(Entity entity) noexcept {
+  return {Topic::destroy, {}, (std::uint64_t{entity.generation()} << 32U) | entity.index()};
+}
+
+struct Note {
+  void* data = nullptr;
+  std::uint64_t command = 0;  ///< counts up from 1; 0 if there is no note
+
+  explicit operator bool() const noexcept { return command != 0; }
+};
+
+/// Values or links whose change has begun and is running the user's code.
+struct Change {
+  enum class Kind : std::uint8_t { arrival, removal, edit };
+
+  Kind kind;
+  Entity entity{};                     ///< null for every entity
+  std::span<Column* const> columns{};  ///< empty for every type
+  Entity target{};                     ///< null for every link
+  void* copy = nullptr;                ///< what an edit works on
+  const Change* outer = nullptr;
 };
 
 class CommandQueue {
@@ -45,37 +84,40 @@ class CommandQueue {
   [[nodiscard]] bool deferring() const noexcept { return depth_ != 0; }
   /// Whether several threads may be reading, so that nothing may be written, not even a command.
   [[nodiscard]] bool frozen() const noexcept { return frozen_; }
-  [[nodiscard]] bool empty() const noexcept { return buffer_.empty(); }
 
-  /// Throws while frozen. `what` is the call, or the type that it writes.
-  void check_writable(std::string_view what) const {
+  /// `what` is the call, or the type that it writes.
+  void check_not_frozen(std::string_view what) const {
     if (frozen_) [[unlikely]]
       raise_frozen(what);
   }
   /// Throws while deferring: for calls on the whole ledger.
   void check_idle(std::string_view call) const;
-  /// How many writes have acted at once from inside the hooks of another, or a loop.
-  [[nodiscard]] std::uint64_t nested_writes() const noexcept { return nested_writes_; }
 
-  /// Queues `fn(world)`, unless `subject` dies first. `what` is as for `check_writable`.
+  /// Queues `fn(world)`, unless `subject` dies first, and makes room for that many `notes`.
   template <class Fn>
-  void push(Entity subject, std::string_view what, Fn fn) {
-    check_writable(what);
+  void push(Entity subject, std::size_t notes, Fn fn) {
+    make_room(notes);
     buffer_.push(subject, std::move(fn));
   }
   [[nodiscard]] CommandBuffer& buffer() noexcept { return buffer_; }
+  [[nodiscard]] const CommandBuffer& buffer() const noexcept { return buffer_; }
 
-  /// Records that the next command to be pushed changes this component of this entity.
-  void announce(Entity entity, ComponentColumn& column);
-  /// Whether such a command is still waiting.
-  [[nodiscard]] bool pending(Entity entity, const ComponentColumn& column) {
-    return column.last_queued > buffer_.taken() && search(entity, column);
+  void make_room(std::size_t notes);
+  /// A note on the last command, in place of any with that key, which it returns.
+  Note note(const NoteKey& key, void* data = nullptr) noexcept;
+  /// The same, but it holds until the outermost deferral ends.
+  Note note_for_good(const NoteKey& key) noexcept;
+  [[nodiscard, gnu::pure]] Note find(const NoteKey& key) const noexcept;
+  /// Sends the column's look-ups to the notes, and has it `settle` when the queue is empty.
+  void involve(Column& column) noexcept {
+    column.waits_ = busy_ = true;
+    involved_ |= mask_of(column.id());
   }
 
-  /// Whether the remove hooks of this value are under way.
-  [[nodiscard]] bool leaving(Entity entity, const ComponentColumn& column) const noexcept {
-    return leavers_ && leavers_->include(entity, column);
-  }
+  /// The innermost change of this kind that takes in this value or link, or null. Without a
+  /// `column`, one that takes in the whole entity.
+  [[nodiscard]] const Change* under_way(Change::Kind kind, Entity entity, const Column* column,
+                                        Entity target = {}) const noexcept;
 
   /// Drops what is waiting.
   void discard() noexcept;
@@ -85,32 +127,34 @@ class CommandQueue {
 
  private:
   friend class Deferral;
-  friend class Departure;
   friend class Freeze;
   friend class Nesting;
-  friend class SoleDeferral;
-  struct Announcements;
+  friend class UnderWay;
+  struct Notes;
 
   void leave() {
-    if (depth_ == 1 && !buffer_.empty()) return flush_and_rethrow();
+    if (busy_ && depth_ == 1) [[unlikely]]
+      return flush_and_rethrow();
     --depth_;
   }
   void leave_quietly() noexcept;
   void flush_and_rethrow();
   void flush(FirstError& errors) noexcept;
-  bool search(Entity entity, const ComponentColumn& column);
+  void run_rounds(FirstError& errors);
+  void settle() noexcept;
   [[noreturn]] void raise_runaway(Entity entity, std::string_view type);
   [[noreturn]] static void raise_frozen(std::string_view what);
 
   std::uint32_t depth_ = 0;
   std::uint32_t nesting_ = 0;
-  std::uint64_t nested_writes_ = 0;
+  bool busy_ = false;  // there is something to flush
   bool runaway_ = false;
   bool frozen_ = false;
-  std::optional<Leavers> leavers_;
+  const Change* change_ = nullptr;
+  TypeMask involved_ = 0;
   World* world_;
   Memory memory_;
-  std::unique_ptr<Announcements> announcements_;
+  std::unique_ptr<Notes> notes_;
   CommandBuffer buffer_;
 };
 
@@ -135,28 +179,19 @@ class [[nodiscard]] Deferral {
   CommandQueue* queue_;
 };
 
-/// A cheaper `Deferral`, for a caller that has seen that nothing is deferred.
-class [[nodiscard]] SoleDeferral {
- public:
-  explicit SoleDeferral(CommandQueue& queue) noexcept : queue_(&queue) { queue.depth_ = 1; }
-  SoleDeferral(const SoleDeferral&) = delete;
-  SoleDeferral& operator=(const SoleDeferral&) = delete;
-  ~SoleDeferral() {
-    if (queue_ != nullptr) queue_->leave_quietly();
-  }
+enum class When : bool { now, later };
 
-  void close() {
-    CommandQueue& queue = *std::exchange(queue_, nullptr);
-    if (!queue.empty()) [[unlikely]]
-      return queue.flush_and_rethrow();
-    queue.depth_ = 0;
-  }
-  /// Leaves changes deferred, for another `SoleDeferral` to end.
-  void hand_over() noexcept { queue_ = nullptr; }
-
- private:
-  CommandQueue* queue_;
-};
+/// Where every change that is not inlined starts. `change(When::now)` applies it, under a deferral
+/// of its own; `change(When::later)` queues it. `what` is as for `check_not_frozen`.
+template <class Fn>
+[[gnu::always_inline]] inline void now_or_later(CommandQueue& queue, std::string_view what,
+                                                const Fn& change) {
+  queue.check_not_frozen(what);
+  if (queue.deferring()) return change(When::later);
+  Deferral deferral(queue);
+  change(When::now);
+  deferral.close();
+}
 
 /// Held by a write that acts at once although changes are deferred. It throws if such writes nest
 /// too deeply through their hooks, and then until they have all ended: were each level's other
@@ -167,7 +202,6 @@ class [[nodiscard]] Nesting {
     if (queue.runaway_ || queue.nesting_ > CommandQueue::max_rounds) [[unlikely]]
       queue.raise_runaway(entity, column.name());
     ++queue.nesting_;
-    ++queue.nested_writes_;
   }
   Nesting(const Nesting&) = delete;
   Nesting& operator=(const Nesting&) = delete;
@@ -179,19 +213,20 @@ class [[nodiscard]] Nesting {
   CommandQueue* queue_;
 };
 
-/// Held while remove hooks run. A write to a value that is leaving waits until it has gone, so that
-/// `on_remove` is the last that listeners hear of it.
-class [[nodiscard]] Departure {
+/// Held during a `Change`. A write to a value that is arriving or leaving waits for that, so that
+/// `on_add` is the first that listeners hear of it, and `on_remove` the last.
+class [[nodiscard]] UnderWay {
  public:
-  Departure(CommandQueue& queue, Leavers leavers) noexcept : queue_(&queue) {
-    queue.leavers_ = leavers;
+  UnderWay(CommandQueue& queue, Change change) noexcept : queue_(&queue), change_(change) {
+    change_.outer = std::exchange(queue.change_, &change_);
   }
-  Departure(const Departure&) = delete;
-  Departure& operator=(const Departure&) = delete;
-  ~Departure() { queue_->leavers_.reset(); }
+  UnderWay(const UnderWay&) = delete;
+  UnderWay& operator=(const UnderWay&) = delete;
+  ~UnderWay() { queue_->change_ = change_.outer; }
 
  private:
   CommandQueue* queue_;
+  Change change_;
 };
 
 /// Makes every write throw, so that threads can share the ledger. It goes inside a `Deferral`.

@@ -23,6 +23,8 @@ class EntitySet {
 
   /// It takes the place of another generation's handle.
   void insert(Entity entity);
+  /// After this, `count` handles fit, if each is this one or has been through here.
+  void make_room(Entity entity, std::size_t count);
   /// The last one fills the gap.
   bool erase(Entity entity) noexcept;
   void clear() noexcept;

@@ -14,6 +14,9 @@ namespace tarn::detail {
 /// They are kept together so that whatever enables or removes a component also ends its timer.
 class HiddenRows {
  public:
+  /// Sums of ticks such as 1/60 s are not exact, and a timer must not wait a whole tick for that.
+  static constexpr double tolerance = 1e-6;
+
   explicit HiddenRows(Memory memory) noexcept : rows_(memory), timed_(memory), seconds_(memory) {}
 
   [[nodiscard]] const SparseIntSet& rows() const noexcept { return rows_; }

@@ -79,6 +79,11 @@ class LinkTable {
   void append(std::uint32_t from, std::uint32_t to);
   /// The same for distinct sources in an exclusive relation: all of them, or none if it throws.
   void append_all(std::span<const Entity> sources, std::uint32_t to);
+  /// After this, `retarget` cannot fail.
+  void make_room_for_target(std::uint32_t to) {
+    incoming_.append(to);
+    incoming_.erase(static_cast<std::uint32_t>(size() - 1));
+  }
   /// For an exclusive relation. The link keeps its row, and becomes the last of its new target.
   void retarget(std::uint32_t link, std::uint32_t to);
   /// The last row fills the gap.

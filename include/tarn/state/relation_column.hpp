@@ -17,6 +17,10 @@
 
 namespace tarn::detail {
 
+enum class BuiltinLink : std::uint8_t { none, child_of, instance_of };
+/// `key` may be null.
+[[nodiscard]] BuiltinLink builtin_link(const TypeKey* key) noexcept;
+
 /// A column of links, each with a value. Nothing here runs hooks or checks handles.
 class RelationColumn : public Column {
  public:
@@ -25,7 +29,6 @@ class RelationColumn : public Column {
   [[nodiscard]] const ValueOps& ops() const noexcept { return *ops_; }
   [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
   [[nodiscard]] virtual void* value_at(std::uint32_t link) const = 0;
-  virtual void assign(std::uint32_t link, void* value) = 0;
 
   /// What a listener is told of a link.
   [[nodiscard]] Event event(const EntityTable& entities, std::uint32_t link) const;
@@ -42,8 +45,9 @@ class RelationColumn : public Column {
     note_arrival(to);
     links_.append_all(sources, to);
   }
-  /// `append` in place of a link of an exclusive relation, from the same source.
-  void retarget(std::uint32_t link, std::uint32_t to, void* value);
+  /// `append` in place of a link of an exclusive relation, from the same source. It calls `before`
+  /// once it has all the memory that it needs.
+  void retarget(std::uint32_t link, std::uint32_t to, void* value, FunctionRef<void()> before);
   void erase_link(std::uint32_t link);
   /// `LinkTable::erase_families`, for a relation without data.
   void erase_families(std::span<const std::uint32_t> sources) noexcept {
@@ -57,10 +61,9 @@ class RelationColumn : public Column {
   void erase_rows(Entity entity) final;
   void validate() const final;
 
-  /// What the Ledger itself does once a link has been added.
-  void (*after_add)(World& world, Entity from, Entity to) = nullptr;
-  /// If set, `after_add` does nothing unless the target is a prefab.
-  bool follows_prefabs = false;
+  BuiltinLink builtin = BuiltinLink::none;
+  /// Whether some link that waits in the queue takes the place of another.
+  bool replaces_links = false;
   /// False if all values are alike.
   bool has_data = true;
 
@@ -95,9 +98,6 @@ class TypedRelation final : public RelationColumn {
   }
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return untyped(values[link]); }
-  void assign(std::uint32_t link, void* value) override {
-    move_over(values[link], *static_cast<R*>(value));
-  }
 
   void clear_rows() override {
     links_.clear();
@@ -154,23 +154,10 @@ class TypedRelation final : public RelationColumn {
   void erase_value(std::uint32_t link) override { values.erase(link); }
 };
 
-/// Stands for the relation `R` where a type is looked up, so that `R` can be a component too.
-template <class R>
-struct Link {};
-
-template <class R>
-inline constexpr const TypeKey& relation_key = type_key<Link<std::remove_const_t<R>>>;
-
 /// Null if `R` is not registered.
 template <class R>
 [[nodiscard]] RelationColumn* find_relation(const World& world) noexcept {
   return static_cast<RelationColumn*>(world.types.find(relation_key<R>));
-}
-
-[[nodiscard]] inline bool is_builtin_relation(const Column& column) noexcept {
-  const TypeKey* key = column.recipe.key;
-  return key != nullptr &&
-         (same_type(*key, relation_key<ChildOf>) || same_type(*key, relation_key<InstanceOf>));
 }
 
 /// The row that an entity reads through its chain of bases, or `npos`. It has none of its own.

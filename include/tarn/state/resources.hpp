@@ -132,7 +132,7 @@ class Resources {
 
   template <class T>
   bool remove() {
-    queue_->check_writable(detail::type_name<T>);
+    queue_->check_not_frozen(detail::type_name<T>);
     if (!has<T>()) return false;
     find(detail::type_key<std::remove_const_t<T>>)->reset();
     return true;
@@ -164,7 +164,7 @@ class Resources {
 
   template <class T>
   detail::ResourceOf<T>& slot_for() {
-    queue_->check_writable(detail::type_name<T>);
+    queue_->check_not_frozen(detail::type_name<T>);
     detail::ResourceSlot* slot = find(detail::type_key<T>);
     if (slot == nullptr) slot = &add(std::make_unique<detail::ResourceOf<T>>());
     return static_cast<detail::ResourceOf<T>&>(*slot);

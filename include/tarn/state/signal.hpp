@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,6 +29,8 @@ enum class Role : std::uint8_t {
   /// Only takes notes, for a tracker or a log. It is called before the listeners, and its presence
   /// changes nothing that they see.
   observer,
+  /// Makes room for an observer's note before the change, which does not happen if that throws.
+  preparer,
 };
 
 class Listener {
@@ -41,22 +44,13 @@ class Listener {
 
   Signal* signal = nullptr;  ///< null once disconnected
   Role role = Role::listener;
-  bool is_soloist = false;
-};
-
-/// A listener that knows the type of the value. While it is the only one that a change concerns, it
-/// takes the steps around its own call, so that the change costs one virtual call and no batch.
-class Soloist : public Listener {
- public:
-  Soloist() noexcept { is_soloist = true; }
-
-  /// Nothing is deferred. `value` has just been written, or is about to be removed. For
-  /// `on_add` it leaves `T{}` there and a deferral open: the write and `finish_add` must follow.
-  virtual void perform(Entity entity, void* value) = 0;
+  std::size_t place = 0;          ///< in the signal's list
+  Listener* next_gone = nullptr;  ///< among those that wait for a sweep
 };
 
 /// Listeners, called in the order in which they connected. They may connect and disconnect while
 /// they are being called: a new one hears the next event, and one that has left hears no more.
+/// One that leaves makes a hole in the list, so both cost O(1) amortised.
 class Signal {
  public:
   /// `owner` is told when listeners come and go.
@@ -67,29 +61,8 @@ class Signal {
 
   [[nodiscard]] bool empty() const noexcept { return connected_ == 0; }
   [[nodiscard]] bool has(Role role) const noexcept {
-    return role == Role::observer ? observers_ != 0 : connected_ != observers_;
+    return by_role_[static_cast<std::size_t>(role)] != 0;
   }
-
-  /// Null unless one is connected, and no other listener.
-  [[nodiscard]] Soloist* soloist() const noexcept {
-    return only_ != nullptr && only_->is_soloist ? static_cast<Soloist*>(only_) : nullptr;
-  }
-
-  /// Keeps the listeners that disconnect meanwhile from ending.
-  class [[nodiscard]] Emission {
-   public:
-    explicit Emission(Signal& signal) noexcept : signal_(&signal) { ++signal.emitting_; }
-    Emission(const Emission&) = delete;
-    Emission& operator=(const Emission&) = delete;
-    ~Emission() {
-      --signal_->emitting_;
-      if (signal_->disconnected_ != 0) [[unlikely]]
-        signal_->sweep();
-    }
-
-   private:
-    Signal* signal_;
-  };
 
   template <class Fn>
   Connection connect(Fn fn, Role role = Role::listener) {
@@ -100,19 +73,20 @@ class Signal {
     };
     return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))), role);
   }
-  Connection add(std::unique_ptr<Listener> listener, Role role);
   void disconnect(Listener& listener) noexcept;
   /// For the end of the ledger: the owner is not told.
   void disconnect_all() noexcept;
 
-  /// Calls them all, although some throw.
+  /// Calls the preparers, and throws what they throw.
+  void prepare(Entity entity) {
+    if (has(Role::preparer)) [[unlikely]]
+      tell_preparers(entity);
+  }
+  /// Calls the observers and listeners, although some throw.
   void emit(const Event& event, FirstError& errors) noexcept {
-    if (only_ != nullptr) {
-      tell_only(event, errors);
-    } else if (!empty()) {
-      tell_each(Role::observer, event, errors);
-      tell_each(Role::listener, event, errors);
-    }
+    if (only_ != nullptr) return void(tell_only(event, errors));
+    tell(Role::observer, event, errors);
+    tell(Role::listener, event, errors);
   }
   /// The same for one role. Returns whether any returned.
   bool tell(Role role, const Event& event, FirstError& errors) noexcept {
@@ -122,18 +96,24 @@ class Signal {
 
  private:
   bool tell_only(const Event& event, FirstError& errors) noexcept {
-    const Emission emission(*this);
-    return errors.attempt([&] { only_->call(event); });
+    ++emitting_;
+    const bool heard = errors.attempt([&] { only_->call(event); });
+    --emitting_;
+    if (gone_ != nullptr) [[unlikely]]
+      sweep();
+    return heard;
   }
   bool tell_each(Role role, const Event& event, FirstError& errors) noexcept;
+  void tell_preparers(Entity entity);
+  Connection add(std::unique_ptr<Listener> listener, Role role);
   void note_change() noexcept;
   /// Ends the listeners that have disconnected, unless one may be running.
   [[gnu::cold]] void sweep() noexcept;
 
-  Listener* only_ = nullptr;  // null unless exactly one is connected
+  Listener* only_ = nullptr;  // null unless exactly one is connected, and it is no preparer
+  Listener* gone_ = nullptr;
   std::uint32_t connected_ = 0;
-  std::uint32_t disconnected_ = 0;  // but still listed, until the next sweep
-  std::uint32_t observers_ = 0;
+  std::array<std::uint32_t, 3> by_role_{};
   std::uint32_t emitting_ = 0;
   std::vector<std::shared_ptr<Listener>> listeners_;
   Column* owner_;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tarn/core/function_ref.hpp>
 #include <tarn/core/modules.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/state/column.hpp>
@@ -59,6 +60,11 @@ class TypeRegistry {
     }
   }
 
+  /// The same in the order of hooks. `fn` may register types.
+  void for_each_by_rank(TypeMask mask, FunctionRef<void(Column&)> fn) const;
+  void set_rank(Column& column, std::uint64_t rank) noexcept;
+  void rank_last(Column& column) noexcept { set_rank(column, last_rank_ + 1); }
+
   Column& add(std::unique_ptr<Column> column, Recipe recipe);
   /// If it throws, nothing has changed.
   void rename(Column& column, std::string name);
@@ -93,6 +99,7 @@ class TypeRegistry {
   std::vector<std::shared_ptr<const Declaration>> declarations_;
   TypeMask watching_removal_ = 0;
   std::uint64_t epoch_ = 0;
+  std::uint64_t last_rank_ = 0;
   EntityTable* entities_;
   Modules* modules_;
 };

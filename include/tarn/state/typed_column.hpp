@@ -36,12 +36,6 @@ concept Writable = !std::is_const_v<T> && WritableStorage<storage_for_t<T>>;
 template <class T>
 using Accessed = std::conditional_t<Writable<T>, T, const T>;
 
-/// Neither making one nor storing one can throw or be noticed.
-template <class T>
-concept PlainData = std::same_as<storage_for_t<T>, Component<T>> && Flat<T> &&
-                    std::is_trivially_move_assignable_v<T> &&
-                    requires { typename std::bool_constant<(static_cast<void>(T()), true)>; };
-
 template <class Contents>
 struct BackupOf final : Backup {
   explicit BackupOf(Memory memory) noexcept : contents(memory) {}
@@ -82,44 +76,12 @@ consteval bool check_component() {
 }
 
 template <class T>
-class TypedColumn;
-
-template <class T>
-PoolStore<T>& pool_store(ComponentColumn& column) noexcept {
-  return PoolAccess::store(static_cast<TypedColumn<T>&>(column).storage);
-}
-
-template <class T>
-consteval PoolOps make_pool_ops() {
-  PoolOps ops{.interns_on_write = storage_for_t<T>::interns_on_write};
-  ops.drop = [](ComponentColumn& column, std::uint32_t pool) noexcept {
-    pool_store<T>(column).drop(pool);
-  };
-  if constexpr (Movable<T>) {
-    ops.open = [](ComponentColumn& column, void* value) {
-      return pool_store<T>(column).open(std::move(*static_cast<T*>(value)));
-    };
-    ops.assign = [](ComponentColumn& column, std::uint32_t pool, void* value) {
-      detail::move_over(pool_store<T>(column)[pool], *static_cast<T*>(value));
-    };
-  }
-  if constexpr (SurelyComparable<T>) {
-    ops.hash = [](const ComponentColumn&, const void* value) {
-      return detail::hash_of(*static_cast<const T*>(value));
-    };
-    ops.same = [](const ComponentColumn&, const void* a, const void* b) {
-      return detail::same_value(*static_cast<const T*>(a), *static_cast<const T*>(b));
-    };
-  }
-  return ops;
-}
-
-template <class T>
 class TypedColumn final : public ComponentColumn {
   using Checked = std::bool_constant<check_component<T>()>;
 
  public:
   using Store = storage_for_t<T>;
+  static constexpr bool is_stable = std::same_as<Store, StableComponent<T>>;
 
   template <class... Args>
   explicit TypedColumn(Memory memory, Args&&... args)
@@ -128,10 +90,11 @@ class TypedColumn final : public ComponentColumn {
     writable = WritableStorage<Store>;
     can_align = !Tag<T> && (!std::same_as<Store, Component<T>> || swaps_safely<T>);
     if constexpr (Pooled<T>) {
-      static constexpr PoolOps typed = make_pool_ops<T>();
-      set_pools(PoolAccess::store(storage).table);
-      pool_ops = &typed;
+      PoolStore<T>& pooled = PoolAccess::store(storage);
+      pool_editor_ = {pooled.table, &pooled, pool_ops<T, Store::interns_on_write>};
     }
+    if constexpr (is_stable) cells = &CellAccess::cells(storage);
+    marks_prefabs = std::same_as<T, Prefab>;
     if constexpr (HasOnCreate<T>) {
       on_create = [](const ComponentColumn&, void* value, Entity entity) {
         static_cast<T*>(value)->on_create(entity);
@@ -163,11 +126,6 @@ class TypedColumn final : public ComponentColumn {
     return false;
   }
 
-  [[nodiscard]] void* pool_value([[maybe_unused]] PoolId id) const override {
-    if constexpr (Pooled<T>) return untyped(storage.pool_value(id));
-    return nullptr;
-  }
-
   /// Builds a value from `args`: in place, if the storage can.
   template <class... Args>
   void emplace(Entity entity, Args&&... args) {
@@ -178,11 +136,21 @@ class TypedColumn final : public ComponentColumn {
     }
   }
 
-  void store([[maybe_unused]] Entity entity, [[maybe_unused]] void* value) override {
-    if constexpr (Movable<T>) {
-      if (value != nullptr) return void(storage.set(entity, std::move(*static_cast<T*>(value))));
+  void* store(Entity entity, [[maybe_unused]] void* value) override {
+    if (value == nullptr) {
+      if constexpr (std::is_default_constructible_v<T>) emplace(entity);
+    } else if constexpr (std::same_as<Store, Component<T>>) {
+      return untyped(storage.emplace(entity, std::move(*static_cast<T*>(value))));
+    } else if constexpr (Movable<T>) {
+      storage.set(entity, std::move(*static_cast<T*>(value)));
     }
-    if constexpr (std::is_default_constructible_v<T>) emplace(entity);
+    return value_of(entity);
+  }
+
+  void* adopt([[maybe_unused]] Entity entity, [[maybe_unused]] void* cell) override {
+    if constexpr (is_stable)
+      return untyped(CellAccess::adopt(storage, entity, static_cast<T*>(cell)));
+    return nullptr;
   }
 
   /// Gives each of `entities`, which have none, a copy of `value`; if pooled, one pool.
@@ -215,10 +183,6 @@ class TypedColumn final : public ComponentColumn {
     } else if constexpr (Inheritable<T> && Movable<T>) {
       fill(entities, T(std::as_const(storage).value_at(row)));
     }
-  }
-
-  void share([[maybe_unused]] Entity entity, [[maybe_unused]] PoolId id) override {
-    if constexpr (Pooled<T>) storage.share(entity, id);
   }
 
   void erase_rows(Entity entity) override { storage.remove(entity); }
@@ -286,11 +250,19 @@ std::unique_ptr<Column> make_column(const Recipe& /*recipe*/, Memory memory) {
   }
 }
 
-template <>
-std::unique_ptr<Column> make_column<Prefab>(const Recipe& recipe, Memory memory);
+/// Stands for the relation `R` where a type is looked up, so that `R` can be a component too.
+template <class R>
+struct Link {};
 
-/// Registers a C++ type with default options.
-Column& add_column(World& world, const TypeKey& key, decltype(Recipe::make) make);
+template <class R>
+inline constexpr const TypeKey& relation_key = type_key<Link<std::remove_const_t<R>>>;
+
+/// For a type that has no column as a component: throws if the ledger knows it as a `relation`.
+void refuse_relation(const World& world, std::string_view type, const TypeKey& relation);
+
+/// Registers a C++ type with default options, or meets it again after `restore`.
+Column& meet_component(World& world, const TypeKey& key, const TypeKey& relation,
+                       decltype(Recipe::make) make);
 
 /// Null if `T` is not registered.
 template <class T>
@@ -299,12 +271,21 @@ template <class T>
   return static_cast<TypedColumn<Value>*>(world.types.find(type_key<Value>));
 }
 
+/// The same for a verb, which refuses a type that is only a relation.
+template <class T>
+[[nodiscard]] auto* find_component(const World& world) {
+  auto* column = find_column<T>(world);
+  if (column == nullptr) [[unlikely]]
+    refuse_relation(world, type_name<std::remove_const_t<T>>, relation_key<T>);
+  return column;
+}
+
 /// Registers `T` on first use.
 template <class T>
 [[nodiscard]] TypedColumn<T>& column_for(World& world) {
   Column* column = world.types.find(type_key<T>);
-  if (column == nullptr) [[unlikely]]
-    column = &add_column(world, type_key<T>, make_column<T>);
+  if (column == nullptr || column->rank() == Column::unmet) [[unlikely]]
+    column = &meet_component(world, type_key<T>, relation_key<T>, make_column<T>);
   return static_cast<TypedColumn<T>&>(*column);
 }
 

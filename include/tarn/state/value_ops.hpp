@@ -1,6 +1,7 @@
 // Values whose type is known only at run time.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <new>
@@ -20,6 +21,7 @@ struct ValueOps {
   void (*move)(const ValueOps& ops, void* at, void* from) = nullptr;
   void (*copy)(const ValueOps& ops, void* at, const void* from) = nullptr;
   void (*destroy)(const ValueOps& ops, void* value) noexcept = nullptr;
+  void (*swap)(const ValueOps& ops, void* a, void* b) = nullptr;
 };
 
 /// May be copied to a new owner. A type that is not `Copyable` only because it has `on_destroy`
@@ -38,6 +40,9 @@ consteval ValueOps make_value_ops() {
     ops.move = [](const ValueOps&, void* at, void* from) {
       ::new (at) T(std::move(*static_cast<T*>(from)));
     };
+    ops.swap = [](const ValueOps&, void* a, void* b) {
+      detail::swap_values(*static_cast<T*>(a), *static_cast<T*>(b));
+    };
   }
   if constexpr (Inheritable<T>) {
     ops.copy = [](const ValueOps&, void* at, const void* from) {
@@ -52,29 +57,43 @@ consteval ValueOps make_value_ops() {
 template <class T>
 inline constexpr ValueOps value_ops = make_value_ops<T>();
 
-/// Owns one value on the heap.
+/// Owns one value: in the `place` that it is given, or without one on the heap.
 class ValueBox {
  public:
+  /// A place on the stack.
+  struct Room {
+    /// Null if the value does not fit.
+    [[nodiscard]] void* of(const ValueOps& ops) noexcept {
+      return ops.size <= sizeof(Room) && ops.alignment <= alignof(Room) ? bytes.data() : nullptr;
+    }
+    alignas(std::max_align_t) std::array<std::byte, 128> bytes;
+  };
+
   ValueBox() noexcept = default;
   /// A copy of `original`, or without one a default value. `ops` must have that operation.
-  explicit ValueBox(const ValueOps& ops, const void* original = nullptr);
-  [[nodiscard]] static ValueBox moved_from(const ValueOps& ops, void* original);
-  ValueBox(ValueBox&& other) noexcept
-      : ops_(other.ops_), value_(std::exchange(other.value_, nullptr)) {}
+  explicit ValueBox(const ValueOps& ops, const void* original = nullptr, void* place = nullptr);
+  [[nodiscard]] static ValueBox moved_from(const ValueOps& ops, void* original,
+                                           void* place = nullptr);
+  ValueBox(ValueBox&& other) noexcept { *this = std::move(other); }
   ValueBox& operator=(ValueBox&& other) noexcept {
     std::swap(ops_, other.ops_);
     std::swap(value_, other.value_);
+    std::swap(on_heap_, other.on_heap_);
     return *this;
   }
-  ~ValueBox();
+  ~ValueBox() {
+    if (value_ != nullptr) destroy();
+  }
 
   [[nodiscard]] void* get() const noexcept { return value_; }
 
  private:
-  ValueBox(const ValueOps& ops, FunctionRef<void(void*)> construct);
+  ValueBox(const ValueOps& ops, void* place, FunctionRef<void(void*)> construct);
+  void destroy() noexcept;
 
   const ValueOps* ops_ = nullptr;
   void* value_ = nullptr;
+  bool on_heap_ = false;
 };
 
 /// The address of any value, for an `Event` or a `Write`. Whoever reads it restores the `const`.

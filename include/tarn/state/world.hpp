@@ -44,6 +44,12 @@ struct World {
 
   /// The column of `recipe`, which must not be registered yet.
   Column& add_column(Recipe recipe);
+  /// Each use of a type passes here, so that one which `restore` has forgotten gets a new rank.
+  Column& meet(Column& column) noexcept {
+    if (column.rank() == Column::unmet && !queue.frozen()) [[unlikely]]
+      types.rank_last(column);
+    return column;
+  }
 
   /// Held by `end_frame` and `restore`. Their listeners run with nothing deferred, so this is what
   /// stops them from starting either again.

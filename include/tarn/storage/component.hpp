@@ -17,12 +17,6 @@ namespace detail {
 
 /// The Ledger's way in, where it knows more than the storage's own verbs may assume.
 struct RowAccess {
-  /// The entity must have no row.
-  template <class T>
-  static T& append(auto& storage, Entity entity, T&& value) {
-    return storage.append(entity, std::forward<T>(value));
-  }
-
   /// `fill`, for `count` entity indices from `first` on.
   static void fill(auto& storage, std::uint32_t first, std::uint32_t count, const auto& value) {
     storage.fill_rows(value, [&] { storage.indices_.insert_range(first, count); });

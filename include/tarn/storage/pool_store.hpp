@@ -40,19 +40,26 @@ struct PoolStore {
   template <class Value>
   std::uint32_t open(Value&& value) {
     const std::uint32_t pool = table.prepare_to_open();
-    if (pool == values.size()) {
-      values.emplace_back(std::in_place, std::forward<Value>(value));
-    } else {
-      values[pool].emplace(std::forward<Value>(value));
-    }
+    fill(pool, std::forward<Value>(value));
     table.open();
     return pool;
   }
 
+  /// Gives a value to a pool that has none.
+  template <class Value>
+  void fill(std::uint32_t pool, Value&& value) {
+    if (pool < values.size()) return void(values[pool].emplace(std::forward<Value>(value)));
+    const std::size_t next = values.size();
+    values.emplace_back(std::in_place, std::forward<Value>(value));
+    if (pool != next) [[unlikely]]
+      move_last(pool);
+  }
+
   /// The interned pool equal to `value`, or `no_pool`.
   [[nodiscard]] std::uint32_t find(const T& value, std::uint32_t hash) const {
-    return table.interned().find(
-        hash, [&](std::uint32_t pool) { return detail::same_value((*this)[pool], value); });
+    return table.interned().find(hash, [&](std::uint32_t pool) {
+      return table.exists(pool) && detail::same_value((*this)[pool], value);
+    });
   }
 
   /// The interned pool equal to `value`: if need be a new one, with no users.
@@ -131,6 +138,14 @@ struct PoolStore {
   }
 
  private:
+  /// Past the indices of pools that were promised and never got a value.
+  [[gnu::noinline]] void move_last(std::uint32_t pool) {
+    const std::size_t last = values.size() - 1;
+    const Undo clear([&] { values[last].reset(); });
+    values.resize(std::size_t{pool} + 1);
+    values[pool].emplace(move_if_safe(*values[last]));
+  }
+
   template <class Value>
   [[gnu::noinline]] std::uint32_t open_interned(Value&& value, std::uint32_t hash) {
     table.prepare_to_intern();

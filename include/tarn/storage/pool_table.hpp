@@ -7,6 +7,9 @@
 // A pool goes with its last user unless it is pinned. The table cannot destroy a value, so a call
 // that empties a pool reports its index, and the owner does.
 //
+// A Ledger names pools in its queue before any row is in them. Such a pool is `kept`: it stays
+// without users. A `promised` one has an id and a state but no value yet, and loops pass it over.
+//
 // Every change allocates first and then cannot fail, which is why a write that throws leaves the
 // use counts as they were.
 #pragma once
@@ -15,6 +18,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tarn/core/entity.hpp>
@@ -115,10 +119,11 @@ class PoolTable {
     return static_cast<std::uint32_t>(records_.size());
   }
   [[nodiscard]] bool exists(std::uint32_t pool) const noexcept {
-    return records_[pool].state != State::free;
+    return !is_free(pool) && !records_[pool].promised;
   }
+  /// A promised pool counts.
   [[nodiscard]] bool exists(PoolId id) const noexcept {
-    return id.index() < extent() && exists(id.index()) && id == id_of(id.index());
+    return id.index() < extent() && !is_free(id.index()) && id == id_of(id.index());
   }
   [[nodiscard]] PoolId id_of(std::uint32_t pool) const noexcept {
     return PoolId(pool, records_[pool].serial);
@@ -145,6 +150,7 @@ class PoolTable {
   /// The index that `open` will use.
   [[nodiscard]] std::uint32_t prepare_to_open() {
     if (first_free_ == no_pool) add_free_record();
+    prepare_to_fulfil(first_free_);
     return first_free_;
   }
   /// Starts an empty pool. `drop_if_unused` must follow, once entities have had a chance to join.
@@ -158,6 +164,21 @@ class PoolTable {
   [[nodiscard]] std::uint32_t drop_if_unused(std::uint32_t pool) noexcept {
     return records_[pool].size == 0 ? drop_unless_pinned(pool) : no_pool;
   }
+
+  /// Starts a kept pool that is yet to get its value. It moves nothing that a loop reads.
+  [[nodiscard]] std::uint32_t promise();
+  void prepare_to_fulfil(std::uint32_t pool) { pool_of_.widen(indices_.size(), pool); }
+  void fulfil(std::uint32_t pool) noexcept {
+    records_[pool].promised = false;
+    ++count_;
+  }
+  /// After this, one `keep` cannot fail.
+  void prepare_to_keep() { make_room(kept_, kept_.size() + 1); }
+  /// The pool stays until `release_kept`, with or without users.
+  void keep(std::uint32_t pool) noexcept {
+    if (!std::exchange(records_[pool].kept, true)) kept_.push_back(pool);
+  }
+  void release_kept(OnDrop on_drop) noexcept;
 
   /// Counts a user that has no row, so that a pool outlasts a moment without any.
   void hold(std::uint32_t pool) noexcept { ++records_[pool].size; }
@@ -207,6 +228,7 @@ class PoolTable {
   void validate() const;
 
   [[noreturn]] void raise_changed(PoolId id) const;
+  [[noreturn]] void raise_promised(PoolId id) const;
 
   /// Whether the watch of `indices()` hears when an entity changes pools. Copies leave it alone.
   bool reports_moves = false;
@@ -218,7 +240,13 @@ class PoolTable {
     std::uint32_t size;  // of a free record: the next free one
     std::uint32_t serial;
     State state;
+    bool kept = false;
+    bool promised = false;
   };
+
+  [[nodiscard]] bool is_free(std::uint32_t pool) const noexcept {
+    return records_[pool].state == State::free;
+  }
 
   void enter(std::size_t row, std::uint32_t id, std::uint32_t pool) noexcept {
     ++records_[pool].size;
@@ -247,6 +275,7 @@ class PoolTable {
   FlatArray<Record> records_;
   InternIndex interned_;
   PoolMembers members_;
+  FlatArray<std::uint32_t> kept_;
   std::uint32_t first_free_ = no_pool;
   std::uint32_t last_serial_ = 0;
   std::size_t count_ = 0;

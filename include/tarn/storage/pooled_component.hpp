@@ -185,7 +185,10 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
   [[nodiscard]] bool pinned(PoolId id) const { return table().pinned(index_of(id)); }
   [[nodiscard]] std::size_t pool_count() const noexcept { return table().count(); }
   [[nodiscard]] std::size_t pool_size(PoolId id) const { return table().size_of(index_of(id)); }
-  [[nodiscard]] const T& pool_value(PoolId id) const { return store_[index_of(id)]; }
+  [[nodiscard]] const T& pool_value(PoolId id) const {
+    if (!table().exists(index_of(id))) table().raise_promised(id);
+    return store_[id.index()];
+  }
 
   /// Sees only interned pools: those that `intern` or `make_unique` made and nothing has edited.
   [[nodiscard]] std::optional<PoolId> find_pool(const T& value) const {

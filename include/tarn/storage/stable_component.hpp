@@ -14,6 +14,19 @@
 #include <tarn/storage/storage_base.hpp>
 
 namespace tarn {
+namespace detail {
+
+/// The Ledger's way in, so that a value which waits in its queue already has its last address.
+struct CellAccess {
+  static Slab& cells(auto& storage) noexcept { return storage.cells_; }
+  /// Takes a value that was built in one of those cells, unless it throws.
+  template <class T>
+  static T& adopt(auto& storage, Entity entity, T* value) {
+    return storage.adopt(entity, value);
+  }
+};
+
+}  // namespace detail
 
 /// A storage that never moves a value: a reference is good until that value is removed. Each row
 /// holds a pointer, which costs 8 bytes and one more load than `Component`.
@@ -78,16 +91,11 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   template <class... Args>
     requires std::constructible_from<T, Args...>
   T& emplace(Entity entity, Args&&... args) {
-    const std::size_t row = this->find(entity);
-    if (row == SparseIntSet::npos) return append(entity, std::forward<Args>(args)...);
     T* value = construct(std::forward<Args>(args)...);
-    const detail::Undo discard([&] { destroy(value); });
-    if constexpr (detail::Movable<T>) {
-      detail::move_over(*values_[row], *value);
-    } else {
-      std::swap(values_[row], value);
-    }
-    return *values_[row];
+    detail::Undo discard([&] { destroy(value); });
+    T& stored = adopt(entity, value);
+    discard.dismiss();
+    return stored;
   }
 
   /// The last row fills the gap; its value stays where it is.
@@ -131,6 +139,8 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   }
 
  private:
+  friend detail::CellAccess;
+
   void copy_in(Entity entity, const T& value) {
     if constexpr (std::is_copy_assignable_v<T>) {
       if (T* stored = this->try_get(entity)) return void(*stored = value);
@@ -138,14 +148,20 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
     emplace(entity, value);
   }
 
-  template <class... Args>
-  T& append(Entity entity, Args&&... args) {
-    detail::make_room(values_, values_.size() + 1);
-    indices_.insert(entity.index());
-    detail::Undo undo([&] { indices_.erase(entity.index()); });
-    values_.push_back(construct(std::forward<Args>(args)...));
-    undo.dismiss();
-    return *values_.back();
+  T& adopt(Entity entity, T* value) {
+    const std::size_t row = this->find(entity);
+    if (row == SparseIntSet::npos) {
+      detail::make_room(values_, values_.size() + 1);
+      indices_.insert(entity.index());
+      return *values_.emplace_back(value);
+    }
+    if constexpr (detail::Movable<T>) {
+      detail::move_over(*values_[row], *value);
+    } else {
+      std::swap(values_[row], value);
+    }
+    destroy(value);
+    return *values_[row];
   }
 
   template <class... Args>

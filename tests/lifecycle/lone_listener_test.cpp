@@ -1,4 +1,4 @@
-// A lone listener on plain data takes a shorter way than a batch. Nothing may tell the two apart.
+// A signal calls its only listener by a shorter way. Nothing may tell the two apart.
 #include <array>
 #include <string>
 
@@ -7,7 +7,7 @@
 #include "components.hpp"
 #include "support/values.hpp"
 
-namespace tarn::test::soloist {
+namespace tarn::test::lone_listener {
 
 using namespace lifecycle;
 
@@ -74,10 +74,10 @@ class Script {
   std::array<ScopedConnection, 3> hooks_;
 };
 
-TEST(Soloist, HearsAndLeavesWhatABatchWould) {
+TEST(LoneListener, HearsAndLeavesWhatOneOfSeveralWould) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     ASSERT_EQ(Script(seed, false).play(), Script(seed, true).play()) << "seed " << seed;
   }
 }
 
-}  // namespace tarn::test::soloist
+}  // namespace tarn::test::lone_listener
