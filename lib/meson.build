@@ -60,6 +60,7 @@ tarn_lib = library(
     'align/kinds.cpp',
     'align/repair.cpp',
     'align/survey.cpp',
+    'query/block_walk.cpp',
     'query/by_pool.cpp',
     'query/join.cpp',
     'query/matches.cpp',

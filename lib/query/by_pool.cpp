@@ -54,8 +54,8 @@ class Stretches {
   }
 
   void emit(Matches& matches, const auto& ids_at) const {
-    std::vector<std::uint32_t> block((lanes_ + 1) * block_size);
-    Chunk scattered{.ids = block.data(), .rows = block.data() + block_size, .stride = block_size};
+    std::vector<std::uint32_t> block((lanes_ + 1) * batch_size);
+    Chunk scattered{.ids = block.data(), .rows = block.data() + batch_size, .stride = batch_size};
     const auto flush = [&] {
       if (scattered) matches.append(scattered);
       scattered.size = 0;
@@ -73,9 +73,9 @@ class Stretches {
           continue;
         }
         for (std::size_t word = 0; word <= lanes_; ++word) {
-          block[(word * block_size) + scattered.size] = rest[word];
+          block[(word * batch_size) + scattered.size] = rest[word];
         }
-        if (++scattered.size == block_size) flush();
+        if (++scattered.size == batch_size) flush();
       }
       flush();
       group.end_chunk = matches.chunk_count();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -13,8 +14,9 @@ namespace {
 
 /// A shorter run is no faster than look-ups.
 constexpr std::uint32_t good_run = 16;
-/// So many shorter ones in a row, and the next block is looked up.
+/// So many shorter ones in a row, and the next batch is looked up.
 constexpr std::uint32_t patience = 4;
+constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
 }  // namespace
 
@@ -25,14 +27,23 @@ void raise_changed_under_loop() {
 }
 
 std::shared_ptr<Join> share_join(const Selection& selection, std::span<const Term> terms) {
-  return std::make_shared<Join>(selection, terms);
+  return std::make_shared<Join>(selection, terms, Demand::first_of_snapshot);
 }
 
-Join::Join(const Selection& selection, std::span<const Term> terms)
-    : world_(selection.world), terms_(terms), plan_(*world_, terms), stamp_(plan_.stamp()) {
+Join::Join(const Selection& selection, std::span<const Term> terms, Demand demand)
+    : world_(selection.world),
+      terms_(terms),
+      plan_(*world_, terms),
+      stamp_(plan_.stamp()),
+      demand_(demand) {
   if (!selection.subsets.empty()) {
-    candidates_ = selection.subset_members();
-    listed_ = true;
+    if (demand != Demand::all) links_ = selection.sole_links();
+    listed_ = links_ == nullptr;
+    if (listed_) {
+      candidates_ = selection.subset_members();
+    } else {
+      target_ = selection.subsets.front().target;
+    }
     cover_.everything = std::ranges::none_of(plan_.probes(), &Plan::Probe::required);
   } else {
     cover_ = plan_.cover();
@@ -45,7 +56,14 @@ Join::Join(const Selection& selection, std::span<const Term> terms)
   for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
   walked_shapes_ = walked_shapes();
 
-  const std::size_t words = (std::size_t{plan_.lanes()} + 1) * block_size;
+  for (const SparseIntSet* set : plan_.excluded()) unmasked_.push_back(set);
+  if (driver_ == nullptr) {
+    prepare_at_ = never;
+  } else if (demand != Demand::all) {
+    prepare_at_ = 1 + (driver_->size() / 256);
+  }
+
+  const std::size_t words = (std::size_t{plan_.lanes()} + 1) * batch_size;
   if (words > small_buffer_.size()) {
     large_buffer_.resize_for_overwrite(words);
     buffer_ = large_buffer_.data();
@@ -61,6 +79,7 @@ void Join::use_cache(const Selection& selection) {
     found = matches();
     selection.cache.keep(full_stamp(), found);
   }
+  if (!found) cache_ = &selection.cache;
   kept_ = std::move(found);
   at_ = 0;
 }
@@ -99,7 +118,7 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
   if (chunk.is_run()) {
     at_ -= chunk.size - at - 1;
   } else {
-    while (id_at(at_ - 1) != chunk.ids[at]) --at_;
+    while (id_at(at_ - 1) != chunk.id(at)) --at_;
   }
   plan_ = Plan(*world_, terms_);
   stamp_ = plan_.stamp();
@@ -111,12 +130,57 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
     walked_.push_back(rows);
     walked_shapes_ += rows->shape();
   }
+  walk_.reset();
   excluded_ = {};
+  unmasked_ = {};
+  for (const SparseIntSet* set : plan_.excluded()) unmasked_.push_back(set);
+  prepare_at_ = never;
   stepwise_ = true;  // a body that did this once will do it again
+}
+
+/// Looks for a match among the first ids, in the order in which they would be listed.
+Chunk Join::find_first() {
+  const auto matches = [this](std::uint32_t id) {
+    candidates_.push_back(id);
+    ++at_;
+    return probe(id);
+  };
+  bool found = false;
+  if (links_ != nullptr) {
+    auto [link, left] = links_->chain(End::target, target_.index());
+    source_count_ = left;
+    for (; left != 0 && !found; --left, link = links_->next(End::target, link)) {
+      found = matches(links_->source(link));
+    }
+  } else if (cover_.everything) {
+    for (std::uint32_t id = 0; demand_ == Demand::first && id < entities_->extent() && !found;
+         ++id) {
+      found = entities_->occupied(id) && matches(id);
+    }
+  } else if (!cover_.sets.empty()) {
+    found = std::ranges::any_of(*cover_.sets.front(), matches);
+  }
+  demand_ = Demand::all;
+  return found ? Chunk::run(ids(at_ - 1, 1), buffer_) : Chunk{};
+}
+
+/// The body has run once since `find_first`, and may have changed the links. New ones come last.
+void Join::list_other_sources() {
+  listed_ = true;
+  if (!world_->entities.alive(target_)) return;
+  std::vector<std::uint32_t> seen = candidates_;
+  std::ranges::sort(seen);
+  links_->for_each(End::target, target_.index(), [&](std::uint32_t link) {
+    const std::uint32_t id = links_->source(link);
+    if (candidates_.size() < source_count_ && !std::ranges::binary_search(seen, id)) {
+      candidates_.push_back(id);
+    }
+  });
 }
 
 void Join::list_candidates() {
   listed_ = true;
+  candidates_.clear();
   if (cover_.everything) {
     for (std::uint32_t id = 0; id < entities_->extent(); ++id) {
       if (entities_->occupied(id)) candidates_.push_back(id);
@@ -143,15 +207,48 @@ Stamp Join::full_stamp() const noexcept {
   return stamp;
 }
 
-Chunk Join::find_next() {
-  if (!listed_) list_candidates();
-  if (at_ == 0 && driver_ != nullptr) excluded_ = RowMask::of(*driver_, plan_.excluded());
+void Join::prepare() {
+  prepare_at_ = never;
+  const bool has_blocks = BlockWalk::serves(*world_, plan_, *driver_);
+  Few<const SparseIntSet*> settled;
+  Few<const SparseIntSet*> others;
+  for (const SparseIntSet* set : plan_.excluded()) {
+    (has_blocks && BlockWalk::settles(plan_, set) ? settled : others).push_back(set);
+  }
+  if (!others.empty()) excluded_ = RowMask::of(*driver_, {others.data(), others.size()});
+  if (excluded_) unmasked_ = std::move(settled);
+  if (has_blocks) walk_.emplace(*world_, plan_, *driver_, excluded_);
+}
+
+Chunk Join::search() {
+  if (!listed_ && demand_ != Demand::all) {
+    if (const Chunk first = find_first()) return first;
+  }
+  if (!listed_) links_ != nullptr ? list_other_sources() : list_candidates();
   while (at_ < id_count()) {
+    if (at_ >= prepare_at_) prepare();
+    if (walk_ && !walk_->is_good()) walk_.reset();
+    Chunk chunk;
+    if (!walk_) {
+      // Until it has prepared, each chunk at most doubles the work that has been done.
+      chunk = search_loose(prepare_at_ == never ? id_count() : std::min(id_count(), (2 * at_) + 1));
+    } else {
+      chunk = at_ < loose_end_ ? search_loose(loose_end_) : walk_->next(at_, loose_end_, buffer_);
+    }
+    if (chunk) return chunk;
+  }
+  if (cache_ != nullptr) std::exchange(cache_, nullptr)->keep(full_stamp(), nullptr);
+  return {};
+}
+
+/// The next matches before `end`, without the help of blocks.
+Chunk Join::search_loose(std::size_t end) {
+  while (at_ < end) {
     if (short_runs_ >= patience && !stepwise_) {
       short_runs_ = patience - 1;
-      if (const Chunk block = probe_block()) return block;
-    } else if (probe_one()) {
-      const std::uint32_t size = stepwise_ ? 1 : run_length();
+      if (const Chunk batch = probe_batch(end)) return batch;
+    } else if (!(excluded_ && excluded_.has(at_)) && probe(id_at(at_))) {
+      const std::uint32_t size = stepwise_ ? 1 : run_length(end);
       short_runs_ = size < good_run ? short_runs_ + 1 : 0;
       at_ += size;
       return Chunk::run(ids(at_ - size, size), buffer_);
@@ -163,10 +260,8 @@ Chunk Join::find_next() {
   return {};
 }
 
-/// Whether the entity at `at_` matches. If so its rows are at the start of the buffer.
-bool Join::probe_one() {
-  if (excluded_ && excluded_.has(at_)) return false;
-  const std::uint32_t id = id_at(at_);
+/// Whether the entity matches, but for the mask. If so its rows are at the start of the buffer.
+bool Join::probe(std::uint32_t id) {
   for (const Plan::Probe& probe : plan_.probes()) {
     const std::uint32_t row = plan_.row_of(probe.source, id);
     if (row == no_row && probe.required) return false;
@@ -176,12 +271,12 @@ bool Join::probe_one() {
 }
 
 /// The length of the run that starts with the match at `at_`.
-std::uint32_t Join::run_length() const noexcept {
+std::uint32_t Join::run_length(std::size_t end) const noexcept {
   // In growing steps, so that one probe never reads far past where another cuts the run.
-  const auto left = static_cast<std::uint32_t>(id_count() - at_);
+  const auto left = static_cast<std::uint32_t>(end - at_);
   std::uint32_t length = 1;
   while (length < left) {
-    const std::uint32_t goal = length + std::min(left - length, std::max(length, block_size));
+    const std::uint32_t goal = length + std::min(left - length, std::max(length, batch_size));
     length = extend(length, goal);
     if (length < goal) break;
   }
@@ -218,58 +313,57 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
   return from;
 }
 
-bool Join::has_filters() const noexcept {
-  return plan_.has_conditions() || (!excluded_ && !plan_.excluded().empty());
-}
+bool Join::has_filters() const noexcept { return plan_.has_conditions() || !unmasked_.empty(); }
 
 bool Join::passes_filters(std::uint32_t id) const noexcept {
-  return (excluded_ || !plan_.is_excluded(id)) && plan_.meets_conditions(id);
+  const auto holds_it = [id](const SparseIntSet* set) { return set->contains(id); };
+  return std::ranges::none_of(unmasked_, holds_it) && plan_.meets_conditions(id);
 }
 
-/// Sets `keep` to 1 for each id of the block at `at_` that passes the mask and the filters, else 0.
-void Join::filter(std::span<const std::uint32_t> block, std::uint32_t* keep) const noexcept {
-  std::fill_n(keep, block.size(), 1);
-  for (std::size_t at = 0; excluded_ && at < block.size(); ++at) {
+/// Sets `keep` to 1 for each id of the batch at `at_` that passes the mask and the filters, else 0.
+void Join::filter(std::span<const std::uint32_t> batch, std::uint32_t* keep) const noexcept {
+  std::fill_n(keep, batch.size(), 1);
+  for (std::size_t at = 0; excluded_ && at < batch.size(); ++at) {
     keep[at] = excluded_.has(at_ + at) ? 0 : 1;
   }
   if (!has_filters()) return;
-  for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= passes_filters(block[at]) ? 1U : 0U;
+  for (std::size_t at = 0; at < batch.size(); ++at) keep[at] &= passes_filters(batch[at]) ? 1U : 0U;
 }
 
-/// Resolves the next block of ids by look-ups. The buffer holds the ids, then each lane's rows.
-Chunk Join::probe_block() {
-  const std::size_t count = std::min<std::size_t>(block_size, id_count() - at_);
-  const std::span<const std::uint32_t> block =
+/// Resolves the next batch of ids by look-ups. The buffer holds the ids, then each lane's rows.
+Chunk Join::probe_batch(std::size_t end) {
+  const std::size_t count = std::min<std::size_t>(batch_size, end - at_);
+  const std::span<const std::uint32_t> batch =
       driver_ != nullptr ? driver_->read(at_, count, buffer_) : std::span(&candidates_[at_], count);
-  std::array<std::uint32_t, block_size> unused;  // NOLINT(*-member-init): written before it is read
-  std::array<std::uint32_t, block_size> keep;    // NOLINT(*-member-init)
-  filter(block, keep.data());
+  std::array<std::uint32_t, batch_size> unused;  // NOLINT(*-member-init): written before it is read
+  std::array<std::uint32_t, batch_size> keep;    // NOLINT(*-member-init)
+  filter(batch, keep.data());
 
   for (const Plan::Probe& probe : plan_.probes()) {
     const bool has_lane = probe.lane != Plan::Probe::no_lane;
-    std::uint32_t* rows = has_lane ? &buffer_[(probe.lane + 1UL) * block_size] : unused.data();
+    std::uint32_t* rows = has_lane ? &buffer_[(probe.lane + 1UL) * batch_size] : unused.data();
     if (!probe.source.is_plain()) {
-      std::ranges::transform(block, rows, [&](auto id) { return plan_.row_of(probe.source, id); });
+      std::ranges::transform(batch, rows, [&](auto id) { return plan_.row_of(probe.source, id); });
     } else if (probe.source.rows == driver_) {
-      std::iota(rows, rows + block.size(), static_cast<std::uint32_t>(at_));
+      std::iota(rows, rows + batch.size(), static_cast<std::uint32_t>(at_));
       continue;
     } else {
-      probe.source.rows->rows_of(block, rows);
+      probe.source.rows->rows_of(batch, rows);
     }
     if (!probe.required) continue;
-    for (std::size_t at = 0; at < block.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
+    for (std::size_t at = 0; at < batch.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
   }
 
-  at_ += block.size();
-  if (block.data() != buffer_) std::ranges::copy(block, buffer_);
-  const auto size = std::accumulate(keep.begin(), keep.begin() + block.size(), std::uint32_t{0});
-  for (std::size_t lane = 0; size != block.size() && lane <= plan_.lanes(); ++lane) {
-    std::uint32_t* words = &buffer_[lane * block_size];
-    for (std::size_t at = 0, kept = 0; at < block.size(); kept += keep[at++]) {
+  at_ += batch.size();
+  if (batch.data() != buffer_) std::ranges::copy(batch, buffer_);
+  const auto size = std::accumulate(keep.begin(), keep.begin() + batch.size(), std::uint32_t{0});
+  for (std::size_t lane = 0; size != batch.size() && lane <= plan_.lanes(); ++lane) {
+    std::uint32_t* words = &buffer_[lane * batch_size];
+    for (std::size_t at = 0, kept = 0; at < batch.size(); kept += keep[at++]) {
       words[kept] = words[at];
     }
   }
-  return {.ids = buffer_, .rows = buffer_ + block_size, .size = size, .stride = block_size};
+  return {.ids = buffer_, .rows = buffer_ + batch_size, .size = size, .stride = batch_size};
 }
 
 }  // namespace tarn::detail

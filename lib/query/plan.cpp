@@ -47,20 +47,23 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
   return static_cast<std::uint32_t>(row);
 }
 
-bool Plan::is_excluded(std::uint32_t id) const noexcept {
-  return std::ranges::any_of(excluded_, [id](const auto* set) { return set->contains(id); });
+bool Plan::meets_conditions(std::uint32_t id) const noexcept {
+  const auto has = [&](const Source& source) { return row_of(source, id) != no_row; };
+  return std::ranges::all_of(conditions_, [&](const Condition& condition) {
+    return holds(condition.term, has) == condition.wanted;
+  });
 }
 
-bool Plan::meets_conditions(std::uint32_t id) const noexcept {
+bool Plan::meets_conditions(FunctionRef<bool(const Source&)> has) const {
   return std::ranges::all_of(conditions_, [&](const Condition& condition) {
-    return holds(condition.term, id) == condition.wanted;
+    return holds(condition.term, has) == condition.wanted;
   });
 }
 
 Plan::Source Plan::resolve(const Term& term) {
   const Column* column = column_of(*world_, term);
   if (column == nullptr) return {&no_entities()};
-  Source source{&column->indices()};
+  Source source{.rows = &column->indices(), .column = column};
   consulted_.push_back(source.rows);
 
   const ComponentColumn* component = column->as_component();
@@ -114,13 +117,14 @@ void Plan::exclude(std::size_t term) {
   }
 }
 
-bool Plan::holds(std::size_t term, std::uint32_t id) const noexcept {
+template <class Has>
+bool Plan::holds(std::size_t term, const Has& has) const {
   const Term& node = terms_[term];
-  if (!node.is_group()) return row_of(sources_[term], id) != no_row;
+  if (!node.is_group()) return has(sources_[term]);
   // One member decides: in `all` one that fails, in the others one that holds.
   const bool decisive = node.kind != Term::Kind::all;
   for (std::size_t at = term + 1; at < term + node.span; at += terms_[at].span) {
-    if (holds(at, id) == decisive) return node.kind == Term::Kind::any;
+    if (holds(at, has) == decisive) return node.kind == Term::Kind::any;
   }
   return node.kind != Term::Kind::any;
 }

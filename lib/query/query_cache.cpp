@@ -44,8 +44,7 @@ QueryCache::Lookup QueryCache::look_up(const Stamp& stamp) const noexcept {
   const Turn turn(*this);
   if (!turn) return {};
   if (stamped_ && stamp_ == stamp) return {.matches = matches_, .worth_keeping = true};
-  stamped_ = true;
-  stamp_ = stamp;
+  stamped_ = false;
   matches_.reset();
   return {};
 }
@@ -53,7 +52,10 @@ QueryCache::Lookup QueryCache::look_up(const Stamp& stamp) const noexcept {
 void QueryCache::keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept {
   if (shared_) return shared_->keep(stamp, std::move(matches));
   const Turn turn(*this);
-  if (turn && stamp_ == stamp) matches_ = std::move(matches);
+  if (!turn || (!matches && stamped_ && stamp_ == stamp)) return;
+  stamped_ = true;
+  stamp_ = stamp;
+  matches_ = std::move(matches);
 }
 
 }  // namespace tarn::detail

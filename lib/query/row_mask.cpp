@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include <tarn/query/row_mask.hpp>
@@ -13,11 +14,22 @@ RowMask RowMask::of(const SparseIntSet& driver, std::span<const SparseIntSet* co
   RowMask mask;
   if (driver.size() < fewest_rows || look_ups >= driver.size() * excluded.size()) return mask;
 
-  mask.words_.resize((driver.size() / 64) + 1);
+  mask.words_.resize((driver.size() / 64) + 2);
+  std::uint64_t* words = mask.words_.data();
+  std::array<std::uint32_t, 256> rows;  // NOLINT(*-member-init): written before it is read
   for (const SparseIntSet* set : excluded) {
-    for (const std::uint32_t id : *set) {
-      const std::size_t row = driver.row_of(id);
-      if (row != SparseIntSet::npos) mask.words_[row / 64] |= std::uint64_t{1} << (row % 64);
+    for (std::size_t at = 0; at < set->size(); at += rows.size()) {
+      const std::size_t count = std::min(rows.size(), set->size() - at);
+      driver.rows_of(set->read(at, count, rows.data()), rows.data());
+      // Those that the driver lacks are dropped without a branch, which could not be predicted.
+      std::size_t found = 0;
+      for (const std::uint32_t row : std::span(rows).first(count)) {
+        rows[found] = row;
+        found += row < driver.size() ? 1U : 0U;
+      }
+      for (const std::uint32_t row : std::span(rows).first(found)) {
+        words[row / 64] |= std::uint64_t{1} << (row % 64);
+      }
     }
   }
   return mask;

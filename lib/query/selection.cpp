@@ -128,6 +128,11 @@ void Selection::narrow(Subset subset) {
   subsets.push_back(std::move(subset));
 }
 
+const LinkTable* Selection::sole_links() const noexcept {
+  const bool is_sole = subsets.size() == 1 && subsets.front().kind == Subset::Kind::sources;
+  return is_sole ? links_to(*world, subsets.front()) : nullptr;
+}
+
 std::vector<std::uint32_t> Selection::subset_members() const {
   Ids ids = members(*this, subsets.front());
   for (const Subset& subset : std::span(subsets).subspan(1)) keep_members(ids, *world, subset);

@@ -49,8 +49,10 @@ Term Term::group(NodeKind kind, const std::vector<Term>& members, bool takes_val
 /// One pass over a query: its join, and a deferral if the ledger is mutable.
 class Query::Run {
  public:
-  Run(const Query& query, std::span<const detail::Term> terms)
-      : join(query.selection_, terms), query_(&query), values_(query.lanes_.size()) {
+  Run(const Query& query, std::span<const detail::Term> terms, bool may_stop)
+      : join(query.selection_, terms, detail::demand_for(may_stop, query.writable_ != nullptr)),
+        query_(&query),
+        values_(query.lanes_.size()) {
     if (query.writable_ != nullptr) deferral_.emplace(query.writable_->queue);
   }
 
@@ -105,7 +107,7 @@ Query::Query(const detail::World& world, detail::World* writable, const std::vec
 }
 
 void Query::each(Body body) const {
-  Run run(*this, terms_);
+  Run run(*this, terms_, true);
   run.join.use_cache(selection_);
   while (const detail::Chunk chunk = run.join.next()) {
     if (run.visit(chunk, body) == Flow::stop) break;
@@ -120,7 +122,7 @@ void Query::each_pool(ComponentId id, PoolBody on_pool, Body body) const {
   terms.push_back({.kind = NodeKind::fetch, .id = id});
   ++terms.front().span;
 
-  Run run(*this, terms);
+  Run run(*this, terms, false);
   const auto matches = run.join.by_pool(selection_, table);
   const std::uint64_t moves = table.moves();
   for (const detail::Matches::Group& group : matches->groups) {
@@ -141,7 +143,9 @@ std::size_t Query::count() const {
   return join.count();
 }
 
-bool Query::empty() const { return !detail::Join(selection_, terms_).next(); }
+bool Query::empty() const {
+  return !detail::Join(selection_, terms_, detail::Demand::first).next();
+}
 
 std::vector<Entity> Query::entities() const { return detail::Join(selection_, terms_).entities(); }
 

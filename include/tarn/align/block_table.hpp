@@ -88,6 +88,7 @@ class BlockTable {
 
   /// A number that blocks with the same columns share.
   [[nodiscard]] std::uint32_t archetype(Block block) const noexcept { return records_[block] / 2; }
+  [[nodiscard]] std::size_t archetype_count() const noexcept { return archetypes_.size(); }
   /// The ids of its columns.
   [[nodiscard]] std::span<const std::uint32_t> columns(Block block) const noexcept {
     return archetypes_[archetype(block)];

@@ -1,9 +1,10 @@
 // Finds the matches of a query, a chunk at a time.
 //
-// It walks the smallest set that covers the query, the driver. At each place it first tries for a
-// run, by comparing the packed ids of the other storages with the driver's, which is far cheaper
-// than look-ups. After a few short runs in a row it takes the data for shuffled, and resolves a
-// block by look-ups before it tries again. Either way the order is the driver's.
+// It walks the smallest set that covers the query, the driver. Where that has blocks, a `BlockWalk`
+// answers for them. Elsewhere it first tries for a run, by comparing the packed ids of the other
+// storages with the driver's, which is far cheaper than look-ups. After a few short runs in a row
+// it takes the data for shuffled, and resolves a batch by look-ups before it tries again. Whichever
+// way, the order is the driver's.
 //
 // It knows no component type, so it is compiled once; only the loop over a chunk is a template.
 #pragma once
@@ -12,10 +13,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <tarn/core/flat_array.hpp>
+#include <tarn/query/block_walk.hpp>
 #include <tarn/query/few.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/plan.hpp>
@@ -25,15 +28,30 @@
 
 namespace tarn::detail {
 
+/// How much of a join is likely to be wanted.
+enum class Demand : std::uint8_t {
+  all,
+  /// It does no work for later matches before they are asked for.
+  first,
+  /// The same for a loop that defers nothing, and must not meet the entities that it creates.
+  first_of_snapshot,
+};
+
+[[nodiscard]] constexpr Demand demand_for(bool may_stop, bool defers) noexcept {
+  if (!may_stop) return Demand::all;
+  return defers ? Demand::first : Demand::first_of_snapshot;
+}
+
 class Join {
  public:
   /// `selection` need only outlive the constructor and the calls that take it again.
-  Join(const Selection& selection, std::span<const Term> terms);
+  Join(const Selection& selection, std::span<const Term> terms, Demand demand = Demand::all);
   Join(const Join&) = delete;
   Join& operator=(const Join&) = delete;
   ~Join();
 
-  /// Takes the matches from the query's cache, or puts them there if they look worth it.
+  /// Takes the matches from the query's cache, or puts them there if they look worth it. The
+  /// query must then outlive the join.
   void use_cache(const Selection& selection);
 
   /// The next chunk, or an empty one at the end. It is good until the next call.
@@ -81,12 +99,22 @@ class Join {
   [[nodiscard]] std::uint64_t walked_shapes() const noexcept;
   [[nodiscard]] Stamp full_stamp() const noexcept;
 
-  Chunk find_next();
-  bool probe_one();
-  [[nodiscard]] std::uint32_t run_length() const noexcept;
+  Chunk find_first();
+  void list_other_sources();
+  void prepare();
+  Chunk find_next() {
+    if (walk_ && at_ >= loose_end_ && walk_->is_good()) {
+      if (const Chunk chunk = walk_->next(at_, loose_end_, buffer_)) return chunk;
+    }
+    return search();
+  }
+  Chunk search();
+  Chunk search_loose(std::size_t end);
+  bool probe(std::uint32_t id);
+  [[nodiscard]] std::uint32_t run_length(std::size_t end) const noexcept;
   [[nodiscard]] std::uint32_t extend(std::uint32_t from, std::uint32_t to) const noexcept;
-  Chunk probe_block();
-  void filter(std::span<const std::uint32_t> block, std::uint32_t* keep) const noexcept;
+  Chunk probe_batch(std::size_t end);
+  void filter(std::span<const std::uint32_t> batch, std::uint32_t* keep) const noexcept;
   /// These two are about what the mask, if there is one, does not settle.
   [[nodiscard]] bool has_filters() const noexcept;
   [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
@@ -103,14 +131,25 @@ class Join {
   bool listed_ = false;
   Few<const SparseIntSet*> walked_;
   std::uint64_t walked_shapes_ = 0;
-  RowMask excluded_;
 
+  Demand demand_;
+  const LinkTable* links_ = nullptr;  // set until the sources of target_ are listed
+  Entity target_;
+  std::size_t source_count_ = 0;
+
+  std::size_t prepare_at_ = 0;  // the place from which it pays to make the next two
+  RowMask excluded_;
+  std::optional<BlockWalk> walk_;
+  Few<const SparseIntSet*> unmasked_;  // the excluded sets that the mask does not stand for
+  std::size_t loose_end_ = 0;          // walk_ has no answer for the rows before it
+
+  const QueryCache* cache_ = nullptr;  // to be told when the join ends
   std::shared_ptr<const Matches> kept_;
   std::size_t at_ = 0;  // in the ids, or in the chunks of kept_
   std::uint32_t short_runs_ = 0;
   bool stepwise_ = false;
 
-  std::array<std::uint32_t, std::size_t{5} * block_size> small_buffer_;
+  std::array<std::uint32_t, std::size_t{5} * batch_size> small_buffer_;
   FlatArray<std::uint32_t> large_buffer_;  // for more than four lanes
   std::uint32_t* buffer_ = small_buffer_.data();
 };

@@ -142,6 +142,14 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
         const Flow flow = call(body, ids, at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
         if (flow == Flow::stop) return flow;
       }
+    } else if (const std::uint8_t* picks = chunk.picks) {
+      [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
+      for (std::size_t next = first; next < end; ++next) {
+        watch.check();
+        const std::size_t at = picks[next];
+        const Flow flow = call(body, ids, at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
+        if (flow == Flow::stop) return flow;
+      }
     } else {
       [[maybe_unused]] const std::size_t stride = chunk.stride;
       for (std::size_t at = first; at < end; ++at) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include <tarn/core/function_ref.hpp>
 #include <tarn/query/few.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/query_cache.hpp>
@@ -21,6 +22,7 @@ class Plan {
     const SparseIntSet* rows;                   ///< an empty set if the type is not registered
     const SparseIntSet* hidden = nullptr;       ///< null if none is
     const ComponentColumn* inherits = nullptr;  ///< null if no entity reads it through a base
+    const Column* column = nullptr;             ///< null if the type is not registered
 
     [[nodiscard]] bool is_plain() const noexcept {
       return hidden == nullptr && inherits == nullptr;
@@ -49,6 +51,10 @@ class Plan {
   [[nodiscard]] std::span<const Probe> probes() const noexcept {
     return {probes_.data(), probes_.size()};
   }
+  /// By term.
+  [[nodiscard]] std::span<const Source> sources() const noexcept {
+    return {sources_.data(), sources_.size()};
+  }
   /// The smallest that the terms allow.
   [[nodiscard]] Cover cover() const { return cover(0); }
 
@@ -59,8 +65,9 @@ class Plan {
     return {excluded_.data(), excluded_.size()};
   }
   [[nodiscard]] bool has_conditions() const noexcept { return !conditions_.empty(); }
-  [[nodiscard]] bool is_excluded(std::uint32_t id) const noexcept;
   [[nodiscard]] bool meets_conditions(std::uint32_t id) const noexcept;
+  /// The same for any entity that is in the sources that it `has`.
+  [[nodiscard]] bool meets_conditions(FunctionRef<bool(const Source&)> has) const;
 
   /// Changes whenever the matches may have.
   [[nodiscard]] Stamp stamp() const noexcept {
@@ -79,7 +86,8 @@ class Plan {
   void skip_unless_named(const TypeKey& tag);
   void require(std::size_t term);
   void exclude(std::size_t term);
-  [[nodiscard]] bool holds(std::size_t term, std::uint32_t id) const noexcept;
+  template <class Has>
+  [[nodiscard]] bool holds(std::size_t term, const Has& has) const;
   [[nodiscard]] Cover cover(std::size_t term) const;
 
   const World* world_;

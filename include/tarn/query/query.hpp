@@ -57,7 +57,8 @@ class TARN_DETAIL_HANDLE BasicQuery {
     if constexpr (valid) {
       if constexpr (detail::check_body<Loop, Body>()) {
         Guard guard(*world_);
-        detail::Join join(selection_, detail::flat_terms<Terms...>);
+        detail::Join join(selection_, detail::flat_terms<Terms...>,
+                          demand_of<typename Loop::template Result<Body>>);
         join.use_cache(selection_);
         const Loop loop(*world_, join.driver());
         while (const detail::Chunk chunk = join.next()) {
@@ -143,7 +144,7 @@ class TARN_DETAIL_HANDLE BasicQuery {
     return join.count();
   }
   [[nodiscard]] bool empty() const {
-    return !detail::Join(selection_, detail::flat_terms<Terms...>).next();
+    return !detail::Join(selection_, detail::flat_terms<Terms...>, detail::Demand::first).next();
   }
   [[nodiscard]] std::vector<Entity> entities() const {
     return detail::Join(selection_, detail::flat_terms<Terms...>).entities();
@@ -169,6 +170,10 @@ class TARN_DETAIL_HANDLE BasicQuery {
     void close() noexcept {}
   };
   using Guard = std::conditional_t<defers, Deferring, Reading>;
+
+  /// A body that returns something may stop.
+  template <class Result>
+  static constexpr detail::Demand demand_of = detail::demand_for(!std::is_void_v<Result>, defers);
 
   template <class T>
   static consteval bool check_pooled() {

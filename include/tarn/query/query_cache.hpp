@@ -16,8 +16,9 @@ struct Stamp {
   friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
-/// What a kept query remembers. It keeps matches only once it has seen the same stamp twice, so a
-/// query that is used once, or whose storages change every frame, pays nothing for them.
+/// What a kept query remembers. It keeps matches only if a join has run to its end under the same
+/// stamp, so a query that is used once, stops early, or whose storages change every frame, pays
+/// nothing for them.
 ///
 /// Threads may share it: one that finds it in use goes without.
 class QueryCache {
@@ -37,6 +38,7 @@ class QueryCache {
   void share();
 
   [[nodiscard]] Lookup look_up(const Stamp& stamp) const noexcept;
+  /// With null `matches`, it only notes that a join has ended.
   void keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept;
 
  private:

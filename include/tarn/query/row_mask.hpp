@@ -21,6 +21,11 @@ class RowMask {
   [[nodiscard]] bool has(std::size_t row) const noexcept {
     return ((words_[row / 64] >> (row % 64)) & 1U) != 0;
   }
+  /// The bits of 64 rows, from `row` on.
+  [[nodiscard]] std::uint64_t bits_from(std::size_t row) const noexcept {
+    const std::uint64_t* words = &words_[row / 64];
+    return (words[0] >> (row % 64)) | (words[1] << 1U << (63 - (row % 64)));
+  }
   /// The first set row from `row` on, or `end`, which is at most the driver's size.
   [[nodiscard]] std::size_t next(std::size_t row, std::size_t end) const noexcept;
 

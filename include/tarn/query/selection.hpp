@@ -9,6 +9,7 @@
 #include <tarn/core/type_key.hpp>
 #include <tarn/query/query_cache.hpp>
 #include <tarn/state/entity_set.hpp>
+#include <tarn/state/link_table.hpp>
 #include <tarn/state/world.hpp>
 #include <tarn/storage/pool_id.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
@@ -44,6 +45,8 @@ struct Selection {
   }
   /// The entity indices that are in every subset. There must be at least one subset.
   [[nodiscard]] std::vector<std::uint32_t> subset_members() const;
+  /// The links of the one subset, if that is the sources of a living target. Otherwise null.
+  [[nodiscard]] const LinkTable* sole_links() const noexcept;
 
   const World* world;
   bool writes;
