@@ -36,6 +36,7 @@ tarn_lib = library(
     'storage/pool_table.cpp',
     'storage/slab.cpp',
     'storage/sparse_int_set.cpp',
+    'graph/ordered_list.cpp',
     'state/column.cpp',
     'state/command_buffer.cpp',
     'state/command_list.cpp',

@@ -1,11 +1,8 @@
-#include <vector>
-
-#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
+#include <tarn/graph/cycle_check.hpp>
 #include <tarn/state/link_table.hpp>
 
 namespace tarn::detail {
@@ -14,40 +11,6 @@ namespace {
 std::uint64_t pair_key(std::uint32_t from, std::uint32_t to) noexcept {
   return (std::uint64_t{from} << 32U) | to;
 }
-
-/// A depth-first search that follows one link per step, so that two can take turns.
-class Search {
- public:
-  /// With `may_rejoin`, two paths may lead to one entity.
-  Search(const LinkTable& table, End end, std::uint32_t start, bool may_rejoin)
-      : table_(&table), end_(end), may_rejoin_(may_rejoin) {
-    enter(start);
-  }
-
-  [[nodiscard]] bool exhausted() const noexcept { return open_.empty(); }
-
-  /// Returns the entity reached.
-  std::uint32_t step() {
-    LinkChains::Chain& rest = open_.back();
-    const std::uint32_t reached = table_->opposite(end_, rest.first);
-    rest.first = table_->next(end_, rest.first);
-    if (--rest.size == 0) open_.pop_back();
-    if (!may_rejoin_ || seen_.insert(reached).second) enter(reached);
-    return reached;
-  }
-
- private:
-  void enter(std::uint32_t index) {
-    const LinkChains::Chain chain = table_->chain(end_, index);
-    if (chain.size != 0) open_.push_back(chain);
-  }
-
-  const LinkTable* table_;
-  End end_;
-  bool may_rejoin_;
-  boost::container::small_vector<LinkChains::Chain, 16> open_;
-  boost::unordered_flat_set<std::uint32_t> seen_;
-};
 
 }  // namespace
 
@@ -67,6 +30,7 @@ LinkTable::LinkTable(Memory memory) noexcept
 LinkTable& LinkTable::operator=(const LinkTable& other) {
   if (this == &other) return *this;
   ++version_;
+  cycles_.reset();
   exclusive_ = other.exclusive_;
   incoming_ = other.incoming_;
   sole_links_ = other.sole_links_;
@@ -93,18 +57,15 @@ std::uint32_t LinkTable::find(std::uint32_t from, std::uint32_t to) const noexce
 bool LinkTable::reaches(std::uint32_t start, std::uint32_t goal) const {
   if (start == goal) return true;
   if (!targets().contains(goal) || !sources().contains(start)) return false;
-  Search forward(*this, End::source, start, !exclusive_);
-  Search backward(*this, End::target, goal, !exclusive_);
-  while (!forward.exhausted() && !backward.exhausted()) {
-    if (forward.step() == goal || backward.step() == start) return true;
-  }
-  return false;
+  if (!cycles_) cycles_ = std::make_unique<CycleCheck<LinkTable>>(*this, exclusive_, memory_);
+  return cycles_->closes_cycle(goal, start);
 }
 
 void LinkTable::append(std::uint32_t from, std::uint32_t to) {
   const auto link = static_cast<std::uint32_t>(size());
   if (link == no_link) raise(ErrorCode::out_of_range, {"a relation holds 2^32 - 1 links at most"});
   ++version_;
+  if (cycles_) cycles_->note(from, to);
   incoming_.append(to);
   Undo undo([&] {
     incoming_.erase(link);
@@ -123,6 +84,7 @@ void LinkTable::append(std::uint32_t from, std::uint32_t to) {
 void LinkTable::append_all(std::span<const Entity> sources, std::uint32_t to) {
   if (sources.empty()) return;
   ++version_;
+  for (std::size_t at = 0; cycles_ && at < sources.size(); ++at) cycles_->note(sources[at].index(), to);
   Undo undo([this, before = size()] { sole_links_.truncate(before); });
   sole_links_.insert_indices(sources);
   incoming_.append(to, static_cast<std::uint32_t>(sources.size()));
@@ -130,6 +92,7 @@ void LinkTable::append_all(std::span<const Entity> sources, std::uint32_t to) {
 }
 
 void LinkTable::retarget(std::uint32_t link, std::uint32_t to) {
+  if (cycles_) cycles_->note(source(link), to);
   incoming_.append(to);
   incoming_.erase(link);
   sole_links_.swap_rows(link, link);  // a new shape, so that kept queries look at bases again
@@ -172,6 +135,7 @@ void LinkTable::reorder(End end, std::span<const std::uint32_t> links) {
 
 void LinkTable::clear() noexcept {
   ++version_;
+  cycles_.reset();
   incoming_.clear();
   sole_links_.clear();
   outgoing_.clear();
@@ -179,6 +143,7 @@ void LinkTable::clear() noexcept {
 }
 
 void LinkTable::shrink_to_fit() {
+  cycles_.reset();
   incoming_.shrink_to_fit();
   sole_links_.shrink_to_fit();
   outgoing_.shrink_to_fit();
@@ -188,7 +153,7 @@ void LinkTable::shrink_to_fit() {
 std::size_t LinkTable::memory_usage() const noexcept {
   const std::size_t buckets = pairs_ ? pairs_->links.bucket_count() : 0;
   return incoming_.memory_usage() + sole_links_.memory_usage() + outgoing_.memory_usage() +
-         (buckets * (sizeof(Pairs::Entry) + 1));
+         (buckets * (sizeof(Pairs::Entry) + 1)) + (cycles_ ? cycles_->memory_usage() : 0);
 }
 
 void LinkTable::validate(std::string_view name) const {

@@ -12,13 +12,14 @@
 #include <string_view>
 
 #include <tarn/core/memory.hpp>
+#include <tarn/graph/end.hpp>
 #include <tarn/state/link_chains.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn::detail {
 
-/// Which end of its links an entity is.
-enum class End : std::uint8_t { source, target };
+template <class Links>
+class CycleCheck;
 
 class LinkTable {
  public:
@@ -71,8 +72,8 @@ class LinkTable {
 
   /// `no_link` if there is none.
   [[nodiscard]] std::uint32_t find(std::uint32_t from, std::uint32_t to) const noexcept;
-  /// Whether links lead from `start` to `goal`, or they are the same. It searches from both in
-  /// turn, so it costs the smaller of what `start` reaches and what reaches `goal`.
+  /// Whether links lead from `start` to `goal`, or they are the same. There must be no cycle.
+  /// It keeps an index, so only a write to the ledger may call it.
   [[nodiscard]] bool reaches(std::uint32_t start, std::uint32_t goal) const;
 
   /// The pair must have no link, and in an exclusive relation `from` none at all.
@@ -107,6 +108,7 @@ class LinkTable {
   SparseIntSet sole_links_;
   LinkChains outgoing_;
   std::unique_ptr<Pairs> pairs_;
+  mutable std::unique_ptr<CycleCheck<LinkTable>> cycles_;
   std::uint64_t version_ = 0;
   Memory memory_;
 };
