@@ -87,6 +87,15 @@ tarn_query* tarn_query_related_to(const tarn_query* query, tarn_id relation, tar
   });
 }
 
+tarn_query* tarn_query_order_by(const tarn_query* query, tarn_id id, tarn_less less,
+                                void* context) {
+  return result_of([&] {
+    const auto compare = [call = given(less, "the comparison"), context](
+                             const void* a, const void* b) { return call(a, b, context); };
+    return new tarn_query{query_at(query).order_by(ComponentId{id}, compare), query->world};
+  });
+}
+
 void tarn_query_free(tarn_query* query) { delete query; }
 
 tarn_status tarn_query_each(const tarn_query* query, tarn_body body, void* context) {

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <tarn/core/first_error.hpp>
 #include <tarn/query/inherited_values.hpp>
+#include <tarn/query/matches.hpp>
 #include <tarn/state/relation_column.hpp>
 
 namespace tarn::detail {
@@ -29,7 +31,8 @@ struct InheritedValues::Shortcuts {
 };
 
 InheritedValues::InheritedValues(const World& world) noexcept {
-  if (const RelationColumn* relation = find_relation<InstanceOf>(world)) bases_ = &relation->links();
+  if (const RelationColumn* relation = find_relation<InstanceOf>(world))
+    bases_ = &relation->links();
 }
 
 std::uint32_t InheritedValues::base_of(std::uint32_t id) const noexcept {
@@ -37,7 +40,8 @@ std::uint32_t InheritedValues::base_of(std::uint32_t id) const noexcept {
   return link != no_link ? bases_->target(link) : Entity::null_index;
 }
 
-std::size_t InheritedValues::row_of(const ComponentColumn& column, std::uint32_t id) const noexcept {
+std::size_t InheritedValues::row_of(const ComponentColumn& column,
+                                    std::uint32_t id) const noexcept {
   for (int depth = 0; depth < short_chain; ++depth) {
     id = base_of(id);
     if (id == Entity::null_index) return SparseIntSet::npos;
@@ -47,7 +51,22 @@ std::size_t InheritedValues::row_of(const ComponentColumn& column, std::uint32_t
   return far_row_of(column, id);
 }
 
-std::size_t InheritedValues::far_row_of(const ComponentColumn& column, std::uint32_t id) const noexcept {
+void InheritedValues::fill_rows(const ComponentColumn& column, std::span<const std::uint32_t> ids,
+                                std::uint32_t* rows) const noexcept {
+  std::array<std::uint32_t, batch_size> bases;  // NOLINT(*-member-init): written before it is read
+  bases_->sources().rows_of(ids, bases.data());
+  for (std::uint32_t& link : std::span(bases).first(ids.size())) {
+    link = link != no_link ? bases_->target(link) : Entity::null_index;
+  }
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    if (rows[at] != no_row || bases[at] == Entity::null_index) continue;
+    const std::size_t own = column.indices().row_of(bases[at]);
+    rows[at] = static_cast<std::uint32_t>(own != SparseIntSet::npos ? own : row_of(column, bases[at]));
+  }
+}
+
+std::size_t InheritedValues::far_row_of(const ComponentColumn& column,
+                                        std::uint32_t id) const noexcept {
   std::size_t row = SparseIntSet::npos;
   std::uint32_t end = id;
   for (; end != Entity::null_index; end = base_of(end)) {

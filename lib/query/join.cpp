@@ -18,6 +18,20 @@ constexpr std::uint32_t good_run = 16;
 constexpr std::uint32_t patience = 4;
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
+/// Calls `fn` once with each id of a cover, until it returns true.
+bool any_candidate(const Plan::Cover& cover, const auto& fn) {
+  const auto any_in = [&](const auto& ids, const SparseIntSet* const* end_of_seen) {
+    return std::ranges::any_of(ids, [&](std::uint32_t id) {
+      const auto holds_it = [id](const SparseIntSet* seen) { return seen->contains(id); };
+      return std::none_of(cover.sets.begin(), end_of_seen, holds_it) && fn(id);
+    });
+  };
+  for (const SparseIntSet* const& set : cover.sets) {
+    if (any_in(*set, &set)) return true;
+  }
+  return any_in(cover.heirs, cover.sets.end());
+}
+
 }  // namespace
 
 void raise_changed_under_loop() {
@@ -47,7 +61,8 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
     cover_.everything = std::ranges::none_of(plan_.probes(), &Plan::Probe::required);
   } else {
     cover_ = plan_.cover();
-    if (!cover_.everything && cover_.sets.size() == 1) driver_ = cover_.sets.front();
+    if (cover_.is_one_set()) driver_ = cover_.sets.front();
+    seeks_heirs_ = plan_.inherits();
     listed_ = driver_ != nullptr;
   }
 
@@ -104,6 +119,7 @@ std::vector<Entity> Join::entities() {
 
 std::shared_ptr<const Matches> Join::matches() {
   if (kept_) return kept_;
+  if (seeks_heirs_) seek_heirs();
   auto all = std::make_shared<Matches>(plan_.lanes(), driver_);
   while (const Chunk chunk = find_next()) all->append(chunk);
   return all;
@@ -138,6 +154,17 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
   stepwise_ = true;  // a body that did this once will do it again
 }
 
+/// A loop may still watch the old driver: each match is in it.
+void Join::seek_heirs() {
+  seeks_heirs_ = false;
+  std::optional<Plan::Cover> better = plan_.cover_by_heirs(cover_);
+  if (!better) return;
+  cover_ = std::move(*better);
+  driver_ = nullptr;
+  listed_ = false;
+  prepare_at_ = never;
+}
+
 /// Looks for a match among the first ids, in the order in which they would be listed.
 Chunk Join::find_first() {
   const auto matches = [this](std::uint32_t id) {
@@ -153,12 +180,12 @@ Chunk Join::find_first() {
       found = matches(links_->source(link));
     }
   } else if (cover_.everything) {
-    for (std::uint32_t id = 0; demand_ == Demand::first && id < entities_->extent() && !found;
+    for (std::uint32_t id = 0; demand_ != Demand::first_of_snapshot && id < entities_->extent() && !found;
          ++id) {
       found = entities_->occupied(id) && matches(id);
     }
-  } else if (!cover_.sets.empty()) {
-    found = std::ranges::any_of(*cover_.sets.front(), matches);
+  } else {
+    found = any_candidate(cover_, matches);
   }
   demand_ = Demand::all;
   return found ? Chunk::run(ids(at_ - 1, 1), buffer_) : Chunk{};
@@ -187,12 +214,7 @@ void Join::list_candidates() {
     }
     return;
   }
-  for (const auto* set = cover_.sets.begin(); set != cover_.sets.end(); ++set) {
-    std::ranges::copy_if(**set, std::back_inserter(candidates_), [&](std::uint32_t id) {
-      return std::none_of(cover_.sets.begin(), set,
-                          [id](auto* seen) { return seen->contains(id); });
-    });
-  }
+  any_candidate(cover_, [this](std::uint32_t id) { return candidates_.push_back(id), false; });
 }
 
 std::uint64_t Join::walked_shapes() const noexcept {
@@ -221,6 +243,14 @@ void Join::prepare() {
 }
 
 Chunk Join::search() {
+  if (seeks_heirs_) {
+    for (const SparseIntSet* set : cover_.sets) {
+      if (demand_ == Demand::any && !set->empty() && probe(set->front())) {
+        return Chunk::run(set->stretch(0, 1), buffer_);
+      }
+    }
+    seek_heirs();
+  }
   if (!listed_ && demand_ != Demand::all) {
     if (const Chunk first = find_first()) return first;
   }
@@ -342,14 +372,11 @@ Chunk Join::probe_batch(std::size_t end) {
   for (const Plan::Probe& probe : plan_.probes()) {
     const bool has_lane = probe.lane != Plan::Probe::no_lane;
     std::uint32_t* rows = has_lane ? &buffer_[(probe.lane + 1UL) * batch_size] : unused.data();
-    if (!probe.source.is_plain()) {
-      std::ranges::transform(batch, rows, [&](auto id) { return plan_.row_of(probe.source, id); });
-    } else if (probe.source.rows == driver_) {
+    if (probe.source.is_plain() && probe.source.rows == driver_) {
       std::iota(rows, rows + batch.size(), static_cast<std::uint32_t>(at_));
       continue;
-    } else {
-      probe.source.rows->rows_of(batch, rows);
     }
+    plan_.rows_of(probe.source, batch, rows);
     if (!probe.required) continue;
     for (std::size_t at = 0; at < batch.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
   }

@@ -42,9 +42,18 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
   if (source.hidden != nullptr && source.hidden->contains(id)) return no_row;
   std::size_t row = source.rows->row_of(id);
   if (row == SparseIntSet::npos && source.inherits != nullptr) {
-    row = inherited_row(*world_, *source.inherits, id);
+    row = inherited_->row_of(*source.inherits, id);
   }
   return static_cast<std::uint32_t>(row);
+}
+
+void Plan::rows_of(const Source& source, std::span<const std::uint32_t> ids,
+                   std::uint32_t* rows) const noexcept {
+  source.rows->rows_of(ids, rows);
+  if (source.inherits != nullptr) inherited_->fill_rows(*source.inherits, ids, rows);
+  for (std::size_t at = 0; source.hidden != nullptr && at < ids.size(); ++at) {
+    if (source.hidden->contains(ids[at])) rows[at] = no_row;
+  }
 }
 
 bool Plan::meets_conditions(std::uint32_t id) const noexcept {
@@ -74,7 +83,9 @@ Plan::Source Plan::resolve(const Term& term) {
   if (term.writable || column->policy().inheritance != Inherit::shared) return source;
   if (const Column* bases = find_relation<InstanceOf>(*world_)) {
     instances_ = consulted_.push_back(&bases->indices());
-    if (!instances_->empty()) source.inherits = component;
+    if (instances_->empty()) return source;
+    source.inherits = component;
+    inherited_.emplace(*world_);
   }
   return source;
 }
@@ -129,7 +140,14 @@ bool Plan::holds(std::size_t term, const Has& has) const {
   return node.kind != Term::Kind::any;
 }
 
-Plan::Cover Plan::cover(std::size_t term) const {
+std::optional<Plan::Cover> Plan::cover_by_heirs(const Cover& rival) const {
+  Cover least = cover(0, rival.size);
+  if (least.everything || least.size >= rival.size / (rival.is_one_set() ? 4 : 1)) return std::nullopt;
+  inherited_->sort(least.heirs);
+  return least;
+}
+
+Plan::Cover Plan::cover(std::size_t term, std::optional<std::size_t> rival) const {
   const Term::Kind kind = terms_[term].kind;
   Cover result;
   const auto include = [&result](const SparseIntSet* set) {
@@ -139,19 +157,28 @@ Plan::Cover Plan::cover(std::size_t term) const {
 
   if (kind == Term::Kind::fetch || kind == Term::Kind::has) {
     include(sources_[term].rows);
-    if (sources_[term].inherits != nullptr) include(instances_);
+    const ComponentColumn* column = sources_[term].inherits;
+    if (column == nullptr) return result;
+    if (auto few = rival ? inherited_->few_heirs(*column, *rival) : std::nullopt) {
+      result.size += few->size();
+      result.heirs = std::move(*few);
+    } else {
+      include(instances_);
+    }
   } else if (kind == Term::Kind::any) {
     for_each_member(terms_, term, [&](std::size_t member) {
-      const Cover part = cover(member);
+      const Cover part = cover(member, rival);
       result.everything |= part.everything;
       std::ranges::for_each(part.sets, include);
+      result.heirs.insert(result.heirs.end(), part.heirs.begin(), part.heirs.end());
+      result.size += part.heirs.size();
     });
   } else {
     result.everything = true;
     if (kind != Term::Kind::all) return result;
     for_each_member(terms_, term, [&](std::size_t member) {
-      Cover part = cover(member);
-      if (!part.everything && (result.everything || part.size < result.size)) {
+      Cover part = cover(member, rival);
+      if (!part.everything && (result.everything || part.cost() < result.cost())) {
         result = std::move(part);
       }
     });

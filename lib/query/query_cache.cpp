@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <tarn/query/query_cache.hpp>
+#include <tarn/query/ranking.hpp>
 
 namespace tarn::detail {
 
@@ -23,6 +24,12 @@ class QueryCache::Turn {
   bool granted_;
 };
 
+struct QueryCache::Rankings {
+  const void* kind = nullptr;
+  Ranking ranking;
+  std::shared_ptr<Rankings> others;
+};
+
 QueryCache::QueryCache() noexcept = default;
 
 QueryCache::QueryCache(const QueryCache& other) noexcept : shared_(other.shared_) {}
@@ -31,6 +38,7 @@ QueryCache& QueryCache::operator=(const QueryCache& other) noexcept {
   if (this == &other) return *this;
   stamped_ = false;
   matches_.reset();
+  rankings_.reset();
   shared_ = other.shared_;
   return *this;
 }
@@ -56,6 +64,16 @@ void QueryCache::keep(const Stamp& stamp, std::shared_ptr<const Matches> matches
   stamped_ = true;
   stamp_ = stamp;
   matches_ = std::move(matches);
+}
+
+std::shared_ptr<Ranking> QueryCache::ranking(const void* kind) const {
+  if (shared_) return shared_->ranking(kind);
+  const Turn turn(*this);
+  if (!turn) return std::make_shared<Ranking>();
+  std::shared_ptr<Rankings>* entry = &rankings_;
+  while (*entry && (*entry)->kind != kind) entry = &(*entry)->others;
+  if (!*entry) (*entry = std::make_shared<Rankings>())->kind = kind;
+  return {*entry, &(*entry)->ranking};
 }
 
 }  // namespace tarn::detail

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include <tarn/core/error.hpp>
+#include <tarn/query/inherited_values.hpp>
+#include <tarn/query/ordering.hpp>
 #include <tarn/query/selection.hpp>
 #include <tarn/state/relation_column.hpp>
 
@@ -24,12 +27,34 @@ const ComponentColumn& pooled_column(const World& world, const Subset& subset) {
   return *column->as_component();
 }
 
-/// Whether a query sees the entity read its value from this pool.
-bool reads_from(const World& world, const ComponentColumn& column, std::uint32_t pool,
-                std::uint32_t id) noexcept {
-  const std::size_t row = visible_row(world, column, id);
-  return row != SparseIntSet::npos && column.pools()->pool_of()[row] == pool &&
-         !column.hidden().rows().contains(id);
+/// Keeps the entities that a query sees read their value from this pool.
+void keep_readers(Ids& ids, const World& world, const ComponentColumn& column, std::uint32_t pool) {
+  const InheritedValues inherited(world);
+  const bool inherits =
+      inherited.bases() != nullptr && column.policy().inheritance == Inherit::shared;
+  std::erase_if(ids, [&](std::uint32_t id) {
+    std::size_t row = column.indices().row_of(id);
+    if (row == SparseIntSet::npos && inherits) row = inherited.row_of(column, id);
+    return row == SparseIntSet::npos || column.pools()->pool_of()[row] != pool ||
+           column.hidden().rows().contains(id);
+  });
+}
+
+/// The entities that read the value of a pool through a base, in the order of their links.
+Ids pool_heirs(const World& world, const ComponentColumn& column, std::uint32_t pool,
+               const Ids& members) {
+  const InheritedValues inherited(world);
+  if (inherited.bases() == nullptr || column.policy().inheritance != Inherit::shared) return {};
+  const SparseIntSet& instances = inherited.bases()->sources();
+  std::optional<Ids> heirs = inherited.few_heirs(column, members, instances.size());
+  if (heirs) {
+    inherited.sort(*heirs);
+  } else {
+    std::ranges::copy_if(instances, std::back_inserter(heirs.emplace()),
+                         [&](std::uint32_t id) { return !column.indices().contains(id); });
+  }
+  keep_readers(*heirs, world, column, pool);
+  return std::move(*heirs);
 }
 
 /// In row order, with or without the member index, so that building it changes no result.
@@ -58,15 +83,11 @@ Ids pool_members(const Selection& selection, const Subset& subset) {
   if (selection.writes && !world.queue.frozen()) table.build_members();
 
   Ids ids = own_members(table, pool);
+  const Ids heirs = pool_heirs(world, column, pool, ids);
   if (const SparseIntSet& hidden = column.hidden().rows(); !hidden.empty()) {
     std::erase_if(ids, [&hidden](std::uint32_t id) { return hidden.contains(id); });
   }
-  const Column* bases = find_relation<InstanceOf>(world);
-  if (bases != nullptr && column.policy().inheritance == Inherit::shared) {
-    std::ranges::copy_if(bases->indices(), std::back_inserter(ids), [&](std::uint32_t id) {
-      return !column.indices().contains(id) && reads_from(world, column, pool, id);
-    });
-  }
+  ids.insert(ids.end(), heirs.begin(), heirs.end());
   return ids;
 }
 
@@ -79,6 +100,7 @@ const LinkTable* links_to(const World& world, const Subset& subset) noexcept {
 
 Ids members(const Selection& selection, const Subset& subset) {
   const World& world = *selection.world;
+  if (subset.kind == Subset::Kind::order) return subset.ordering->members();
   if (subset.kind == Subset::Kind::pool) return pool_members(selection, subset);
   Ids ids;
   if (subset.kind == Subset::Kind::set) {
@@ -99,8 +121,7 @@ Ids members(const Selection& selection, const Subset& subset) {
 void keep_members(Ids& ids, const World& world, const Subset& subset) {
   if (subset.kind == Subset::Kind::pool) {
     const ComponentColumn& column = pooled_column(world, subset);
-    const std::uint32_t pool = column.pools()->index_of(subset.pool);
-    std::erase_if(ids, [&](std::uint32_t id) { return !reads_from(world, column, pool, id); });
+    keep_readers(ids, world, column, column.pools()->index_of(subset.pool));
   } else if (subset.kind == Subset::Kind::set) {
     std::erase_if(ids, [&](std::uint32_t id) { return !subset.set->contains(id); });
   } else if (subset.kind == Subset::Kind::handles) {
@@ -125,7 +146,14 @@ void Selection::narrow(Subset subset) {
   if (subset.kind == Subset::Kind::set && !subset.set) {
     raise(ErrorCode::invalid_argument, {"among takes a set, not a null pointer"});
   }
-  subsets.push_back(std::move(subset));
+  if (&unordered() == this) return subsets.push_back(std::move(subset));
+  Selection source = unordered();
+  source.narrow(std::move(subset));
+  *this = ordered(source, subsets.front().ordering->rule, nullptr);
+}
+
+const Selection& Selection::unordered() const noexcept {
+  return !subsets.empty() && subsets.front().ordering ? subsets.front().ordering->source : *this;
 }
 
 const LinkTable* Selection::sole_links() const noexcept {

@@ -1,6 +1,8 @@
 #include <optional>
 
 #include <tarn/query/join.hpp>
+#include <tarn/query/loops.hpp>
+#include <tarn/query/ordering.hpp>
 #include <tarn/reflect/query.hpp>
 
 #include "arguments.hpp"
@@ -8,6 +10,29 @@
 namespace tarn::by_id {
 
 using NodeKind = detail::Term::Kind;
+
+namespace {
+
+class ValueOrder final : public detail::SortRule {
+ public:
+  ValueOrder(std::span<const detail::Term> query_terms, std::uint32_t lane,
+             const detail::ComponentColumn& column, Query::Less less)
+      : SortRule(query_terms, {&lane, 1}), column_(&column), less_(std::move(less)) {}
+
+  void sort(const detail::World& /*world*/, detail::Ranking& ranking) const override {
+    const std::uint64_t shape = column_->indices().shape();
+    ranking.sort([&](std::uint32_t a, std::uint32_t b) {
+      if (column_->indices().shape() != shape) detail::raise_changed_under_loop();
+      return less_(column_->value_at(ranking.row(a, 0)), column_->value_at(ranking.row(b, 0)));
+    });
+  }
+
+ private:
+  const detail::ComponentColumn* column_;
+  Query::Less less_;
+};
+
+}  // namespace
 
 Term::Term(ComponentId id) : Term(detail::Term{.kind = NodeKind::has, .id = id}) {}
 
@@ -138,14 +163,12 @@ void Query::each_pool(ComponentId id, PoolBody on_pool, Body body) const {
 }
 
 std::size_t Query::count() const {
-  detail::Join join(selection_, terms_);
-  join.use_cache(selection_);
+  detail::Join join(selection_.unordered(), terms_);
+  join.use_cache(selection_.unordered());
   return join.count();
 }
 
-bool Query::empty() const {
-  return !detail::Join(selection_, terms_, detail::Demand::first).next();
-}
+bool Query::empty() const { return !detail::Join(selection_.unordered(), terms_, detail::Demand::any).next(); }
 
 std::vector<Entity> Query::entities() const { return detail::Join(selection_, terms_).entities(); }
 
@@ -161,6 +184,23 @@ Query Query::related_to(ComponentId relation, Entity target) const {
 
 Query Query::among(const EntitySetView& set) const {
   return narrowed({.kind = detail::Subset::Kind::handles, .handles = set});
+}
+
+Query Query::order_by(ComponentId id, Less less) const {
+  const detail::ComponentColumn& column = detail::component_at(*selection_.world, id);
+  if (!less) detail::raise(ErrorCode::invalid_argument, {"order_by needs a comparison"});
+  std::uint32_t lane = 0;
+  for (const detail::Term& term : terms_) {
+    if (term.kind == NodeKind::fetch && term.id == id) {
+      Query query = *this;
+      query.selection_ = detail::ordered(
+          selection_, std::make_shared<ValueOrder>(terms_, lane, column, std::move(less)), &column);
+      return query;
+    }
+    if (term.is_lane()) ++lane;
+  }
+  detail::raise(ErrorCode::invalid_argument,
+                {"to order by ", column.name(), ", the query needs a read or write term for it"});
 }
 
 Query Query::narrowed(detail::Subset subset) const {

@@ -84,7 +84,8 @@ void LinkTable::append(std::uint32_t from, std::uint32_t to) {
 void LinkTable::append_all(std::span<const Entity> sources, std::uint32_t to) {
   if (sources.empty()) return;
   ++version_;
-  for (std::size_t at = 0; cycles_ && at < sources.size(); ++at) cycles_->note(sources[at].index(), to);
+  for (std::size_t at = 0; cycles_ && at < sources.size(); ++at)
+    cycles_->note(sources[at].index(), to);
   Undo undo([this, before = size()] { sole_links_.truncate(before); });
   sole_links_.insert_indices(sources);
   incoming_.append(to, static_cast<std::uint32_t>(sources.size()));

@@ -24,8 +24,8 @@ HEADERS = sorted([*PUBLIC.rglob("*.hpp"), *PUBLIC.rglob("*.h")])
 ENTRY_HEADERS = [*sorted(PUBLIC.glob("*.h*")), PUBLIC / "testing" / "conformance.hpp"]
 
 # A file includes only from its own folder and the public headers of those before it.
-LAYOUT = ("core", "storage", "state", "align", "query", "ledger", "schedule", "lifecycle", "reflect", "c",
-          "io", "inspect", "explorer", "testing")
+LAYOUT = ("core", "storage", "graph", "state", "align", "query", "ledger", "schedule", "lifecycle",
+          "reflect", "c", "io", "inspect", "explorer", "testing")
 # Any other header at the top belongs to the folder of its name.
 TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "tarn.h": "c"}
 # What a folder may name beside the standard library and Boost's header-only parts.

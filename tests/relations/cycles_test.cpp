@@ -72,7 +72,8 @@ class DeepRelation : public ::testing::TestWithParam<bool> {
   void make_it_keep_an_order() {
     const std::size_t before = table().memory_usage();
     for (int round = 0; round < 10; ++round) {
-      EXPECT_FALSE(table().reaches(made[population / 2].index(), made[(population / 2) + 1].index()));
+      EXPECT_FALSE(
+          table().reaches(made[population / 2].index(), made[(population / 2) + 1].index()));
     }
     EXPECT_GT(table().memory_usage(), before);
   }

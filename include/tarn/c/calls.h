@@ -141,6 +141,8 @@ tarn_query* tarn_query_new(tarn_ledger* ledger, const tarn_term* terms, size_t t
 /// These make another query, for the members of one pool or the sources of one target.
 tarn_query* tarn_query_in_pool(const tarn_query* query, tarn_id id, tarn_pool pool);
 tarn_query* tarn_query_related_to(const tarn_query* query, tarn_id relation, tarn_entity target);
+/// Another, in the order of the values of a read or write term. `context` must last as long as it.
+tarn_query* tarn_query_order_by(const tarn_query* query, tarn_id id, tarn_less less, void* context);
 void tarn_query_free(tarn_query* query);
 tarn_status tarn_query_each(const tarn_query* query, tarn_body body, void* context);
 /// Calls `on_pool` for each pool of `id` that has a match, then `body` for each of those.

@@ -198,6 +198,8 @@ typedef tarn_status (*tarn_body)(tarn_ledger* ledger, tarn_entity entity, void* 
                                  void* context);
 typedef tarn_status (*tarn_pool_body)(tarn_pool pool, const void* value, size_t matches,
                                       void* context);
+/// Whether the value `a` goes before `b`.
+typedef bool (*tarn_less)(const void* a, const void* b, void* context);
 typedef void (*tarn_edit)(void* value, void* context);
 
 #ifdef __cplusplus

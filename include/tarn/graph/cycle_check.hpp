@@ -1,9 +1,9 @@
 // Whether a new link would close a cycle.
 //
-// Most relations are shallow. A search from both ends of the link then settles it in a few steps, and
-// nothing is kept. Once long searches have cost as much as sorting all the links would, it builds a
-// `TopologicalOrder` and keeps that up instead, until many links have come without a need for it.
-// The answer is the same either way.
+// Most relations are shallow. A search from both ends of the link then settles it in a few steps,
+// and nothing is kept. Once long searches have cost as much as sorting all the links would, it
+// builds a `TopologicalOrder` and keeps that up instead, until many links have come without a need
+// for it. The answer is the same either way.
 #pragma once
 
 #include <cstddef>

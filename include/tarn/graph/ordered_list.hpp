@@ -1,9 +1,9 @@
 // A list of ids that tells in O(1) which of two comes first, however they are moved about.
 //
 // The nodes form a ring, and their labels grow along it modulo 2^64, so a node's position is its
-// label less that of the head. A node that moves takes a label between its new neighbours'. If there
-// is none, the next j nodes are spread out, for the least j whose labels span more than j * j. That
-// is Dietz and Sleator's rule, and costs O(log n) amortised.
+// label less that of the head. A node that moves takes a label between its new neighbours'. If
+// there is none, the next j nodes are spread out, for the least j whose labels span more than j *
+// j. That is Dietz and Sleator's rule, and costs O(log n) amortised.
 #pragma once
 
 #include <cstddef>
@@ -58,7 +58,7 @@ class OrderedList {
   [[nodiscard]] std::uint64_t distance(Node from, Node to) const noexcept;
   void make_gap_after(Node anchor) noexcept;
 
-  SparseIntSet ids_;        // a node is its row plus one
+  SparseIntSet ids_;  // a node is its row plus one
   FlatArray<Entry> nodes_;
 };
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <tarn/state/component_column.hpp>
@@ -25,6 +26,9 @@ class InheritedValues {
   /// The row that an entity with no value of its own reads, or `npos`. It remembers where long
   /// chains lead, so asking for each member of one takes linear time.
   [[nodiscard]] std::size_t row_of(const ComponentColumn& column, std::uint32_t id) const noexcept;
+  /// Puts that in each of `rows` that is `no_row`, for at most `batch_size` entities.
+  void fill_rows(const ComponentColumn& column, std::span<const std::uint32_t> ids,
+                 std::uint32_t* rows) const noexcept;
 
   /// The entities that read the value of one of `holders` through their bases, in no special order.
   /// Nothing if finding them is not much cheaper than walking `rival` entities.
@@ -40,7 +44,8 @@ class InheritedValues {
   struct Shortcuts;
 
   [[nodiscard]] std::uint32_t base_of(std::uint32_t id) const noexcept;
-  [[nodiscard]] std::size_t far_row_of(const ComponentColumn& column, std::uint32_t id) const noexcept;
+  [[nodiscard]] std::size_t far_row_of(const ComponentColumn& column,
+                                       std::uint32_t id) const noexcept;
 
   const LinkTable* bases_ = nullptr;
   mutable std::shared_ptr<Shortcuts> shortcuts_;

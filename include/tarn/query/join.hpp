@@ -35,6 +35,8 @@ enum class Demand : std::uint8_t {
   first,
   /// The same for a loop that defers nothing, and must not meet the entities that it creates.
   first_of_snapshot,
+  /// One match, whichever.
+  any,
 };
 
 [[nodiscard]] constexpr Demand demand_for(bool may_stop, bool defers) noexcept {
@@ -99,6 +101,7 @@ class Join {
   [[nodiscard]] std::uint64_t walked_shapes() const noexcept;
   [[nodiscard]] Stamp full_stamp() const noexcept;
 
+  void seek_heirs();
   Chunk find_first();
   void list_other_sources();
   void prepare();
@@ -129,6 +132,7 @@ class Join {
   const EntityTable* entities_ = nullptr;  // set if the matches depend on which entities exist
   std::vector<std::uint32_t> candidates_;
   bool listed_ = false;
+  bool seeks_heirs_ = false;
   Few<const SparseIntSet*> walked_;
   std::uint64_t walked_shapes_ = 0;
 

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include <tarn/core/function_ref.hpp>
 #include <tarn/query/few.hpp>
+#include <tarn/query/inherited_values.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/query_cache.hpp>
 #include <tarn/query/terms.hpp>
@@ -40,7 +43,14 @@ class Plan {
 
   /// Sets that between them hold every match.
   struct Cover {
+    /// A single set is walked where it is, and may have blocks. Anything else must be listed.
+    [[nodiscard]] bool is_one_set() const noexcept {
+      return !everything && sets.size() == 1 && heirs.empty();
+    }
+    [[nodiscard]] std::size_t cost() const noexcept { return is_one_set() ? size : 4 * size; }
+
     Few<const SparseIntSet*> sets;
+    std::vector<std::uint32_t> heirs;  ///< besides the sets
     std::size_t size = 0;
     bool everything = false;
   };
@@ -56,10 +66,17 @@ class Plan {
     return {sources_.data(), sources_.size()};
   }
   /// The smallest that the terms allow.
-  [[nodiscard]] Cover cover() const { return cover(0); }
+  [[nodiscard]] Cover cover() const { return cover(0, std::nullopt); }
+  /// That counts every instance as one that may inherit, so if some term does there may be a better.
+  [[nodiscard]] bool inherits() const noexcept { return inherited_.has_value(); }
+  /// One that names the entities that do inherit, if it costs less than `rival`.
+  [[nodiscard]] std::optional<Cover> cover_by_heirs(const Cover& rival) const;
 
   /// The row that the entity reads, or `no_row`.
   [[nodiscard]] std::uint32_t row_of(const Source& source, std::uint32_t id) const noexcept;
+  /// The same for at most `batch_size` entities, so that their cache misses overlap.
+  void rows_of(const Source& source, std::span<const std::uint32_t> ids,
+               std::uint32_t* rows) const noexcept;
   /// Besides the probes, a match is in none of these sets and meets every condition.
   [[nodiscard]] std::span<const SparseIntSet* const> excluded() const noexcept {
     return {excluded_.data(), excluded_.size()};
@@ -88,11 +105,13 @@ class Plan {
   void exclude(std::size_t term);
   template <class Has>
   [[nodiscard]] bool holds(std::size_t term, const Has& has) const;
-  [[nodiscard]] Cover cover(std::size_t term) const;
+  /// With a `rival`, it looks for the heirs of an inherited term, unless that costs nearly as much.
+  [[nodiscard]] Cover cover(std::size_t term, std::optional<std::size_t> rival) const;
 
   const World* world_;
   std::span<const Term> terms_;
   const SparseIntSet* instances_ = nullptr;
+  std::optional<InheritedValues> inherited_;
   std::uint32_t lanes_ = 0;
   Few<Source> sources_;  // by term
   Few<Probe> probes_;

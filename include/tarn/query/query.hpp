@@ -16,6 +16,7 @@
 #include <tarn/query/pool_matches.hpp>
 #include <tarn/query/query_iterator.hpp>
 #include <tarn/query/selection.hpp>
+#include <tarn/query/sort_keys.hpp>
 #include <tarn/query/terms.hpp>
 #include <tarn/state/world.hpp>
 
@@ -138,13 +139,29 @@ class TARN_DETAIL_HANDLE BasicQuery {
     return narrowed({.kind = Kind::handles, .handles = set});
   }
 
+  /// This query, in ascending order of the key `by(const Ts&...)`, which may be a member pointer,
+  /// or of the comparison `by(const T&, const T&)`. Ties go by entity index. Each run sorts by the
+  /// values as they are then, starting from the last run's order. `Ts` must be among the terms.
+  template <class... Ts, class By = detail::WholeValue>
+  [[nodiscard]] BasicQuery order_by([[maybe_unused]] By by = {}) const {
+    BasicQuery query = *this;
+    if constexpr (valid) {
+      if constexpr (detail::check_order<Lanes, By, std::remove_const_t<Ts>...>()) {
+        using Rule = detail::TypedSortRule<By, std::remove_const_t<Ts>...>;
+        auto rule = std::make_shared<Rule>(detail::flat_terms<Terms...>, Lanes{}, std::move(by));
+        query.selection_ = detail::ordered(selection_, std::move(rule), &Rule::kind);
+      }
+    }
+    return query;
+  }
+
   [[nodiscard]] std::size_t count() const {
-    detail::Join join(selection_, detail::flat_terms<Terms...>);
-    join.use_cache(selection_);
+    detail::Join join(selection_.unordered(), detail::flat_terms<Terms...>);
+    join.use_cache(selection_.unordered());
     return join.count();
   }
   [[nodiscard]] bool empty() const {
-    return !detail::Join(selection_, detail::flat_terms<Terms...>, detail::Demand::first).next();
+    return !detail::Join(selection_.unordered(), detail::flat_terms<Terms...>, detail::Demand::any).next();
   }
   [[nodiscard]] std::vector<Entity> entities() const {
     return detail::Join(selection_, detail::flat_terms<Terms...>).entities();

@@ -7,6 +7,8 @@
 
 namespace tarn::detail {
 
+class Ranking;
+
 /// The state of all that a join reads. Each part only grows, so equal stamps mean no change.
 struct Stamp {
   std::uint64_t epoch = 0;
@@ -40,14 +42,18 @@ class QueryCache {
   [[nodiscard]] Lookup look_up(const Stamp& stamp) const noexcept;
   /// With null `matches`, it only notes that a join has ended.
   void keep(const Stamp& stamp, std::shared_ptr<const Matches> matches) const noexcept;
+  /// Where the ordered queries of one kind that are made from this one keep their last order.
+  [[nodiscard]] std::shared_ptr<Ranking> ranking(const void* kind) const;
 
  private:
   class Turn;
+  struct Rankings;
 
   mutable bool in_use_ = false;
   mutable bool stamped_ = false;
   mutable Stamp stamp_;
   mutable std::shared_ptr<const Matches> matches_;
+  mutable std::shared_ptr<Rankings> rankings_;
   std::shared_ptr<const QueryCache> shared_;  // if set, it stands in for this one
 };
 

@@ -16,17 +16,20 @@
 
 namespace tarn::detail {
 
+struct Ordering;
+
 /// Narrows a query to entities that are chosen at run time. The query then costs their number.
 struct Subset {
-  enum class Kind : std::uint8_t { pool, sources, set, handles };
+  enum class Kind : std::uint8_t { pool, sources, set, handles, order };
 
   Kind kind;
-  const TypeKey* key = nullptr;               ///< of the pooled type or the relation
-  PoolId pool{};                              ///< its members
-  Entity target{};                            ///< its sources
-  std::shared_ptr<const SparseIntSet> set{};  ///< these entity indices, where they are alive
-  EntitySetView handles{nullptr};             ///< these entities, where they are alive
-  ComponentId id{};                           ///< where there is no key
+  const TypeKey* key = nullptr;                ///< of the pooled type or the relation
+  PoolId pool{};                               ///< its members
+  Entity target{};                             ///< its sources
+  std::shared_ptr<const SparseIntSet> set{};   ///< these entity indices, where they are alive
+  EntitySetView handles{nullptr};              ///< these entities, where they are alive
+  ComponentId id{};                            ///< where there is no key
+  std::shared_ptr<const Ordering> ordering{};  ///< what it lists; then there is no other subset
 };
 
 /// All of a query but its terms.
@@ -38,6 +41,8 @@ struct Selection {
   ~Selection();
 
   void narrow(Subset subset);
+  /// The same matches, without the cost of `order_by`.
+  [[nodiscard]] const Selection& unordered() const noexcept;
   /// From now on its copies use its caches, so that passing it by value loses nothing.
   void share_caches() {
     cache.share();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -48,6 +49,8 @@ class Query {
   using Body = LoopBody<Entity, std::span<void* const>>;
   /// Takes a pool, its value and the number of its matches.
   using PoolBody = LoopBody<PoolId, const void*, std::size_t>;
+  /// Whether the first value goes before the second.
+  using Less = std::function<bool(const void*, const void*)>;
 
   Query(Ledger& ledger, const std::vector<Term>& terms);
   Query(const Ledger& ledger, const std::vector<Term>& terms);
@@ -63,6 +66,8 @@ class Query {
   [[nodiscard]] Query in_pool(ComponentId id, PoolId pool) const;
   [[nodiscard]] Query related_to(ComponentId relation, Entity target) const;
   [[nodiscard]] Query among(const EntitySetView& set) const;
+  /// By the values of `id`, which must be a `read` or `write` term.
+  [[nodiscard]] Query order_by(ComponentId id, Less less) const;
 
  private:
   class Run;
