@@ -57,6 +57,7 @@ tarn_lib = library(
     'state/world.cpp',
     'align/alignment.cpp',
     'align/block_table.cpp',
+    'align/census.cpp',
     'align/key_index.cpp',
     'align/kinds.cpp',
     'align/repair.cpp',

@@ -1,4 +1,6 @@
 #include <cassert>
+#include <span>
+#include <vector>
 
 #include <tarn/tarn.hpp>
 
@@ -55,7 +57,16 @@ int main() {
   for (auto [entity, position, velocity, drag] : moving) position.x += velocity.x;
   assert(ledger.get<Position>(ball).x == 6);
 
-  ledger.sort_by_pool<Material, Position>();
+  std::vector<Position> upload;
+  ledger.query<const Position>().each_chunk([&](std::span<const Position> positions) {
+    upload.insert(upload.end(), positions.begin(), positions.end());
+  });
+  assert(upload.size() == 4);
+
+  const auto left_to_right = ledger.query<const Position>().order_by<Position>(&Position::x);
+  assert(left_to_right.entities().back() == ball);
+
+  ledger.storage<Material>().set_row_order(tarn::RowOrder::by_pool);
   const auto placed = ledger.query<const Position>();
   float light = 0;
   placed.each_pool<Material>([&](const Material& material, auto members) {

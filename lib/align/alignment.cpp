@@ -107,6 +107,7 @@ class Aligner {
     const Turnover turnover = take_turnover();
     if (wait != 0 && turnover.changes == 0) return;
     ++world_->alignment_epoch;
+    world_->common_types = common_types();
     if (turnover.is_too_fast() || turnover.rows > BlockTable::most_rows) {
       blocks.clear();
       wait = 1;
@@ -138,6 +139,17 @@ class Aligner {
   std::uint64_t wait = 0;
 
  private:
+  /// None in a world so small that it is in the cache anyway.
+  [[nodiscard]] TypeMask common_types() const noexcept {
+    const std::size_t entities = world_->entities.size();
+    if (entities < 32'768 || world_->types.all().size() > mask_bits) return 0;
+    TypeMask common = 0;
+    for (const auto& column : world_->types.all()) {
+      if (4 * column->indices().size() >= entities) common |= mask_of(column->id());
+    }
+    return common;
+  }
+
   Turnover take_turnover() noexcept {
     Turnover all;
     for (const auto& column : world_->types.all()) {

@@ -12,28 +12,7 @@ void grow_gently(FlatArray<std::uint32_t>& words, std::size_t size) {
   if (size > words.size()) words.resize(size);
 }
 
-/// `std::popcount` is a library call unless the build names a processor.
-std::uint32_t count_bits(std::uint64_t word) noexcept {
-  word -= (word >> 1U) & 0x5555'5555'5555'5555;
-  word = (word & 0x3333'3333'3333'3333) + ((word >> 2U) & 0x3333'3333'3333'3333);
-  word = (word + (word >> 4U)) & 0x0F0F'0F0F'0F0F'0F0F;
-  return static_cast<std::uint32_t>((word * 0x0101'0101'0101'0101) >> 56U);
-}
-
 }  // namespace
-
-bool BlockTable::is_shifted(Block block) const noexcept {
-  return std::ranges::any_of(std::span(first_rows(block), columns(block).size()),
-                             [](std::uint32_t row) { return row % block_rows != 0; });
-}
-
-std::uint32_t BlockTable::hole_count(Block block) const noexcept {
-  std::uint32_t count = 0;
-  for (std::uint32_t first = 0; first < block_rows; first += 64) {
-    count += count_bits(hole_bits(block, first));
-  }
-  return count;
-}
 
 std::uint32_t BlockTable::next_hole(Seat seat) const noexcept {
   for (std::uint32_t at = seat.number; at < block_rows; at += 64 - (at % 64)) {

@@ -1,6 +1,11 @@
+// Entities may share a block if they are of one kind: they have the same aligned types, and the
+// same pool of each that is ordered by pool.
+//
+// Kinds form a tree. A child has one more column than its parent, of a higher id, so many entities
+// find their kinds column by column, in loops whose branches can be predicted.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,36 +17,42 @@
 
 namespace tarn::detail {
 
-/// Entities may share a block if they are of one kind: they have the same aligned types, and the
-/// same pool of each that is ordered by pool.
 class Kinds {
  public:
+  /// Of an entity with no aligned type.
+  static constexpr std::uint32_t root = 0;
+
   explicit Kinds(const World& world);
   Kinds(const Kinds&) = delete;
   Kinds& operator=(const Kinds&) = delete;
   ~Kinds() = default;
 
-  /// Calls `fn(column, row)` for each row of the entity, and returns its kind.
-  template <class Fn>
-  std::uint32_t of_entity(std::uint32_t id, const Fn& fn) {
-    std::uint32_t* end = key_.data();
-    for (TypeMask mask = masks_->of(id) & aligned_; mask != 0; mask &= mask - 1) {
-      for (auto column = static_cast<std::uint32_t>(std::countr_zero(mask)); column < sets_.size();
-           column += mask_bits) {
-        const std::size_t row = sets_[column].rows->row_of(id);
-        if (row == SparseIntSet::npos) continue;
-        end = put(end, column, row);
-        fn(column, static_cast<std::uint32_t>(row));
-      }
-    }
-    return keys_.intern({key_.data(), end});
+  /// The kind of an entity that also has this row.
+  std::uint32_t with(std::uint32_t kind, std::uint32_t column, std::size_t row) {
+    const PoolTable* pools = sets_[column].pools;
+    const std::uint32_t pool = pools != nullptr ? pools->pool_of()[row] : 0;
+    const Node& node = nodes_[kind];
+    if (node.last_column == column && node.last_pool == pool) [[likely]]
+      return node.last_child;
+    return find_child(kind, column, pool);
   }
-  /// `seat` must be no hole.
-  std::uint32_t of_block(const BlockTable& blocks, BlockTable::Seat seat);
 
-  [[nodiscard]] std::size_t size() const noexcept { return keys_.size(); }
+  /// It must have a seat that is no hole.
+  std::uint32_t of_block(const BlockTable& blocks, BlockTable::Block block) {
+    const std::uint32_t archetype = blocks.archetype(block);
+    const bool known = archetype < by_archetype_.size() && by_archetype_[archetype] != root;
+    return known ? by_archetype_[archetype] : find_kind(blocks, block);
+  }
+
+  [[nodiscard]] bool go_by_pool() const noexcept { return go_by_pool_; }
+  [[nodiscard]] std::size_t size() const noexcept { return nodes_.size(); }
+  [[nodiscard]] std::uint32_t width(std::uint32_t kind) const noexcept {
+    return nodes_[kind].width;
+  }
   /// The ids of its columns; good until the next call.
   [[nodiscard]] std::span<const std::uint32_t> columns(std::uint32_t kind) noexcept;
+  /// The mask bits of the aligned columns that an entity of this kind may have besides.
+  [[nodiscard]] TypeMask others(std::uint32_t kind) const noexcept { return nodes_[kind].others; }
   /// An empty set for a column that is not aligned.
   [[nodiscard]] const SparseIntSet& rows(std::uint32_t column) const noexcept {
     return *sets_[column].rows;
@@ -53,20 +64,25 @@ class Kinds {
     const PoolTable* pools;  // null unless it is ordered by pool
   };
 
-  /// A key lists columns, each followed by its pool if that counts.
-  std::uint32_t* put(std::uint32_t* end, std::uint32_t column, std::size_t row) const noexcept {
-    *end++ = column;
-    if (const PoolTable* pools = sets_[column].pools) *end++ = pools->pool_of()[row];
-    return end;
-  }
+  struct Node {
+    TypeMask others = 0;
+    std::uint32_t width = 0;
+    std::uint32_t last_column = ~0U;  // of the child that was last asked for
+    std::uint32_t last_pool = 0;
+    std::uint32_t last_child = root;
+  };
 
-  const TypeMasks* masks_;
-  TypeMask aligned_ = 0;
+  std::uint32_t find_child(std::uint32_t kind, std::uint32_t column, std::uint32_t pool);
+  std::uint32_t find_kind(const BlockTable& blocks, BlockTable::Block block);
+
   SparseIntSet none_;
-  FlatArray<Set> sets_;  // by column id
-  FlatArray<std::uint32_t> key_;
+  bool go_by_pool_ = false;
+  TypeMask shared_bits_ = 0;  // that more than one aligned column has
+  FlatArray<Set> sets_;       // by column id
+  FlatArray<Node> nodes_;
+  KeyIndex edges_;  // parent, column and pool -> the child, less one
+  FlatArray<std::uint32_t> by_archetype_;
   FlatArray<std::uint32_t> columns_;
-  KeyIndex keys_;
 };
 
 }  // namespace tarn::detail

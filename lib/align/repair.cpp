@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+#include <tarn/core/radix_sort.hpp>
+
 namespace tarn::detail {
 namespace {
 
@@ -14,9 +16,9 @@ class Repairer {
   Repairer(World& world, BlockTable& blocks, Kinds& kinds) noexcept
       : world_(&world), blocks_(&blocks), kinds_(&kinds) {}
 
-  std::uint64_t run(std::span<const LooseEntity> loose) {
-    list_damaged_blocks();
-    group_by_kind(loose);
+  std::uint64_t run(const Survey& found) {
+    list_damaged_blocks(found.damaged);
+    group_by_kind(found.loose);
     for (const std::uint32_t kind : order_) {
       if (!groups_[kind].is_in_order()) fill_holes(groups_[kind]);
     }
@@ -59,16 +61,16 @@ class Repairer {
     BlockTable::Seat seat;
   };
 
-  void list_damaged_blocks() {
-    blocks_->for_each([&](Block block) {
-      if (blocks_->is_whole(block)) return;
-      const std::uint32_t seat = blocks_->first_taken(block);
-      damaged_.push_back({.resident = id_in(block, seat),
-                          .block = block,
-                          .kind = kinds_->of_block(*blocks_, {block, seat}),
-                          .holes = blocks_->hole_count(block)});
-    });
-    std::ranges::sort(damaged_, {}, &Damage::resident);
+  void list_damaged_blocks(std::span<const DamagedBlock> damaged) {
+    damaged_.resize_for_overwrite(damaged.size());
+    std::size_t count = 0;
+    for (const auto [block, kind] : damaged) {
+      damaged_[count] = {id_in(block, blocks_->first_taken(block)), block, kind,
+                         blocks_->hole_count(block)};
+      count += damaged_[count].holes != 0 ? 1U : 0U;
+    }
+    damaged_.resize_for_overwrite(count);
+    radix_sort<8>(damaged_, &Damage::resident);
   }
 
   /// Two counting sorts, which keep the order of the ids.
@@ -78,7 +80,7 @@ class Repairer {
       Group& group = groups_[kind];
       if (group.width != 0) return group;
       order_.push_back(kind);
-      group.width = static_cast<std::uint32_t>(kinds_->columns(kind).size());
+      group.width = kinds_->width(kind);
       return group;
     };
     for (const LooseEntity& entity : loose) {
@@ -182,14 +184,13 @@ class Repairer {
   /// The moves are all of one kind. It goes column by column, which keeps each in the cache.
   void carry_out() {
     const std::span<const std::uint32_t> columns = blocks_->columns(moves_[0].seat.block);
+    placements_.resize_for_overwrite(moves_.size());
     for (std::size_t slot = 0; slot < columns.size(); ++slot) {
-      Column& column = *world_->types.all()[columns[slot]];
-      const SparseIntSet& rows = column.indices();
-      for (const auto& [id, seat] : moves_) {
-        const std::size_t from = rows.row_of(id);
-        const std::size_t to = blocks_->first_rows(seat.block)[slot] + seat.number;
-        if (from != to) column.swap_rows(from, to);
-      }
+      std::ranges::transform(moves_, placements_.begin(), [&](const Move& move) {
+        return Column::Placement{move.id,
+                                 blocks_->first_rows(move.seat.block)[slot] + move.seat.number};
+      });
+      world_->types.all()[columns[slot]]->place_rows(placements_);
     }
   }
 
@@ -210,14 +211,14 @@ class Repairer {
   FlatArray<std::uint32_t> order_;  // the kinds that have work, by their first id
   FlatArray<std::uint32_t> ids_;
   FlatArray<Move> moves_;
+  FlatArray<Column::Placement> placements_;
   std::vector<Vacancies> vacancies_;  // by column
 };
 
 }  // namespace
 
-std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds,
-                     std::span<const LooseEntity> loose) {
-  return Repairer(world, blocks, kinds).run(loose);
+std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, const Survey& found) {
+  return Repairer(world, blocks, kinds).run(found);
 }
 
 }  // namespace tarn::detail

@@ -5,14 +5,12 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "survey.hpp"
 
 namespace tarn::detail {
 
-/// `loose` is what `survey` has just returned. Returns the number of rows that stay loose.
-std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds,
-                     std::span<const LooseEntity> loose);
+/// `found` is what `survey` has just returned. Returns the number of rows that stay loose.
+std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, const Survey& found);
 
 }  // namespace tarn::detail

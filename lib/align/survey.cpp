@@ -1,8 +1,9 @@
 #include "survey.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <span>
+
+#include "census.hpp"
 
 namespace tarn::detail {
 namespace {
@@ -13,91 +14,39 @@ class Surveyor {
 
  public:
   Surveyor(const World& world, BlockTable& blocks, Kinds& kinds)
-      : blocks_(&blocks),
-        kinds_(&kinds),
-        column_count_(static_cast<std::uint32_t>(world.types.all().size())) {
-    marked_.resize((world.entities.extent() / 64) + 1);
-    address_.resize_for_overwrite(column_count_ + 1);
+      : world_(&world), blocks_(&blocks), kinds_(&kinds) {
+    address_.resize_for_overwrite(world.types.all().size() + 1);
   }
 
-  FlatArray<LooseEntity> run() {
-    // Each block that goes adds its entities to those that must be looked at.
-    remove_unfit_blocks();
-    bool again = true;
-    while (again) {
-      mark_unseated();
-      again = (classify() && remove_unfit_blocks()) || add_shifted_blocks();
-    }
+  Survey run() {
+    // Each seat or block that goes adds to the entities that must be looked at.
+    do {
+      damaged_ = list_damaged(*blocks_, *kinds_);
+      loose_ = list_loose(*world_, *blocks_, *kinds_, damaged_);
+    } while (unseat_changed() || add_shifted_blocks());
     seat_those_in_place();
-    if (elect_blocks()) seat_those_in_place();
-    return std::move(loose_);
+    if (elect_blocks()) damaged_ = list_damaged(*blocks_, *kinds_);
+    return {std::move(loose_), std::move(damaged_)};
   }
 
  private:
-  /// Returns whether there were any. One that is fit after all is found again.
-  bool remove_unfit_blocks() noexcept {
+  /// A listed entity that has a seat has gained a type, and so loses that. Returns whether any did.
+  bool unseat_changed() noexcept {
     bool any = false;
-    blocks_->for_each([&](Block block) {
-      if (blocks_->is_whole(block)) return;
-      bool fit = 2 * blocks_->hole_count(block) < block_rows;
-      const std::uint32_t* first_row = blocks_->first_rows(block);
-      for (const std::uint32_t column : blocks_->columns(block)) {
-        fit &= *first_row % block_rows == 0;
-        fit &= *first_row++ + block_rows <= kinds_->rows(column).size();
-      }
-      if (!fit) blocks_->remove(block);
-      any |= !fit;
-    });
+    const TypeMasks& masks = world_->entities.masks();
+    for (const LooseEntity& entity : loose_) {
+      world_->types.for_each_in(masks.of(entity.id) & kinds_->others(entity.kind),
+                                [&](Column& column) {
+                                  const auto id = static_cast<std::uint32_t>(column.id());
+                                  if (!kinds_->rows(id).contains(entity.id)) return;
+                                  const Seat seat = seat_of(id, entity.id);
+                                  if (seat.block == BlockTable::none || blocks_->is_hole(seat))
+                                    return;
+                                  blocks_->vacate(seat);
+                                  any = true;
+                                });
+    }
     return any;
-  }
-
-  /// Marks each entity that has a row between the blocks or in a hole.
-  void mark_unseated() noexcept {
-    const auto mark = [this](std::uint32_t id) {
-      marked_[id / 64] |= std::uint64_t{1} << (id % 64);
-    };
-    for (std::uint32_t column = 0; column < column_count_; ++column) {
-      const SparseIntSet& rows = kinds_->rows(column);
-      blocks_->for_each_gap(column, rows.size(), [&](std::size_t first, std::size_t end) {
-        for (std::size_t row = first; row < end; ++row) mark(rows.id_at(row));
-      });
-    }
-    blocks_->for_each([&](Block block) {
-      blocks_->for_each_hole(block, [&](std::uint32_t seat) {
-        const std::uint32_t* first_row = blocks_->first_rows(block);
-        for (const std::uint32_t column : blocks_->columns(block)) {
-          mark(kinds_->rows(column).id_at(*first_row++ + seat));
-        }
-      });
-    });
-  }
-
-  /// Lists the marked entities. One that has a seat has gained a type, and so loses the seat;
-  /// returns whether any did.
-  bool classify() {
-    bool unseated = false;
-    loose_.clear();
-    for (std::size_t at = 0; at < marked_.size(); ++at) {
-      if (marked_[at] == 0) continue;
-      for (std::uint64_t word = std::exchange(marked_[at], 0); word != 0; word &= word - 1) {
-        const auto id = static_cast<std::uint32_t>((at * 64) + std::size_t(std::countr_zero(word)));
-        std::uint32_t sum = 0;
-        std::uint32_t in_any = 0;
-        std::uint32_t in_all = ~0U;
-        const std::uint32_t kind =
-            kinds_->of_entity(id, [&](std::uint32_t column, std::uint32_t row) {
-              sum += row;
-              in_any |= row;
-              in_all &= row;
-              const Seat seat = blocks_->starts(column).seat_of(row);
-              if (seat.block == BlockTable::none || blocks_->is_hole(seat)) return;
-              blocks_->vacate(seat);
-              unseated = true;
-            });
-        loose_.push_back({id, kind, sum, (in_any ^ in_all) % block_rows == 0});
-      }
-    }
-    return unseated;
   }
 
   /// Takes their entities off the list. Returns whether other blocks had to make way.
@@ -128,7 +77,7 @@ class Surveyor {
 
   bool starts_shifted_block(std::size_t at) noexcept {
     const LooseEntity& first = loose_[at];
-    if (first.in_line || loose_.size() - at < block_rows) return false;
+    if (first.in_line() || loose_.size() - at < block_rows) return false;
     for (std::uint32_t seat = 1; seat < block_rows; ++seat) {
       const LooseEntity& other = loose_[at + seat];
       if (other.id != first.id + seat || other.kind != first.kind) return false;
@@ -139,52 +88,60 @@ class Surveyor {
     });
   }
 
-  void seat_those_in_place() {
+  /// Those whose rows are all one hole of a block of their kind.
+  void seat_those_in_place() noexcept {
+    if (damaged_.empty()) return;
     std::size_t kept = 0;
-    for (const LooseEntity& entity : loose_) {
-      if (!entity.in_line || !take_seat(entity)) loose_[kept++] = entity;
+    for (const LooseEntity entity : loose_) {
+      const auto number = std::min<std::size_t>(entity.any / block_rows, damaged_.size() - 1);
+      const DamagedBlock hole = damaged_[number];
+      const bool fits = (static_cast<int>(entity.any == entity.all) &
+                         static_cast<int>(entity.any < between_blocks) &
+                         static_cast<int>(hole.kind == entity.kind)) != 0;
+      blocks_->occupy({hole.block, entity.any % block_rows}, fits);
+      loose_[kept] = entity;
+      kept += fits ? 0U : 1U;
     }
-    loose_.resize(kept);
+    loose_.resize_for_overwrite(kept);
   }
 
-  /// If its rows are a hole of a block of its kind.
-  bool take_seat(const LooseEntity& entity) {
-    const std::span<const std::uint32_t> columns = kinds_->columns(entity.kind);
-    const Seat seat = seat_of(columns[0], entity.id);
-    if (seat.block == BlockTable::none) return false;
-    const auto is_there = [&](std::uint32_t column) {
-      return seat_of(column, entity.id).block == seat.block;
-    };
-    if (!std::ranges::all_of(columns.subspan(1), is_there)) return false;
-    if (kinds_->of_block(*blocks_, {seat.block, blocks_->first_taken(seat.block)}) != entity.kind) {
-      return false;
-    }
-    blocks_->occupy(seat);
-    return true;
-  }
-
-  /// Adds the blocks that a majority votes for, each with one entity seated. Returns whether any.
+  /// Adds the blocks that a majority votes for, and seats their voters. Returns whether any.
   bool elect_blocks() {
     const auto voters = std::ranges::count(loose_, true, &LooseEntity::in_line);
     if (2 * voters <= block_rows) return false;
+    struct Election {
+      std::uint32_t votes = 0;
+      Block block = BlockTable::none;
+    };
     KeyIndex addresses;
-    FlatArray<std::uint32_t> votes;
-    bool any = false;
+    FlatArray<Election> elections;
+    FlatArray<std::uint32_t> ballots;
     for (const LooseEntity& entity : loose_) {
-      if (!entity.in_line) continue;
+      if (!entity.in_line()) continue;
       const std::span<const std::uint32_t> columns = kinds_->columns(entity.kind);
       for (std::size_t slot = 0; slot < columns.size(); ++slot) {
         address_[slot] = row_of(columns[slot], entity.id) / block_rows * block_rows;
       }
       address_[columns.size()] = entity.kind;
-      const std::uint32_t address = addresses.intern({address_.data(), columns.size() + 1});
-      if (address == votes.size()) votes.push_back(0);
-      if (++votes[address] != (block_rows / 2) + 1 || !is_free(columns)) continue;
-      const Block block = blocks_->add(columns, address_.data());
-      blocks_->vacate_all(block);
-      blocks_->occupy(seat_of(columns[0], entity.id));
-      any = true;
+      if (ballots.push_back(addresses.intern({address_.data(), columns.size() + 1})) ==
+          elections.size()) {
+        elections.push_back({});
+      }
+      Election& election = elections[ballots.back()];
+      if (++election.votes != (block_rows / 2) + 1 || !is_free(columns)) continue;
+      election.block = blocks_->add(columns, address_.data());
+      blocks_->vacate_all(election.block);
     }
+
+    std::size_t kept = 0;
+    const std::uint32_t* ballot = ballots.data();
+    for (const LooseEntity entity : loose_) {
+      const Block block = entity.in_line() ? elections[*ballot++].block : BlockTable::none;
+      block != BlockTable::none ? blocks_->occupy({block, entity.any % block_rows})
+                                : void(loose_[kept++] = entity);
+    }
+    const bool any = kept != loose_.size();
+    loose_.resize_for_overwrite(kept);
     return any;
   }
 
@@ -207,17 +164,17 @@ class Surveyor {
     return blocks_->starts(column).seat_of(row_of(column, id));
   }
 
+  const World* world_;
   BlockTable* blocks_;
   Kinds* kinds_;
-  std::uint32_t column_count_;
-  FlatArray<std::uint64_t> marked_;  // a bit for each id
+  FlatArray<DamagedBlock> damaged_;
   FlatArray<LooseEntity> loose_;
   FlatArray<std::uint32_t> address_;  // a first row in each column of one kind
 };
 
 }  // namespace
 
-FlatArray<LooseEntity> survey(const World& world, BlockTable& blocks, Kinds& kinds) {
+Survey survey(const World& world, BlockTable& blocks, Kinds& kinds) {
   return Surveyor(world, blocks, kinds).run();
 }
 

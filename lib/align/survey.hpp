@@ -3,8 +3,7 @@
 // What is a block is decided by the rows alone, and the table only saves looking at them:
 //
 // - `block_rows` ids that count up from a multiple of that, are of one kind and lie in order in
-// each
-//   storage, at different offsets, are a shifted block.
+//   each storage, at different offsets, are a shifted block.
 // - An entity that has the same offset in each storage votes for the rows around it. Rows that get
 //   the votes of more than half their seats are a block, unless a shifted one has some of them.
 #pragma once
@@ -21,13 +20,29 @@ namespace tarn::detail {
 
 /// An entity that is in no block.
 struct LooseEntity {
-  std::uint32_t id;
-  std::uint32_t kind;
-  std::uint32_t row_sum;  ///< over its columns
-  bool in_line;           ///< it has the same offset in each
+  std::uint32_t id = 0;
+  std::uint32_t kind = Kinds::root;
+  std::uint32_t row_sum = 0;
+  // The OR and the AND of its rows' places: a damaged block's number, and an offset.
+  std::uint32_t any = 0;
+  std::uint32_t all = ~0U;
+
+  /// Whether it has the same offset in each storage.
+  [[nodiscard]] bool in_line() const noexcept { return (any ^ all) % block_rows == 0; }
 };
 
-/// Brings `blocks` up to date, and returns the entities that are in none, by id.
-[[nodiscard]] FlatArray<LooseEntity> survey(const World& world, BlockTable& blocks, Kinds& kinds);
+/// A block that has holes, or had them when the survey began.
+struct DamagedBlock {
+  BlockTable::Block block;
+  std::uint32_t kind;
+};
+
+struct Survey {
+  FlatArray<LooseEntity> loose;     ///< by id
+  FlatArray<DamagedBlock> damaged;  ///< those of a kind are side by side
+};
+
+/// Brings `blocks` up to date.
+[[nodiscard]] Survey survey(const World& world, BlockTable& blocks, Kinds& kinds);
 
 }  // namespace tarn::detail

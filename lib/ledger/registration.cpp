@@ -94,9 +94,7 @@ void drop(World& world, Column& column) {
   if (column.indices().empty()) {
     column.load(nullptr);
     set_row_order(world, column, RowOrder::aligned);
-    for (const auto& other : world.types.all()) {
-      if (auto* dependent = other->as_component()) dependent->forget_requirements_of(column);
-    }
+    if (ComponentColumn* component = column.as_component()) component->forget_requirements();
     if (builtin_link(column.recipe.key) == BuiltinLink::none) {
       column.set_policy(Policy{});
       column.open_to_options = true;

@@ -6,6 +6,8 @@
 #include <tarn/align/alignment.hpp>
 #include <tarn/query/block_walk.hpp>
 
+#include "sieve.hpp"
+
 namespace tarn::detail {
 namespace {
 
@@ -16,6 +18,10 @@ constexpr std::uint32_t most_holes = block_rows / 12;
 
 bool is_settled(const Plan::Source& source) noexcept {
   return source.is_plain() && (source.rows->empty() || is_aligned(*source.column));
+}
+
+bool is_gathered(const Plan::Probe& probe) noexcept {
+  return probe.lane != Plan::Probe::no_lane && !probe.is_filter() && !is_settled(probe.source);
 }
 
 std::uint32_t column_id(const Plan::Source& source) noexcept {
@@ -49,15 +55,12 @@ bool BlockWalk::serves(const World& world, const Plan& plan, const SparseIntSet&
   if (blocks == nullptr) return false;
   const Plan::Source* source = source_of(plan, &driver);
   if (source == nullptr || blocks->starts(column_id(*source)).empty()) return false;
-  const auto is_known = [](const Plan::Probe& probe) {
-    return probe.lane == Plan::Probe::no_lane || is_settled(probe.source);
-  };
-  // One storage alone is one run.
+  // One storage alone is one run, and where only it is aligned the join's look-ups are as good.
+  const bool gathers = std::ranges::any_of(plan.probes(), is_gathered);
   const auto is_other = [&](const Plan::Source& other) {
-    return other.rows != &driver && !other.rows->empty();
+    return other.rows != &driver && !other.rows->empty() && (!gathers || is_settled(other));
   };
-  return std::ranges::all_of(plan.probes(), is_known) &&
-         (std::ranges::any_of(plan.sources(), is_other) || !plan.excluded().empty());
+  return std::ranges::any_of(plan.sources(), is_other) || (!gathers && !plan.excluded().empty());
 }
 
 bool BlockWalk::settles(const Plan& plan, const SparseIntSet* set) noexcept {
@@ -77,7 +80,11 @@ BlockWalk::BlockWalk(const World& world, const Plan& plan, const SparseIntSet& d
       starts_(blocks_->starts(column_id(*source_of(plan, &driver)))),
       lanes_(plan.lanes()) {
   for (const Plan::Probe& probe : plan.probes()) {
-    if (!is_settled(probe.source)) required_.push_back(&probe.source);
+    if (is_gathered(probe)) {
+      gathered_.push_back(&probe);
+    } else if (!is_settled(probe.source) && !(mask && probe.is_filter())) {
+      required_.push_back(&probe.source);
+    }
   }
   for (const SparseIntSet* set : plan.excluded()) {
     if (!mask && !settles(plan, set)) excluded_.push_back(set);
@@ -87,7 +94,7 @@ BlockWalk::BlockWalk(const World& world, const Plan& plan, const SparseIntSet& d
   verdicts_.resize(blocks_->archetype_count() * (lanes_ + 1));
 }
 
-Chunk BlockWalk::next(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows) {
+Chunk BlockWalk::next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows) {
   while (at < driver_->size()) {
     const Seat seat = starts_.seat_of(at);
     if (seat.block == BlockTable::none) {
@@ -123,10 +130,25 @@ Chunk BlockWalk::next(std::size_t& at, std::size_t& loose_end, std::uint32_t* ro
       chunk.size = count;
       return chunk;
     }
-    end = cut == block_end ? extend(first, end, seat.block, rows) : cut;
+    end = cut == block_end && gathered_.empty() ? extend(first, end, seat.block, rows) : cut;
     const IdSpan ids = driver_->stretch(first, end - first);
     at = first + ids.size;
     return Chunk::run(ids, rows);
+  }
+  return {};
+}
+
+Chunk BlockWalk::gather(std::size_t& at, std::size_t& loose_end, std::uint32_t* buffer) {
+  while (const Chunk run = next_run(at, loose_end, buffer)) {
+    for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
+      std::uint32_t* rows = &buffer[(lane + 1UL) * batch_size];
+      for (std::uint32_t next = 0; next < run.size; ++next) rows[next] = run.row(lane, next);
+    }
+    for (std::uint32_t next = 0; next < run.size; ++next) buffer[next] = run.id(next);
+
+    Sieve sieve(buffer, run.size);
+    for (const Plan::Probe* probe : gathered_) sieve.look_up(*plan_, *probe);
+    if (const Chunk chunk = sieve.finish(lanes_)) return chunk;
   }
   return {};
 }
@@ -144,7 +166,7 @@ void BlockWalk::judge(Block block) {
   std::uint32_t* verdict = &verdicts_[std::size_t{blocks_->archetype(block)} * (lanes_ + 1)];
   bool passes = true;
   for (const Plan::Probe& probe : plan_->probes()) {
-    if (!is_settled(probe.source)) continue;
+    if (!is_settled(probe.source)) continue;  // its slot stays 0, which gives it some row
     const std::uint32_t slot = slot_of(probe.source);
     passes &= slot != no_row || !probe.required;
     if (probe.lane != Plan::Probe::no_lane) verdict[probe.lane + 1] = slot;
@@ -225,8 +247,7 @@ std::uint32_t BlockWalk::pick(std::size_t first, std::size_t end) noexcept {
   const std::size_t size = end - first;
   std::uint32_t count = 0;
   for (std::size_t at = 0; at < size; at += 64) {
-    std::uint64_t passed = *mask_ ? ~mask_->bits_from(first + at) : ~std::uint64_t{0};
-    if (size - at < 64) passed &= (std::uint64_t{1} << (size - at)) - 1;
+    std::uint64_t passed = mask_->passed(first + at, end);
     for (std::size_t part = at; part < at + 64; part += 8, passed >>= 8U) {
       auto places = std::bit_cast<std::uint64_t>(bit_places.places[passed % 256]);
       places += part * 0x0101'0101'0101'0101;

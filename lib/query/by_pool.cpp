@@ -1,5 +1,5 @@
 // Groups the matches of a join by pool, with a counting sort over stretches rather than entities:
-// after `sort_by_pool` there is one stretch per pool, and grouping costs next to nothing.
+// where rows go by pool the stretches are long, and grouping costs next to nothing.
 #include <algorithm>
 #include <utility>
 #include <vector>

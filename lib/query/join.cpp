@@ -1,13 +1,17 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <utility>
 
+#include <tarn/align/alignment.hpp>
 #include <tarn/core/error.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/query_iterator.hpp>
+
+#include "sieve.hpp"
 
 namespace tarn::detail {
 namespace {
@@ -16,7 +20,15 @@ namespace {
 constexpr std::uint32_t good_run = 16;
 /// So many shorter ones in a row, and the next batch is looked up.
 constexpr std::uint32_t patience = 4;
+/// A tag that more than one in so many rows have is cheaper as a mask than as the driver.
+constexpr std::size_t common_tag = 16;
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+
+/// Whether nothing orders its rows, neither `end_frame` nor the program.
+bool is_loose(const Plan::Source& source) noexcept {
+  return source.column != nullptr && !source.column->can_align &&
+         source.column->row_order != RowOrder::kept;
+}
 
 /// Calls `fn` once with each id of a cover, until it returns true.
 bool any_candidate(const Plan::Cover& cover, const auto& fn) {
@@ -61,11 +73,12 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
     cover_.everything = std::ranges::none_of(plan_.probes(), &Plan::Probe::required);
   } else {
     cover_ = plan_.cover();
-    if (cover_.is_one_set()) driver_ = cover_.sets.front();
+    if (cover_.is_one_set()) choose_driver();
     seeks_heirs_ = plan_.inherits();
     listed_ = driver_ != nullptr;
   }
 
+  first_driver_ = driver_;
   if (cover_.everything) entities_ = &world_->entities;
   walked_ = cover_.sets;
   for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
@@ -86,6 +99,26 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
 }
 
 Join::~Join() = default;
+
+/// A tag's rows are in no useful order, so unless it is rare an aligned storage is walked instead.
+/// Its first holder still comes first: a loop that takes one match and removes the tag stays O(1).
+void Join::choose_driver() {
+  const SparseIntSet* smallest = driver_ = cover_.sets.front();
+  const auto is_loose_filter = [smallest](const Plan::Probe& probe) {
+    return probe.source.rows == smallest && probe.is_filter() && is_loose(probe.source);
+  };
+  if (blocks_of(*world_) == nullptr || std::ranges::none_of(plan_.probes(), is_loose_filter))
+    return;
+  std::size_t most = common_tag * smallest->size();
+  for (const auto& [source, lane, required] : plan_.probes()) {
+    if (!required || !source.is_plain() || source.rows->size() >= most) continue;
+    if (source.rows->size() < block_rows || !is_aligned(*source.column)) continue;
+    driver_ = source.rows;
+    most = driver_->size();
+    lead_ = smallest->front();
+    owes_lead_ = true;
+  }
+}
 
 void Join::use_cache(const Selection& selection) {
   if (!selection.subsets.empty()) return;
@@ -147,7 +180,7 @@ void Join::resume_after(const Chunk& chunk, std::uint32_t at) {
     walked_shapes_ += rows->shape();
   }
   walk_.reset();
-  excluded_ = {};
+  mask_ = {};
   unmasked_ = {};
   for (const SparseIntSet* set : plan_.excluded()) unmasked_.push_back(set);
   prepare_at_ = never;
@@ -161,7 +194,8 @@ void Join::seek_heirs() {
   if (!better) return;
   cover_ = std::move(*better);
   driver_ = nullptr;
-  listed_ = false;
+  listed_ = owes_lead_ = false;
+  lead_ = Entity::null_index;
   prepare_at_ = never;
 }
 
@@ -180,8 +214,8 @@ Chunk Join::find_first() {
       found = matches(links_->source(link));
     }
   } else if (cover_.everything) {
-    for (std::uint32_t id = 0; demand_ != Demand::first_of_snapshot && id < entities_->extent() && !found;
-         ++id) {
+    for (std::uint32_t id = 0;
+         demand_ != Demand::first_of_snapshot && id < entities_->extent() && !found; ++id) {
       found = entities_->occupied(id) && matches(id);
     }
   } else {
@@ -226,7 +260,13 @@ std::uint64_t Join::walked_shapes() const noexcept {
 Stamp Join::full_stamp() const noexcept {
   Stamp stamp = stamp_;
   if (entities_ != nullptr) stamp.shapes += entities_->shape();
+  stamp.driver = first_driver_;
   return stamp;
+}
+
+bool Join::may_mask(const Plan::Probe& probe) const noexcept {
+  return masks_filters_ && probe.is_filter() && probe.source.column != nullptr &&
+         !is_aligned(*probe.source.column) && probe.source.rows != driver_;
 }
 
 void Join::prepare() {
@@ -237,9 +277,19 @@ void Join::prepare() {
   for (const SparseIntSet* set : plan_.excluded()) {
     (has_blocks && BlockWalk::settles(plan_, set) ? settled : others).push_back(set);
   }
-  if (!others.empty()) excluded_ = RowMask::of(*driver_, {others.data(), others.size()});
-  if (excluded_) unmasked_ = std::move(settled);
-  if (has_blocks) walk_.emplace(*world_, plan_, *driver_, excluded_);
+  // Without blocks, a set may well be in the driver's order, and comparing ids is then cheaper.
+  masks_filters_ = has_blocks || lead_ != Entity::null_index;
+  Few<const SparseIntSet*> included;
+  for (const Plan::Probe& probe : plan_.probes()) {
+    if (may_mask(probe)) included.push_back(probe.source.rows);
+  }
+  if (!others.empty() || !included.empty()) mask_ = RowMask::of(*driver_, others, included);
+  if (mask_) unmasked_ = std::move(settled);
+  if (lead_ != Entity::null_index && driver_->contains(lead_)) {
+    if (!mask_) return;
+    mask_.set(driver_->row_of(lead_));
+  }
+  if (has_blocks) walk_.emplace(*world_, plan_, *driver_, mask_);
 }
 
 Chunk Join::search() {
@@ -250,6 +300,11 @@ Chunk Join::search() {
       }
     }
     seek_heirs();
+  }
+  if (owes_lead_) {
+    const bool matches = probe(lead_);
+    owes_lead_ = false;
+    if (matches) return Chunk::run(driver_->stretch(driver_->row_of(lead_), 1), buffer_);
   }
   if (!listed_ && demand_ != Demand::all) {
     if (const Chunk first = find_first()) return first;
@@ -277,7 +332,7 @@ Chunk Join::search_loose(std::size_t end) {
     if (short_runs_ >= patience && !stepwise_) {
       short_runs_ = patience - 1;
       if (const Chunk batch = probe_batch(end)) return batch;
-    } else if (!(excluded_ && excluded_.has(at_)) && probe(id_at(at_))) {
+    } else if (!(mask_ && mask_.has(at_)) && probe(id_at(at_))) {
       const std::uint32_t size = stepwise_ ? 1 : run_length(end);
       short_runs_ = size < good_run ? short_runs_ + 1 : 0;
       at_ += size;
@@ -317,9 +372,10 @@ std::uint32_t Join::run_length(std::size_t end) const noexcept {
 std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept {
   const IdSpan run = ids(at_, to);
   to = run.size;
-  if (excluded_) to = static_cast<std::uint32_t>(excluded_.next(at_ + from, at_ + to) - at_);
+  if (mask_) to = static_cast<std::uint32_t>(mask_.next(at_ + from, at_ + to) - at_);
   const Plan::Source* last = nullptr;
   for (const Plan::Probe& probe : plan_.probes()) {
+    if (is_masked(probe)) continue;
     // `each_pool` adds its type to terms that mostly end with it.
     const Plan::Source* before = std::exchange(last, &probe.source);
     if (before != nullptr && before->rows == last->rows && before->is_plain() && last->is_plain()) {
@@ -343,54 +399,47 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
   return from;
 }
 
-bool Join::has_filters() const noexcept { return plan_.has_conditions() || !unmasked_.empty(); }
+bool Join::has_filters() const noexcept {
+  return plan_.has_conditions() || !unmasked_.empty() || (lead_ != Entity::null_index && !mask_);
+}
 
 bool Join::passes_filters(std::uint32_t id) const noexcept {
   const auto holds_it = [id](const SparseIntSet* set) { return set->contains(id); };
-  return std::ranges::none_of(unmasked_, holds_it) && plan_.meets_conditions(id);
+  return (id != lead_ || owes_lead_) && std::ranges::none_of(unmasked_, holds_it) &&
+         plan_.meets_conditions(id);
 }
 
-/// Sets `keep` to 1 for each id of the batch at `at_` that passes the mask and the filters, else 0.
-void Join::filter(std::span<const std::uint32_t> batch, std::uint32_t* keep) const noexcept {
-  std::fill_n(keep, batch.size(), 1);
-  for (std::size_t at = 0; excluded_ && at < batch.size(); ++at) {
-    keep[at] = excluded_.has(at_ + at) ? 0 : 1;
-  }
-  if (!has_filters()) return;
-  for (std::size_t at = 0; at < batch.size(); ++at) keep[at] &= passes_filters(batch[at]) ? 1U : 0U;
-}
-
-/// Resolves the next batch of ids by look-ups. The buffer holds the ids, then each lane's rows.
+/// Resolves the next batch of ids by look-ups.
 Chunk Join::probe_batch(std::size_t end) {
-  const std::size_t count = std::min<std::size_t>(batch_size, end - at_);
-  const std::span<const std::uint32_t> batch =
-      driver_ != nullptr ? driver_->read(at_, count, buffer_) : std::span(&candidates_[at_], count);
-  std::array<std::uint32_t, batch_size> unused;  // NOLINT(*-member-init): written before it is read
-  std::array<std::uint32_t, batch_size> keep;    // NOLINT(*-member-init)
-  filter(batch, keep.data());
+  std::array<std::uint32_t, batch_size> places;  // NOLINT(*-member-init): written before it is read
+  std::size_t count = 0;
+  if (mask_) {
+    for (; at_ < end && count + 64 <= batch_size; at_ = std::min(end, at_ + 64)) {
+      for (std::uint64_t bits = mask_.passed(at_, end); bits != 0; bits &= bits - 1) {
+        places[count] = static_cast<std::uint32_t>(at_ + std::size_t(std::countr_zero(bits)));
+        buffer_[count] = driver_->id_at(places[count]);
+        ++count;
+      }
+    }
+  } else {
+    const IdSpan batch =
+        ids(at_, static_cast<std::uint32_t>(std::min<std::size_t>(batch_size, end - at_)));
+    batch.copy_to(buffer_);
+    count = batch.size;
+    std::iota(places.begin(), places.begin() + count, static_cast<std::uint32_t>(at_));
+    at_ += count;
+  }
 
+  Sieve sieve(buffer_, count);
+  if (has_filters()) sieve.keep_where([this](std::uint32_t id) { return passes_filters(id); });
   for (const Plan::Probe& probe : plan_.probes()) {
-    const bool has_lane = probe.lane != Plan::Probe::no_lane;
-    std::uint32_t* rows = has_lane ? &buffer_[(probe.lane + 1UL) * batch_size] : unused.data();
-    if (probe.source.is_plain() && probe.source.rows == driver_) {
-      std::iota(rows, rows + batch.size(), static_cast<std::uint32_t>(at_));
-      continue;
-    }
-    plan_.rows_of(probe.source, batch, rows);
-    if (!probe.required) continue;
-    for (std::size_t at = 0; at < batch.size(); ++at) keep[at] &= rows[at] != no_row ? 1U : 0U;
-  }
-
-  at_ += batch.size();
-  if (batch.data() != buffer_) std::ranges::copy(batch, buffer_);
-  const auto size = std::accumulate(keep.begin(), keep.begin() + batch.size(), std::uint32_t{0});
-  for (std::size_t lane = 0; size != batch.size() && lane <= plan_.lanes(); ++lane) {
-    std::uint32_t* words = &buffer_[lane * batch_size];
-    for (std::size_t at = 0, kept = 0; at < batch.size(); kept += keep[at++]) {
-      words[kept] = words[at];
+    if (probe.source.is_plain() && (probe.source.rows == driver_ || is_masked(probe))) {
+      std::copy_n(places.begin(), count, sieve.rows(probe));
+    } else {
+      sieve.look_up(plan_, probe);
     }
   }
-  return {.ids = buffer_, .rows = buffer_ + batch_size, .size = size, .stride = batch_size};
+  return sieve.finish(plan_.lanes());
 }
 
 }  // namespace tarn::detail

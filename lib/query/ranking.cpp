@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
+#include <tarn/core/radix_sort.hpp>
 #include <tarn/query/ranking.hpp>
 #include <tarn/storage/permutation.hpp>
 
@@ -15,33 +15,15 @@ struct Ranked {
   std::uint32_t place;
 };
 
-/// A stable radix sort by `field`, over the bits in which the items differ.
-template <class Field>
-void radix_sort(std::vector<Ranked>& items, std::vector<Ranked>& spare, Field Ranked::* field) {
-  constexpr unsigned digit_bits = 11;
-  constexpr std::size_t digits = std::size_t{1} << digit_bits;
-  std::uint64_t differing = 0;
-  for (const Ranked& item : items) differing |= item.*field ^ items.front().*field;
-  for (unsigned shift = 0; differing != 0; shift += digit_bits, differing >>= digit_bits) {
-    for (; (differing & 1U) == 0; differing >>= 1U) ++shift;
-    std::array<std::uint32_t, digits> starts{};
-    for (const Ranked& item : items) ++starts[(item.*field >> shift) % digits];
-    for (std::uint32_t sum = 0; std::uint32_t& start : starts) sum += std::exchange(start, sum);
-    for (const Ranked& item : items) spare[starts[(item.*field >> shift) % digits]++] = item;
-    items.swap(spare);
-  }
-}
-
-void sort_ranked(std::vector<Ranked>& items) {
+void sort_ranked(FlatArray<Ranked>& items) {
   constexpr std::size_t few = 512;
   if (items.size() <= few) {
     std::ranges::sort(items, {},
                       [](const Ranked& item) { return std::pair(item.number, item.id); });
     return;
   }
-  std::vector<Ranked> spare(items.size());
-  radix_sort(items, spare, &Ranked::id);
-  radix_sort(items, spare, &Ranked::number);
+  radix_sort<11>(items, &Ranked::id);
+  radix_sort<11>(items, &Ranked::number);
 }
 
 }  // namespace
@@ -114,7 +96,7 @@ void Ranking::sort(std::span<const std::uint64_t> numbers) {
     return numbers[a] != numbers[b] ? numbers[a] < numbers[b] : id(a) < id(b);
   };
   restore_order(before, [&](std::vector<std::uint32_t>& places) {
-    std::vector<Ranked> items;
+    FlatArray<Ranked> items;
     items.reserve(places.size());
     for (const std::uint32_t place : places) items.push_back({numbers[place], id(place), place});
     sort_ranked(items);

@@ -80,7 +80,8 @@ void make_way(World& world, const Recipe& recipe) {
           {"cannot register \"", recipe.name, "\": another type has that name"});
   }
   world.queue.check_idle("replacing a type");
-  known->recipe.name += " (dropped " + std::to_string(static_cast<std::size_t>(known->id())) + ')';
+  const std::string id = std::to_string(static_cast<std::size_t>(known->id()));
+  world.types.rename(*known, known->name() + " (dropped " + id + ')');
 }
 
 ComponentId register_runtime(World& world, RuntimeSpec spec, const Policy& policy,

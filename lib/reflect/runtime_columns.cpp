@@ -90,7 +90,10 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     rows_.erase(entity.index(), [this](std::size_t row) { values_.erase(row); });
   }
 
-  void swap_rows(std::size_t a, std::size_t b) override {
+  void place_rows(std::span<const Placement> placements) override {
+    place_rows_in(*this, placements);
+  }
+  void swap_rows(std::size_t a, std::size_t b) {
     rows_.swap_rows(a, b, [&] { values_.swap_rows(a, b); });
   }
 

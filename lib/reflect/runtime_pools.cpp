@@ -128,7 +128,9 @@ class RuntimePooledColumn final : public ComponentColumn {
   void clear_rows() override {
     store_.table.clear([this](std::uint32_t pool) { store_.drop(pool); });
   }
-  void swap_rows(std::size_t a, std::size_t b) override { store_.table.swap_rows(a, b); }
+  void place_rows(std::span<const Placement> placements) override {
+    place_rows_in(store_.table, placements);
+  }
   void shrink_to_fit() override { store_.compact(); }
   [[nodiscard]] std::size_t memory_usage() const noexcept override { return store_.memory_usage(); }
   void validate() const override { store_.validate(); }

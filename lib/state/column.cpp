@@ -59,12 +59,18 @@ ComponentColumn::~ComponentColumn() = default;
 
 void ComponentColumn::require(ComponentColumn& required) {
   requirements_.push_back(&required);
+  required.is_required_ = true;
   refresh();
 }
 
-void ComponentColumn::forget_requirements_of(const Column& dropped) noexcept {
-  const auto names_it = [&](const Column* other) { return other == &dropped || this == &dropped; };
-  if (std::erase_if(requirements_, names_it) != 0) refresh();
+void ComponentColumn::forget_requirements() noexcept {
+  requirements_.clear();
+  refresh();
+  if (!std::exchange(is_required_, false)) return;
+  for (const auto& column : registry().all()) {
+    ComponentColumn* other = column->as_component();
+    if (other != nullptr && std::erase(other->requirements_, this) != 0) other->refresh();
+  }
 }
 
 void ComponentColumn::edit_hidden(FunctionRef<void(HiddenRows&)> edit) {

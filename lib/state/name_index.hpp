@@ -1,6 +1,6 @@
 // Finds types by name, which files and the C API do for each type and each call.
 //
-// It only narrows a search. A place is noted before its type takes the name, and never taken out,
+// It only narrows a search. A place is noted before its type takes the name, and may outlast that,
 // so a caller checks what it finds, and a change that fails needs no undoing.
 #pragma once
 
@@ -19,6 +19,11 @@ class NameIndex {
     auto& places = by_hash_[hash_of(name)];
     const auto at = std::ranges::lower_bound(places, place);
     if (at == places.end() || *at != place) places.insert(at, place);
+  }
+
+  void forget(std::string_view name, std::size_t place) noexcept {
+    const auto found = by_hash_.find(hash_of(name));
+    if (found != by_hash_.end()) std::erase(found->second, place);
   }
 
   /// The first of `all` that may have this name and `matches`, or null.

@@ -125,7 +125,9 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
 }
 
 void TypeRegistry::rename(Column& column, std::string name) {
-  names_->columns.note(name, static_cast<std::size_t>(column.id()));
+  const auto place = static_cast<std::size_t>(column.id());
+  names_->columns.note(name, place);
+  if (name != column.name()) names_->columns.forget(column.name(), place);
   column.recipe.name = std::move(name);
 }
 
@@ -172,8 +174,9 @@ const Declaration* TypeRegistry::declaration(std::string_view name) const noexce
 
 void TypeRegistry::refreshed(const Column& column) noexcept {
   const TypeMask bit = TypeMask{1} << bit_of(column.id());
+  const TypeMask in_doubt = column.watches_removal() ? bit : watching_removal_ & bit;
   watching_removal_ &= ~bit;
-  for_each_in(bit, [&](const Column& sharer) {
+  for_each_in(in_doubt, [&](const Column& sharer) {
     if (sharer.watches_removal()) watching_removal_ |= bit;
   });
   ++epoch_;

@@ -198,15 +198,6 @@ void SparseIntSet::swap_order(std::uint32_t id_a, std::uint32_t id_b) {
   swap_rows(row_of(id_a), row_of(id_b));
 }
 
-void SparseIntSet::swap_rows(std::size_t a, std::size_t b) {
-  check_row(std::max(a, b));
-  report_moved(packed_[a], a);
-  report_moved(packed_[b], b);
-  std::swap(slot(packed_[a]), slot(packed_[b]));
-  std::swap(packed_[a], packed_[b]);
-  ++edits_;
-}
-
 void SparseIntSet::permute(const Permutation& order) {
   order.check_size(size(), this_type);
   detail::FlatArray<std::uint32_t> ordered(memory());
@@ -279,10 +270,6 @@ std::uint32_t SparseIntSet::checked_id(std::uint64_t id) {
                                             " is not between 0 and 2^32 - 2"});
   }
   return static_cast<std::uint32_t>(id);
-}
-
-void SparseIntSet::check_row(std::size_t row) const {
-  if (row >= size()) detail::raise_no_row(row, size(), this_type);
 }
 
 void SparseIntSet::add_page(std::uint32_t id) {

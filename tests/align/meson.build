@@ -1,6 +1,6 @@
 align_tests = executable(
   'align-tests',
-  files('model_test.cpp', 'order_test.cpp'),
+  files('chunks_test.cpp', 'model_test.cpp', 'order_test.cpp'),
   cpp_args: tarn_io_dep.found() ? ['-DTARN_TEST_SAVES'] : [],
   dependencies: [test_dep, tarn_io_dep.found() ? tarn_io_dep : []],
 )

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -73,6 +74,15 @@ void expect_right_queries(Ledger& ledger) {
       [&](Entity e) { return painted(e) && !(moves(e) && stunned(e)); });
   expect_matches<Speed, Speed>(ledger, ledger.query<Speed, AnyOf<Anchor, Without<Paint>>>(),
                                [&](Entity e) { return ledger.has<Anchor>(e) || !painted(e); });
+  std::size_t dazed = 0;
+  ledger.query<const Place, const Speed, With<Stunned>>().each_chunk(
+      [&](std::span<const Entity> entities, auto places, auto speeds) {
+        for (std::size_t at = 0; at < entities.size(); ++at, ++dazed) {
+          EXPECT_TRUE(places[at].x == entities[at].index() && speeds[at].x == places[at].x);
+        }
+      });
+  EXPECT_EQ(dazed, std::ranges::count_if(ledger.query<With<Stunned>>().entities(),
+                                         [&](Entity e) { return placed(e) && moves(e); }));
   ledger.query<const Place, Optional<const Speed>, Optional<const Anchor>>().each(
       [](Entity entity, const Place& place, const Speed* speed, const Anchor* anchor) {
         EXPECT_TRUE(place.x == entity.index() && (speed == nullptr || speed->x == place.x) &&

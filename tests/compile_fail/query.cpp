@@ -66,6 +66,10 @@ void bodies(Ledger& ledger) {
   // error: the body does not fit the query
   query.each([](const Mass&, Position&) {});
 #endif
+#ifdef CHUNK_BODY_THAT_TAKES_ONE_VALUE
+  // error: the body of each_chunk takes a std::span<const Entity> if it likes
+  query.each_chunk([](Position&, const Mass&) {});
+#endif
 #ifdef BODY_THAT_WRITES_A_CONST_TERM
   // error: the body does not fit the query
   query.each([](Position&, Mass&) {});

@@ -143,6 +143,23 @@ TEST(RuntimeTypes, TheSameDescriptorGivesTheSameIdAndAnotherNeedsADrop) {
   ledger.clone().validate();
 }
 
+TEST(RuntimeTypes, KeepTheirNameAndLoseTheirRequirementsOverManyReloads) {
+  Ledger ledger;
+  const ComponentId needed = by_id::register_component(ledger, {.name = "Needed"});
+  const Entity holder = ledger.create();
+  for (int round = 0; round < 150; ++round) {
+    const Layout layout{.fields = {{round % 2 == 0 ? "even" : "odd", &type_of<int>()}}};
+    const ComponentId id = by_id::register_component(ledger, {.name = "Mod", .layout = layout});
+    ASSERT_EQ(by_id::find_component(ledger, "Mod"), id);
+    if (round % 3 == 0) by_id::require(ledger, id, needed);
+    by_id::add(ledger, holder, id);
+    ASSERT_EQ(by_id::has(ledger, holder, needed), round % 3 == 0);
+    by_id::drop(ledger, id);
+    by_id::remove(ledger, holder, needed);
+  }
+  ledger.validate();
+}
+
 TEST(RuntimeTypes, AreTrackedAndStaggered) {
   Ledger ledger;
   const ComponentId id = by_id::register_component(ledger, {.name = "A", .layout = tint_layout()});

@@ -75,7 +75,7 @@ class Forest : public ::testing::TestWithParam<std::uint64_t> {
       Entities visited;
       members.each([&](Entity one) { visited.push_back(one); });
       EXPECT_EQ(in_pool.entities(), visited);
-      EXPECT_EQ(in_pool.in_pool<Hide>(members.pool()).entities(), visited);
+      EXPECT_EQ(in_pool.template in_pool<Hide>(members.pool()).entities(), visited);
     });
   }
 

@@ -161,7 +161,7 @@ class Simulation {
 
 constexpr int frames = 40;
 /// A change to this number is a change to the order of something that users can see.
-constexpr Word final_hash = 0x36F4AC1D17AB742FU;
+constexpr Word final_hash = 0x7CA2630EDA9F61E6U;
 
 TEST(Determinism, OneTwoAndEightThreadsGiveTheSameState) {
   for (const std::size_t threads : {1U, 2U, 8U}) {

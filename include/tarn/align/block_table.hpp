@@ -21,6 +21,7 @@
 #include <span>
 
 #include <tarn/align/key_index.hpp>
+#include <tarn/core/bits.hpp>
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
@@ -81,6 +82,7 @@ class BlockTable {
       : records_(memory), starts_(memory), archetypes_(memory), spares_(memory), shapes_(memory) {}
 
   [[nodiscard]] bool empty() const noexcept { return records_.empty(); }
+  [[nodiscard]] std::size_t most_blocks() const noexcept { return records_.size() / header_words; }
   /// Good until a block is added.
   [[nodiscard]] Starts starts(std::uint32_t column) const noexcept {
     return column < starts_.size() ? Starts(starts_[column]) : Starts();
@@ -97,7 +99,6 @@ class BlockTable {
   [[nodiscard]] const std::uint32_t* first_rows(Block block) const noexcept {
     return &records_[block + header_words];
   }
-  [[nodiscard]] bool is_shifted(Block block) const noexcept;
 
   [[nodiscard]] bool is_whole(Block block) const noexcept {
     std::uint32_t any = 0;
@@ -107,13 +108,17 @@ class BlockTable {
   [[nodiscard]] bool is_hole(Seat seat) const noexcept {
     return (records_[seat.block + 1 + (seat.number / 32)] & bit_for(seat)) != 0;
   }
-  [[nodiscard]] std::uint32_t hole_count(Block block) const noexcept;
+  [[nodiscard]] std::uint32_t hole_count(Block block) const noexcept {
+    return count_bits(hole_bits(block, 0)) + count_bits(hole_bits(block, 64));
+  }
   /// The first hole from that seat on, or `block_rows`.
   [[nodiscard]] std::uint32_t next_hole(Seat seat) const noexcept;
   /// The first seat that is no hole. There must be one.
   [[nodiscard]] std::uint32_t first_taken(Block block) const noexcept;
   void vacate(Seat seat) noexcept { hole_word(seat) |= bit_for(seat); }
-  void occupy(Seat seat) noexcept { hole_word(seat) &= ~bit_for(seat); }
+  void occupy(Seat seat, bool wanted = true) noexcept {
+    hole_word(seat) &= ~(static_cast<std::uint32_t>(wanted) << (seat.number % 32));
+  }
   void vacate_all(Block block) noexcept;
 
   /// Adds a whole block over rows that are in no other.
@@ -168,6 +173,7 @@ class BlockTable {
   [[nodiscard]] std::size_t memory_usage() const noexcept;
 
  private:
+  static_assert(block_rows == 128, "hole_count reads two words");
   static constexpr std::uint32_t hole_words = block_rows / 32;
   // Twice the archetype, plus 1 while it is in use; then the holes, or in a spare record the next.
   static constexpr std::uint32_t header_words = 1 + hole_words;

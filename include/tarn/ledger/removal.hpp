@@ -28,7 +28,7 @@ void remove_from_all(World& world, Column& column);
 /// Destroys a live entity that is in no column that watches removal.
 inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
   // The later columns' cache misses overlap with the first one's.
-  world.types.for_each_in(mask & (mask - 1),
+  world.types.for_each_in(mask & (mask - 1) & ~world.common_types,
                           [entity](Column& column) { column.indices().prefetch(entity.index()); });
   world.types.for_each_in(mask, [entity](Column& column) { column.erase(entity); });
   world.entities.release(entity.index());
@@ -39,6 +39,8 @@ inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
 std::size_t destroy_all(World& world, std::span<const Entity> entities);
 
 inline bool destroy(World& world, Entity entity) {
+  world.types.for_each_in(world.common_types,
+                          [entity](Column& column) { column.indices().prefetch(entity.index()); });
   if (!world.entities.alive(entity)) return false;
   const TypeMask mask = world.entities.masks().of(entity.index());
   if (world.queue.deferring() || (mask & world.types.watching_removal()) != 0) [[unlikely]] {

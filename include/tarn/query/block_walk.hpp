@@ -1,7 +1,8 @@
 // The part of a join that reads the block table instead of the ids.
 //
 // A block says which aligned types its entities have, and in which rows, so one look at it settles
-// those terms for all of them. What is left, such as a tag, only picks some of its rows.
+// those terms for all of them. Any other filter, such as a tag, only picks some of its rows. Any
+// other argument, such as an inherited one, is looked up for those.
 #pragma once
 
 #include <array>
@@ -20,13 +21,13 @@ namespace tarn::detail {
 
 class BlockWalk {
  public:
-  /// Whether `driver` has blocks, and they give the rows of every lane.
+  /// Whether `driver` has blocks, and they save any work.
   [[nodiscard]] static bool serves(const World& world, const Plan& plan,
                                    const SparseIntSet& driver) noexcept;
   /// Whether a block tells if its entities are in `set`.
   [[nodiscard]] static bool settles(const Plan& plan, const SparseIntSet* set) noexcept;
 
-  /// `mask` must stand for all excluded sets that blocks do not settle, or be empty.
+  /// `mask` must stand for all excluded sets and filters that blocks do not settle, or be empty.
   BlockWalk(const World& world, const Plan& plan, const SparseIntSet& driver, const RowMask& mask);
 
   /// False once `end_frame` has run again.
@@ -34,7 +35,10 @@ class BlockWalk {
 
   /// The next matches from the driver's row `at` on, which it moves past them. If it comes to rows
   /// that no block answers for, it returns none, and sets `loose_end` to where those end.
-  Chunk next(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows);
+  /// `buffer` has a batch of words for the ids, and one for each lane.
+  Chunk next(std::size_t& at, std::size_t& loose_end, std::uint32_t* buffer) {
+    return gathered_.empty() ? next_run(at, loose_end, buffer) : gather(at, loose_end, buffer);
+  }
 
  private:
   using Block = BlockTable::Block;
@@ -47,6 +51,8 @@ class BlockWalk {
       judge(block);
     return known;
   }
+  Chunk next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows);
+  Chunk gather(std::size_t& at, std::size_t& loose_end, std::uint32_t* buffer);
   void judge(Block block);
   void find_strays(const Plan::Source& source);
   [[nodiscard]] std::size_t trusted_end(Seat seat, std::size_t row) const noexcept;
@@ -69,6 +75,7 @@ class BlockWalk {
   std::uint32_t lanes_;
 
   // What must be asked row by row.
+  Few<const Plan::Probe*> gathered_;
   Few<const Plan::Source*> required_;
   Few<const SparseIntSet*> excluded_;
   bool has_conditions_ = false;

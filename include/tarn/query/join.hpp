@@ -1,10 +1,10 @@
 // Finds the matches of a query, a chunk at a time.
 //
-// It walks the smallest set that covers the query, the driver. Where that has blocks, a `BlockWalk`
-// answers for them. Elsewhere it first tries for a run, by comparing the packed ids of the other
-// storages with the driver's, which is far cheaper than look-ups. After a few short runs in a row
-// it takes the data for shuffled, and resolves a batch by look-ups before it tries again. Whichever
-// way, the order is the driver's.
+// It walks a set that covers the query, the driver, which is mostly the smallest. Where that has
+// blocks, a `BlockWalk` answers for them. Elsewhere it first tries for a run, by comparing the
+// packed ids of the other storages with the driver's, which is far cheaper than look-ups. After a
+// few short runs in a row it takes the data for shuffled, and resolves a batch by look-ups before
+// it tries again. Whichever way, the order is the driver's.
 //
 // It knows no component type, so it is compiled once; only the loop over a chunk is a template.
 #pragma once
@@ -97,6 +97,7 @@ class Join {
     return driver_ != nullptr ? driver_->stretch(at, limit) : IdSpan{&candidates_[at], 0, limit};
   }
 
+  void choose_driver();
   void list_candidates();
   [[nodiscard]] std::uint64_t walked_shapes() const noexcept;
   [[nodiscard]] Stamp full_stamp() const noexcept;
@@ -117,7 +118,10 @@ class Join {
   [[nodiscard]] std::uint32_t run_length(std::size_t end) const noexcept;
   [[nodiscard]] std::uint32_t extend(std::uint32_t from, std::uint32_t to) const noexcept;
   Chunk probe_batch(std::size_t end);
-  void filter(std::span<const std::uint32_t> batch, std::uint32_t* keep) const noexcept;
+  [[nodiscard]] bool may_mask(const Plan::Probe& probe) const noexcept;
+  [[nodiscard]] bool is_masked(const Plan::Probe& probe) const noexcept {
+    return mask_ && may_mask(probe);
+  }
   /// These two are about what the mask, if there is one, does not settle.
   [[nodiscard]] bool has_filters() const noexcept;
   [[nodiscard]] bool passes_filters(std::uint32_t id) const noexcept;
@@ -133,6 +137,9 @@ class Join {
   std::vector<std::uint32_t> candidates_;
   bool listed_ = false;
   bool seeks_heirs_ = false;
+  const SparseIntSet* first_driver_ = nullptr;  // before that
+  std::uint32_t lead_ = Entity::null_index;     // comes before its turn in the driver
+  bool owes_lead_ = false;
   Few<const SparseIntSet*> walked_;
   std::uint64_t walked_shapes_ = 0;
 
@@ -142,7 +149,8 @@ class Join {
   std::size_t source_count_ = 0;
 
   std::size_t prepare_at_ = 0;  // the place from which it pays to make the next two
-  RowMask excluded_;
+  RowMask mask_;
+  bool masks_filters_ = false;
   std::optional<BlockWalk> walk_;
   Few<const SparseIntSet*> unmasked_;  // the excluded sets that the mask does not stand for
   std::size_t loose_end_ = 0;          // walk_ has no answer for the rows before it

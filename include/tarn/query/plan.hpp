@@ -39,6 +39,13 @@ class Plan {
     Source source;
     std::uint32_t lane;
     bool required;
+
+    /// Whether it only asks that a match be in its set: no row of that matters.
+    [[nodiscard]] bool is_filter() const noexcept {
+      const bool is_tag = source.column != nullptr && source.column->as_component() != nullptr &&
+                          source.column->as_component()->is_tag;
+      return required && source.is_plain() && (lane == no_lane || is_tag);
+    }
   };
 
   /// Sets that between them hold every match.
@@ -67,7 +74,8 @@ class Plan {
   }
   /// The smallest that the terms allow.
   [[nodiscard]] Cover cover() const { return cover(0, std::nullopt); }
-  /// That counts every instance as one that may inherit, so if some term does there may be a better.
+  /// That counts every instance as one that may inherit, so if some term does there may be a
+  /// better.
   [[nodiscard]] bool inherits() const noexcept { return inherited_.has_value(); }
   /// One that names the entities that do inherit, if it costs less than `rival`.
   [[nodiscard]] std::optional<Cover> cover_by_heirs(const Cover& rival) const;

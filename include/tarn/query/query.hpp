@@ -10,6 +10,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
 #include <tarn/core/handle.hpp>
+#include <tarn/query/chunk_loop.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/parallel.hpp>
@@ -71,6 +72,26 @@ class TARN_DETAIL_HANDLE BasicQuery {
     }
   }
 
+  /// `each`, for matches that lie side by side: it passes a `std::span` of each term, which is
+  /// empty for an absent `Optional`, after one of the entities if the body takes that. A pooled
+  /// term or a tag is the same for a whole chunk, and is passed as `each` passes it.
+  template <class Body>
+  void each_chunk([[maybe_unused]] Body&& body) const {
+    if constexpr (valid) {
+      if constexpr (detail::ChunkLoop<Lanes>::template check<Body>()) {
+        Guard guard(*world_);
+        detail::Join join(selection_, detail::flat_terms<Terms...>);
+        join.use_cache(selection_);
+        const detail::ChunkLoop<Lanes> loop(*world_);
+        const auto check = [&join] { defers ? void() : join.check_walked(); };
+        while (const detail::Chunk chunk = join.next()) {
+          if (loop.run(chunk, body, check) == Flow::stop) break;
+        }
+        guard.close();
+      }
+    }
+  }
+
   /// `each`, on the threads of the ledger's executor. Writes to the ledger throw meanwhile: the
   /// body may take a `Commands&` last, and those are applied afterwards, in the order of `each`. A
   /// body that throws ends only its own call, and the first exception in that order is rethrown.
@@ -89,7 +110,7 @@ class TARN_DETAIL_HANDLE BasicQuery {
   }
 
   /// Calls `body(value, members)` for each pool of `T` that has a match, in the order of their ids.
-  /// It is fastest after `sort_by_pool`.
+  /// It is fastest with `RowOrder::by_pool`.
   template <class T, class Body>
   void each_pool([[maybe_unused]] Body&& body) const {
     using Value = std::remove_const_t<T>;
@@ -161,7 +182,8 @@ class TARN_DETAIL_HANDLE BasicQuery {
     return join.count();
   }
   [[nodiscard]] bool empty() const {
-    return !detail::Join(selection_.unordered(), detail::flat_terms<Terms...>, detail::Demand::any).next();
+    return !detail::Join(selection_.unordered(), detail::flat_terms<Terms...>, detail::Demand::any)
+                .next();
   }
   [[nodiscard]] std::vector<Entity> entities() const {
     return detail::Join(selection_, detail::flat_terms<Terms...>).entities();

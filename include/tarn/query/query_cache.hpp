@@ -13,6 +13,7 @@ class Ranking;
 struct Stamp {
   std::uint64_t epoch = 0;
   std::uint64_t shapes = 0;
+  const void* driver = nullptr;
   const void* grouped_by = nullptr;
 
   friend bool operator==(const Stamp&, const Stamp&) = default;

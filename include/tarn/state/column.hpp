@@ -115,8 +115,12 @@ class Column {
       show_departed(index);
   }
 
-  /// Only for a column that `can_align`.
-  virtual void swap_rows(std::size_t /*a*/, std::size_t /*b*/) {}
+  struct Placement {
+    std::uint32_t index;
+    std::uint32_t row;
+  };
+  /// Swaps each entity's row with the one that it is given. Only for a column that `can_align`.
+  virtual void place_rows(std::span<const Placement> /*placements*/) {}
   virtual void shrink_to_fit() = 0;
   [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
   virtual void validate() const = 0;
@@ -149,6 +153,13 @@ class Column {
   /// The derived class gives this once its storage is built.
   void set_indices(const SparseIntSet& indices) noexcept { indices_ = &indices; }
   [[nodiscard]] const TypeRegistry& registry() const noexcept { return *registry_; }
+  /// `place_rows` for a storage that has `swap_rows`.
+  void place_rows_in(auto& storage, std::span<const Placement> placements) const {
+    for (const auto [index, row] : placements) {
+      if (const std::size_t from = indices().row_of(index); from != row)
+        storage.swap_rows(from, row);
+    }
+  }
   /// Works out the flags again.
   void refresh() noexcept;
 

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -218,7 +219,8 @@ class [[nodiscard]] Nesting {
 class [[nodiscard]] UnderWay {
  public:
   UnderWay(CommandQueue& queue, Change change) noexcept : queue_(&queue), change_(change) {
-    change_.outer = std::exchange(queue.change_, &change_);
+    change_.outer = queue.change_;
+    queue.change_ = std::launder(&change_);  // or g++ 12 warns that it will dangle
   }
   UnderWay(const UnderWay&) = delete;
   UnderWay& operator=(const UnderWay&) = delete;

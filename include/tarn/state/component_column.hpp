@@ -56,8 +56,8 @@ class ComponentColumn : public Column {
     return requirements_;
   }
   void require(ComponentColumn& required);
-  /// Forgets the rules that name `dropped`, on either side.
-  void forget_requirements_of(const Column& dropped) noexcept;
+  /// Forgets the rules that name this type, on either side.
+  void forget_requirements() noexcept;
 
   /// The rows that are disabled.
   [[nodiscard]] const HiddenRows& hidden() const noexcept { return hidden_; }
@@ -67,6 +67,8 @@ class ComponentColumn : public Column {
   Slab* cells = nullptr;
   /// False if values can be replaced but not edited in place.
   bool writable = true;
+  /// One object stands for every row, so `value_at` takes any number.
+  bool is_tag = false;
 
  protected:
   ComponentColumn(const ValueOps& ops, Memory memory) noexcept;
@@ -76,6 +78,7 @@ class ComponentColumn : public Column {
  private:
   const ValueOps* ops_;
   std::vector<ComponentColumn*> requirements_;
+  bool is_required_ = false;
   HiddenRows hidden_;
 };
 

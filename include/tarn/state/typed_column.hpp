@@ -88,6 +88,7 @@ class TypedColumn final : public ComponentColumn {
       : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
     set_indices(storage.indices());
     writable = WritableStorage<Store>;
+    is_tag = Tag<T> && std::same_as<Store, Component<T>>;
     can_align = !Tag<T> && (!std::same_as<Store, Component<T>> || swaps_safely<T>);
     if constexpr (Pooled<T>) {
       PoolStore<T>& pooled = PoolAccess::store(storage);
@@ -187,7 +188,9 @@ class TypedColumn final : public ComponentColumn {
 
   void erase_rows(Entity entity) override { storage.remove(entity); }
   void clear_rows() override { storage.clear(); }
-  void swap_rows(std::size_t a, std::size_t b) override { storage.swap_rows(a, b); }
+  void place_rows(std::span<const Placement> placements) override {
+    place_rows_in(storage, placements);
+  }
   void shrink_to_fit() override { storage.shrink_to_fit(); }
   [[nodiscard]] std::size_t memory_usage() const noexcept override {
     return storage.memory_usage();

@@ -152,13 +152,21 @@ class SparseIntSet {
   [[nodiscard]] bool empty() const noexcept { return packed_.empty(); }
 
   void swap_order(std::uint32_t id_a, std::uint32_t id_b);
-  void swap_rows(std::size_t a, std::size_t b);
+  void swap_rows(std::size_t a, std::size_t b) {
+    swap_rows(a, b, [] {});
+  }
   /// Calls `before()` once nothing else can fail. If that throws, the rows stay.
   template <std::invocable Before>
   void swap_rows(std::size_t a, std::size_t b, Before&& before) {
     check_row(std::max(a, b));
     std::forward<Before>(before)();
-    swap_rows(a, b);
+    const std::uint32_t id_a = packed_[a];
+    const std::uint32_t id_b = packed_[b];
+    report_moved(id_a, a);
+    report_moved(id_b, b);
+    slot(packed_[a] = id_b) = static_cast<std::uint32_t>(a + 1);
+    slot(packed_[b] = id_a) = static_cast<std::uint32_t>(b + 1);
+    ++edits_;
   }
   /// Row `i` gets the id that was in row `order[i]`. O(n).
   void permute(const Permutation& order);
@@ -212,7 +220,9 @@ class SparseIntSet {
   std::uint32_t& slot(std::uint32_t id) noexcept { return pages_[id / page_size][id % page_size]; }
 
   static std::uint32_t checked_id(std::uint64_t id);
-  void check_row(std::size_t row) const;
+  void check_row(std::size_t row) const {
+    if (row >= size()) detail::raise_no_row(row, size(), "SparseIntSet");
+  }
   template <class Insert>
   void insert_or_undo(std::size_t most, const Insert& insert);
   template <class Id>
