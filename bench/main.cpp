@@ -80,7 +80,7 @@ void print_conditions(const Options& options) {
 }
 
 Report run_all(const Options& options) {
-  const std::size_t largest = std::ranges::max(options.sizes);
+  const std::size_t largest = options.sizes.empty() ? memory_size : std::ranges::max(options.sizes);
   const std::size_t few = std::min(options.repetitions, slow_repetitions);
   if (options.cold_heap) {
     use_cold_heap();
@@ -90,9 +90,12 @@ Report run_all(const Options& options) {
 
   Report report;
   print_conditions(options);
-  report.speed =
-      run_rows(speed_rows(), options, options.sizes, timer(options.repetitions), judge_time);
-  print_speed(std::cout, report.speed);
+  for (const SpeedTable& table : speed_tables()) {
+    const auto& sizes = options.sizes.empty() ? table.sizes : options.sizes;
+    const auto done = run_rows(table.rows, options, sizes, timer(options.repetitions), judge_time);
+    print_speed(std::cout, table.title, done);
+    report.speed.insert(report.speed.end(), done.begin(), done.end());
+  }
   report.memory = run_rows(memory_rows(), options, {{memory_size}}, measure_bytes, judge_bytes);
   print_memory(std::cout, report.memory);
   report.jobs = run_rows(job_rows(), options, {{1}}, timer(few), judge_time);
@@ -106,7 +109,10 @@ Report run_all(const Options& options) {
 
 std::vector<std::string_view> selected_ids(const Options& options) {
   std::vector<std::string_view> ids;
-  for (const auto table : {speed_rows(), memory_rows(), job_rows()}) {
+  for (const SpeedTable& table : speed_tables()) {
+    for (const Row& row : table.rows) ids.push_back(row.id);
+  }
+  for (const auto table : {memory_rows(), job_rows()}) {
     for (const Row& row : table) ids.push_back(row.id);
   }
   for (const Sweep& sweep : sweeps()) ids.push_back(sweep.id);

@@ -5,8 +5,58 @@
 namespace tarn::bench {
 
 // clang-format off
-std::span<const Row> speed_rows() {
-  static const std::vector<Row> rows{
+namespace {
+
+std::vector<Row> living_rows() {
+  return {
+      {.id = "living_systems", .title = "the five systems, against EnTT with groups",
+       .must_floor = 1.8, .goal_floor = 1.1},
+      {.id = "living_frame", .title = "the whole frame, with 1% of the entities replaced",
+       .must_floor = 3.3, .goal_floor = 1.6},
+  };
+}
+
+std::vector<Row> other_world_rows() {
+  return {
+      {.id = "living_calm", .title = "the frame with 0.1% replaced",
+       .must_floor = 1.9, .goal_floor = 1.2},
+      {.id = "living_busy", .title = "with 10% replaced",
+       .must_floor = 4.4, .goal_floor = 2.5},
+      {.id = "living_kinds", .title = "with 1% replaced, and 16 kinds"},
+      {.id = "living_fire", .title = "with 1% replaced, and 1% gaining or losing a component"},
+      {.id = "living_shared", .title = "with 1% replaced, and a pooled term"},
+      {.id = "living_pools", .title = "`each_pool` over 100 pools, with `RowOrder::by_pool`",
+       .peers = {}, .must_floor = 2.5, .goal_floor = 1.3},
+      {.id = "living_half", .title = "the frame with 50% replaced, against no `end_frame`",
+       .peers = {"unaligned"}, .must = 1 / 1.2},
+      {.id = "own_types", .title = "a frame where no two entities are alike, against the same",
+       .peers = {"unaligned"}, .must = 1 / 1.2},
+      {.id = "order_by", .title = "`order_by` after 1% of the keys changed, against `std::sort`",
+       .peers = {"std::sort"}},
+  };
+}
+
+/// A job that is quadratic has 0.1 of the speed of its tenths; the rest is room for the caches.
+std::vector<Row> scaling_rows() {
+  std::vector<Row> rows{
+      {.id = "scale_first", .title = "drain a query by `empty` and its first match"},
+      {.id = "scale_related", .title = "the same after `related_to`"},
+      {.id = "scale_heirs", .title = "a query and `in_pool` for five heirs, among other instances"},
+      {.id = "scale_bases", .title = "a query over one chain of bases"},
+      {.id = "scale_listeners", .title = "connect, then disconnect, listeners"},
+      {.id = "scale_reload", .title = "drop a run-time type and register it with a new layout"},
+      {.id = "scale_dag", .title = "link a random acyclic graph, 3 links a node"},
+      {.id = "scale_chain", .title = "insert into the middle of an acyclic chain"},
+  };
+  for (Row& row : rows) {
+    row.peers = {"tenths"};
+    row.must = 0.3;
+  }
+  return rows;
+}
+
+std::vector<Row> speed_rows() {
+  return {
       {.id = "create", .title = "create with 2 components, one by one",
        .must = 1.1, .goal = 1.5},
       {.id = "create_bulk", .title = "the same in bulk",
@@ -33,25 +83,25 @@ std::span<const Row> speed_rows() {
        .workload = "unhooked", .peers = {"storage"}},
 
       {.id = "iterate", .title = "iterate 1 component, against a view",
-       .peers = {"view"}, .must = 2.5, .must_floor = 1.2, .goal = the_floor},
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.2, .goal_floor = 1.1},
       {.id = "join2", .title = "join 2, same order, kept query, against a view",
-       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal = the_floor},
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal_floor = 1.1},
       {.id = "join2_group", .title = "the same against an owning group",
-       .workload = "join2", .peers = {"group"}, .must = 1.5, .goal = the_floor},
+       .workload = "join2", .peers = {"group"}, .must = 1.5, .goal_floor = 1.1},
       {.id = "join2_pages", .title = "the same against a hand-written loop over that group's pages",
        .workload = "join2", .peers = {"pages"}},
       {.id = "join3", .title = "join 3, same order, kept query, against a view",
-       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal = the_floor},
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal_floor = 1.1},
       {.id = "join3_group", .title = "the same against an owning group",
-       .workload = "join3", .peers = {"group"}, .must = 1.5, .goal = the_floor},
+       .workload = "join3", .peers = {"group"}, .must = 1.5, .goal_floor = 1.1},
       {.id = "join_gaps", .title = "join 2, 1% lack one, kept query, against a view",
-       .peers = {"view"}, .must = 2.5, .goal = the_floor},
+       .peers = {"view"}, .must = 2.5, .goal_floor = 1.1},
       {.id = "join_shuffled", .title = "join 2, half have the second, shuffled, against a view",
        .peers = {"view"}, .must = 1.5, .goal = 3},
       {.id = "join_unsorted", .title = "the same against an owning group",
        .workload = "join_shuffled", .peers = {"group"}},
       {.id = "join_sorted", .title = "the same after `sort_together`, against an owning group",
-       .peers = {"group"}, .must = 1.25, .goal = the_floor},
+       .peers = {"group"}, .must = 1.25, .goal_floor = 1.1},
 
       {.id = "intern", .title = "intern, against the best of three ways to share in EnTT",
        .peers = {"Flyweight", "shared_ptr", "index"}, .must = 1.2, .goal = 2},
@@ -63,7 +113,7 @@ std::span<const Row> speed_rows() {
        .peers = {"copies", "index"}, .must = 1.6, .goal = 3},
       {.id = "pool_visit",
        .title = "pool by pool after `sort_by_pool`, kept query, against a sorted group",
-       .peers = {"group"}, .must = 2, .goal = the_floor},
+       .peers = {"group"}, .must = 2, .goal_floor = 1.1},
       {.id = "pool_visit_new", .title = "the same with a new query each time",
        .workload = "pool_visit", .own = "new query", .peers = {"group"}, .must = 2},
       {.id = "pool_sort", .title = "`sort_by_pool`, against sorting that group",
@@ -115,7 +165,18 @@ std::span<const Row> speed_rows() {
       {.id = "explorer_poll", .title = "one `Explorer::poll` with no request, against `poll(2)`",
        .peers = {"system call"}},
   };
-  return rows;
+}
+
+}  // namespace
+
+std::span<const SpeedTable> speed_tables() {
+  static const std::vector<SpeedTable> tables{
+      {"The living world", {10'000, 100'000, 1'000'000}, living_rows()},
+      {"Other worlds", {100'000}, other_world_rows()},
+      {"Single jobs", {100'000, 1'000'000}, speed_rows()},
+      {"Scaling", {100'000}, scaling_rows()},
+  };
+  return tables;
 }
 
 std::span<const Row> memory_rows() {

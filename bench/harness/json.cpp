@@ -17,13 +17,7 @@ void write_each(std::ostream& out, const Range& items, const char* separator, co
 }
 
 void write_number(std::ostream& out, const char* key, std::optional<double> value) {
-  if (!value) return;
-  out << ", " << std::quoted(key) << ": ";
-  if (value == the_floor) {
-    out << std::quoted(floor_side);
-  } else {
-    out << *value;
-  }
+  if (value) out << ", " << std::quoted(key) << ": " << *value;
 }
 
 void write_figures(std::ostream& out, const char* key, const Figures& figures) {
@@ -43,6 +37,7 @@ void write_table(std::ostream& out, const char* key, const char* unit,
     write_number(out, "must", row.must);
     write_number(out, "must_floor", row.must_floor);
     write_number(out, "goal", row.goal);
+    write_number(out, "goal_floor", row.goal_floor);
     out << R"(, "readings": [)";
     write_each(out, outcome.readings, ", ", [&](const Reading& reading) {
       out << R"({"size": )" << reading.size;

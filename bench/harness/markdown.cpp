@@ -27,10 +27,14 @@ std::string figure(std::optional<double> value) {
 
 std::string target(std::optional<double> value) {
   if (!value) return "";
-  if (value == the_floor) return "floor";
   std::ostringstream text;
   text << std::setprecision(3) << *value;
   return text.str();
+}
+
+std::string target(std::optional<double> of_peer, std::optional<double> of_floor) {
+  if (!of_floor) return target(of_peer);
+  return target(of_peer) + (of_peer ? ", " : "") + "floor × " + target(of_floor);
 }
 
 std::string with_commas(std::size_t count) {
@@ -75,17 +79,16 @@ std::string peer_time(const Row& row, const Reading& reading) {
 
 }  // namespace
 
-void print_speed(std::ostream& out, std::span<const Outcome> outcomes) {
+void print_speed(std::ostream& out, std::string_view title, std::span<const Outcome> outcomes) {
   if (outcomes.empty()) return;
-  out << "\n## Speed\n\nNanoseconds per entity, at "
+  out << "\n## " << title << "\n\nNanoseconds per entity, at "
       << per_size(outcomes.front(), [](const Reading& at) { return with_commas(at.size); })
       << " entities.\n\n";
   print_header(out, {"Row", "Workload", "tarn", "Peer", "Times the peer's speed",
                      "Times the floor's time", "Must", "Goal", "Verdict"});
   for (const Outcome& outcome : outcomes) {
     const Row& row = *outcome.row;
-    std::string must = target(row.must);
-    if (row.must_floor) must += ", floor × " + target(row.must_floor);
+    std::string must = target(row.must, row.must_floor);
     if (row.judged_from != 0) must += " at " + with_commas(row.judged_from);
     print_line(out,
                {code(row.id), row.title,
@@ -93,7 +96,7 @@ void print_speed(std::ostream& out, std::span<const Outcome> outcomes) {
                 per_size(outcome, [&](const Reading& at) { return peer_time(row, at); }),
                 per_size(outcome, [&](const Reading& at) { return figure(at.speedup(row)); }),
                 per_size(outcome, [&](const Reading& at) { return figure(at.over_floor(row)); }),
-                must, target(row.goal), to_string(outcome.verdict)});
+                must, target(row.goal, row.goal_floor), to_string(outcome.verdict)});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "harness/measure.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -16,7 +17,8 @@ namespace {
 constexpr double repetition_ns = 8e6;
 /// Runs before a kept fixture's result is read: enough for a kept query to use its cache.
 constexpr int checked_runs = 3;
-constexpr int evolving_runs = 4;
+/// A repetition of a fixture that evolves has runs for this many entities, and at least four.
+constexpr std::size_t evolving_entities = 2'000'000;
 
 class ResultCheck {
  public:
@@ -49,20 +51,20 @@ class Sampler {
   Sampler(const Side& side, const Input& input, ResultCheck& check) : side_(&side), input_(&input) {
     if (!side.consumes_fixture) {
       fixture_ = side.build(input);
-      for (int run = 1; run < checked_runs; ++run) fixture_->run();
+      for (int run = 1; run < checked_runs; ++run) warm_up();
     }
     const double ns = time(1);
     check.add(side, fixture_->result());
     release();
     runs_ = std::clamp(std::lround(repetition_ns / ns), 1L, side.consumes_fixture ? 8L : 10'000L);
-    if (side.evolves) runs_ = evolving_runs;
+    if (side.evolves) runs_ = std::max(4L, static_cast<long>(evolving_entities / input.size));
     if (side.consumes_fixture && runs_ == 1) samples_.push_back(ns);
   }
 
   /// Takes one more repetition, unless it has `count`.
   void sample_up_to(std::size_t count) {
     if (samples_.size() >= count) return;
-    if (!side_->consumes_fixture) fixture_->run();  // the other sides have taken the caches
+    if (!side_->consumes_fixture) warm_up();  // the other sides have taken the caches
     samples_.push_back(time(runs_));
     release();
   }
@@ -79,20 +81,28 @@ class Sampler {
   }
 
  private:
-  /// Nanoseconds a run.
+  void warm_up() {
+    fixture_->prepare();
+    fixture_->run();
+  }
+
+  /// Nanoseconds a run. It reads the clock itself: pausing the library's costs as much as a short
+  /// run.
   double time(benchmark::IterationCount runs) {
     const auto loop = [this](benchmark::State& state) {
       for ([[maybe_unused]] const auto step : state) {
         if (side_->consumes_fixture) {
-          state.PauseTiming();
           release();
           fixture_ = side_->build(*input_);
-          state.ResumeTiming();
         }
+        fixture_->prepare();
+        const auto start = std::chrono::steady_clock::now();
         fixture_->run();
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        state.SetIterationTime(taken.count());
       }
     };
-    benchmark::RegisterBenchmark("side", loop)->Iterations(runs)->UseRealTime();
+    benchmark::RegisterBenchmark("side", loop)->Iterations(runs)->UseManualTime();
     LastTime reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "side");
     benchmark::ClearRegisteredBenchmarks();

@@ -32,7 +32,6 @@ bool Options::selects(std::string_view id) const {
 
 Options parse_options(std::span<char* const> arguments) {
   Options options;
-  std::vector<std::size_t> sizes;
   for (auto next = arguments.begin(); next != arguments.end();) {
     const std::string option = *next++;
     const auto value = [&]() -> std::string {
@@ -42,7 +41,7 @@ Options parse_options(std::span<char* const> arguments) {
     if (option == "--filter") {
       options.filter = parse_filter(value());
     } else if (option == "--size") {
-      sizes.push_back(parse_count(option, value(), 100'000'000));
+      options.sizes.push_back(parse_count(option, value(), 100'000'000));
     } else if (option == "--repetitions") {
       options.repetitions = parse_count(option, value(), 1000);
     } else if (option == "--json") {
@@ -57,7 +56,6 @@ Options parse_options(std::span<char* const> arguments) {
       throw std::invalid_argument("unknown option '" + option + "'; see tools/bench --help");
     }
   }
-  if (!sizes.empty()) options.sizes = sizes;
   return options;
 }
 

@@ -12,7 +12,8 @@ namespace tarn::bench {
 /// `tools/bench --help` describes them.
 struct Options {
   std::regex filter{""};
-  std::vector<std::size_t> sizes{100'000, 1'000'000};
+  /// If there are any, they replace those of each table.
+  std::vector<std::size_t> sizes;
   std::size_t repetitions = 7;
   std::string json;
   bool check = false;

@@ -17,7 +17,7 @@ struct Report {
 };
 
 // Each prints one Markdown table under a heading, or nothing if it has no rows.
-void print_speed(std::ostream& out, std::span<const Outcome> outcomes);
+void print_speed(std::ostream& out, std::string_view title, std::span<const Outcome> outcomes);
 void print_memory(std::ostream& out, std::span<const Outcome> outcomes);
 void print_jobs(std::ostream& out, std::span<const Outcome> outcomes);
 void print_sweep(std::ostream& out, const SweepOutcome& outcome);

@@ -32,11 +32,11 @@ Verdict judge_time(const Row& row, const Reading& reading) {
   const auto speedup = reading.speedup(row);
   const auto over_floor = reading.over_floor(row);
   if (row.must_floor && (!over_floor || over_floor > row.must_floor)) return Verdict::missed;
-  if (!row.must) return Verdict::no_target;
-  if (!speedup) return Verdict::no_peer;
+  if (!row.must && !row.must_floor) return Verdict::no_target;
+  if (row.must && !speedup) return Verdict::no_peer;
   if (speedup < row.must) return Verdict::missed;
-  const bool at_goal = row.goal == the_floor ? over_floor && over_floor <= floor_tolerance
-                                             : row.goal && speedup >= row.goal;
+  const bool at_goal =
+      row.goal_floor ? over_floor && over_floor <= row.goal_floor : row.goal && speedup >= row.goal;
   return at_goal ? Verdict::goal : Verdict::must;
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -14,10 +13,6 @@
 namespace tarn::bench {
 
 inline constexpr std::string_view floor_side = "floor";
-
-/// As a row's `goal`: to take no more than `floor_tolerance` times the floor's time.
-inline constexpr double the_floor = std::numeric_limits<double>::infinity();
-inline constexpr double floor_tolerance = 1.1;
 
 /// For a time, `must` and `goal` are the least speed as a multiple of the best peer's. For memory,
 /// they are the most bytes per entity.
@@ -30,14 +25,22 @@ struct Row {
   std::string_view own = "tarn";
   std::vector<std::string_view> peers = {"EnTT"};
   std::optional<double> must = std::nullopt;
-  /// Also a Must: the most time as a multiple of the floor's.
+  /// This and `goal_floor` are the most time as a multiple of the floor's.
   std::optional<double> must_floor = std::nullopt;
   std::optional<double> goal = std::nullopt;
+  std::optional<double> goal_floor = std::nullopt;
   /// The targets are set for this many entities, and more.
   std::size_t judged_from = 0;
 };
 
-[[nodiscard]] std::span<const Row> speed_rows();
+/// Times per entity.
+struct SpeedTable {
+  std::string_view title;
+  std::vector<std::size_t> sizes;
+  std::vector<Row> rows;
+};
+
+[[nodiscard]] std::span<const SpeedTable> speed_tables();
 [[nodiscard]] std::span<const Row> memory_rows();
 /// Times that do not depend on a number of entities.
 [[nodiscard]] std::span<const Row> job_rows();

@@ -27,7 +27,8 @@ struct Input {
   std::vector<std::uint32_t> choice;
 };
 
-/// Only `run` is measured. `result` digests what it did, and must be the same on every side.
+/// Only `run` is measured. `result` digests what it did, and must be the same on every side. If the
+/// fixture has a `prepare`, that comes before each run.
 template <class F>
 concept Fixture = std::constructible_from<F, const Input&> && requires(F& fixture) {
   fixture.run();
@@ -41,6 +42,7 @@ class AnyFixture {
   AnyFixture& operator=(const AnyFixture&) = delete;
   virtual ~AnyFixture() = default;
 
+  virtual void prepare() = 0;
   virtual void run() = 0;
   [[nodiscard]] virtual std::uint64_t result() = 0;
 };
@@ -63,6 +65,9 @@ Side repeated(std::string_view workload, std::string_view name) {
   class Holder final : public AnyFixture {
    public:
     explicit Holder(const Input& input) : fixture_(input) {}
+    void prepare() override {
+      if constexpr (requires { fixture_.prepare(); }) fixture_.prepare();
+    }
     void run() override { fixture_.run(); }
     std::uint64_t result() override { return fixture_.result(); }
 
