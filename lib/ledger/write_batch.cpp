@@ -10,29 +10,45 @@
 namespace tarn::detail {
 namespace {
 
-/// One write, and how far it has come.
-struct Step : WriteList::Entry {
+/// One write, and how far it has come. It copies what it asks of the `Write`, so that the compiler
+/// knows that hooks leave it alone.
+struct Step {
+  explicit Step(const WriteList::Entry& entry) noexcept
+      : write(entry.write),
+        column(entry.column),
+        incoming(write != nullptr ? write->value : nullptr),
+        kind(write != nullptr ? write->kind : Write::Kind::add),
+        is_plain(write == nullptr ||
+                 (write->pool == PoolId{} && !write->in_cell && write->build == nullptr)),
+        fresh(entry.fresh) {}
+
+  Write* write;
+  ComponentColumn* column;
+  void* incoming;
+  Write::Kind kind;
+  bool is_plain;  // `store` takes it
+  bool fresh;
+
   void* value = nullptr;  // the stored one, as hooks get it
   void* aside = nullptr;  // of the new value and `T{}`, the one that they do not get as stored
   bool blank = false;     // `value` is `T{}`
   bool opened = false;    // it has a new row
   bool heard = false;     // a listener knows of that row
   bool written = false;
-
-  [[nodiscard]] Write::Kind kind() const noexcept { return write ? write->kind : Write::Kind::add; }
 };
 
 /// A new row holds its real value, so that no listener changes what another type's hooks find
 /// there. `T{}` takes its place only while its own `on_add` and `before_set` listeners run.
+///
+/// `Steps` is a span, or for one `set` a single `Step`, which can then stay in registers.
 template <class Steps>
 class WriteBatch {
  public:
-  WriteBatch(World& world, Entity entity, Steps& steps) noexcept
-      : world_(world), entity_(entity), steps_(steps) {}
+  WriteBatch(World& world, Entity entity, Steps steps, FirstError& errors) noexcept
+      : world_(world), entity_(entity), steps_(steps), errors_(errors) {}
 
-  /// `fresh` lists the columns in which the entity has no row yet.
-  [[gnu::always_inline]] void run(std::span<Column* const> fresh, std::span<ValueBox> boxes,
-                                  bool& done) {
+  /// `fresh` lists the columns in which the entity has no row yet, and each has one of `boxes`.
+  void run(std::span<Column* const> fresh, ValueBox* boxes, bool& done) {
     if (fresh.empty()) {
       done = write_all(boxes);
     } else {
@@ -40,35 +56,41 @@ class WriteBatch {
       done = write_all(boxes);
       if (!done) [[unlikely]]
         take_back_new_rows(fresh);
-      for (const Step& step : steps_) run_on_create(step);
+      each([this](const Step& step) { run_on_create(step); });
     }
-    for (const Step& step : steps_) {
-      if (step.written && step.kind() != Write::Kind::add && !step.column->on_set.empty()) {
-        step.column->on_set.emit({entity_, step.value}, errors_);
-      }
-    }
-    for (const Step& step : steps_) {
-      if (!step.opened || !step.column->marks_prefabs) continue;
+    each([this](const Step& step) {
+      if (!step.written || step.kind == Write::Kind::add || step.column->on_set.empty()) return;
+      step.column->on_set.emit({entity_, step.value}, errors_);
+    });
+    each([this](const Step& step) {
+      if (!step.opened || !step.column->marks_prefabs) return;
       errors_.attempt([this] { tag_descendants(world_, entity_, When::now); });
-    }
+    });
     errors_.rethrow();
   }
 
  private:
-  static constexpr bool single = std::is_same_v<Steps, std::array<Step, 1>>;
+  static constexpr bool single = std::is_same_v<Steps, Step>;
 
-  [[gnu::always_inline]] bool write_all(std::span<ValueBox> boxes) {
+  void each(const auto& fn) {
+    if constexpr (single) {
+      fn(steps_);
+    } else {
+      std::ranges::for_each(steps_, fn);
+    }
+  }
+
+  bool write_all(ValueBox* boxes) {
     return errors_.attempt([&] {
-      for (std::size_t at = 0; at < steps_.size(); ++at) {
-        steps_[at].fresh ? open_row(steps_[at], boxes[at])
-                         : steps_[at].column->on_set.prepare(entity_);
-      }
-      for (Step& step : steps_) run_on_add(step);
-      for (Step& step : steps_) run_before_set(step);
-      for (Step& step : steps_) {
+      each([&](Step& step) {
+        step.fresh ? open_row(step, *boxes++) : step.column->on_set.prepare(entity_);
+      });
+      each([this](Step& step) { run_on_add(step); });
+      each([this](Step& step) { run_before_set(step); });
+      each([this](Step& step) {
         if (step.blank) show_default(step, false);
         if (!step.fresh) commit(step);
-      }
+      });
     });
   }
 
@@ -76,11 +98,11 @@ class WriteBatch {
     ComponentColumn& column = *step.column;
     world_.meet(column).note_arrival(entity_.index());
     const bool shows_default = (column.on_add.has(Role::listener) || !column.before_set.empty()) &&
-                               step.kind() == Write::Kind::set &&
+                               step.kind == Write::Kind::set &&
                                column.ops().construct != nullptr && column.ops().swap != nullptr;
-    if (shows_default && column.writable && !step.write->in_cell) {
+    if (shows_default && column.writable && step.is_plain) {
       step.value = column.store(entity_, nullptr);
-      step.aside = step.write->value;
+      step.aside = step.incoming;
       step.blank = step.opened = step.written = true;
       if constexpr (!single) show_default(step, false);
     } else {
@@ -111,11 +133,11 @@ class WriteBatch {
 
   void run_before_set(Step& step) {
     ComponentColumn& column = *step.column;
-    if (column.before_set.empty() || step.kind() != Write::Kind::set) [[likely]]
+    if (column.before_set.empty() || step.kind != Write::Kind::set) [[likely]]
       return;
     show_default(step, true);
-    void* incoming = step.fresh ? step.aside : step.write->value;
-    if (!step.fresh && incoming == nullptr && column.pools() != nullptr) {
+    void* incoming = step.fresh ? step.aside : step.incoming;
+    if (!step.fresh && !step.is_plain && incoming == nullptr && column.pools() != nullptr) {
       incoming = column.pool_editor().value(pool_of(*step.write));
     }
     if (incoming == nullptr) return;
@@ -134,13 +156,9 @@ class WriteBatch {
     return table.index_of(table.exists(write.pool.index()) ? write.pool : PoolId{});
   }
 
-  [[gnu::always_inline]] void commit(Step& step) {
-    const Write* write = step.write;
-    if (write == nullptr || (write->pool == PoolId{} && !write->in_cell && !write->build)) {
-      step.value = step.column->store(entity_, write != nullptr ? write->value : nullptr);
-    } else {
-      step.value = commit_otherwise(*step.write, entity_);
-    }
+  void commit(Step& step) {
+    step.value = step.is_plain ? step.column->store(entity_, step.incoming)
+                               : commit_otherwise(*step.write, entity_);
     step.written = true;
   }
 
@@ -163,16 +181,16 @@ class WriteBatch {
     return column.value_of(entity);
   }
 
-  [[gnu::cold]] void take_back_new_rows(std::span<Column* const> fresh) {
+  void take_back_new_rows(std::span<Column* const> fresh) {
     const UnderWay removal(world_.queue, {Change::Kind::removal, entity_, fresh});
-    for (Step& step : steps_) {
-      if (!step.opened) continue;
+    each([this](Step& step) {
+      if (!step.opened) return;
       errors_.attempt([&] { show_default(step, true); });
       step.column->on_remove.tell(Role::observer, {entity_, step.value}, errors_);
       if (step.heard) step.column->on_remove.tell(Role::listener, {entity_, step.value}, errors_);
       errors_.attempt([&] { step.column->erase(entity_); });
       step.opened = step.written = false;
-    }
+    });
   }
 
   void run_on_create(const Step& step) {
@@ -182,8 +200,8 @@ class WriteBatch {
 
   World& world_;
   Entity entity_;
-  Steps& steps_;
-  FirstError errors_;
+  Steps steps_;
+  FirstError& errors_;
 };
 
 void apply_all(World& world, Entity entity, std::span<Write> writes, bool& written) {
@@ -191,26 +209,47 @@ void apply_all(World& world, Entity entity, std::span<Write> writes, bool& writt
   boost::container::small_vector<Column*, 8> fresh;
   const WriteList list(world, entity, writes, View::stored);
   for (const WriteList::Entry& entry : list.entries) {
-    steps.push_back({entry});
+    steps.emplace_back(entry);
     if (entry.fresh) fresh.push_back(entry.column);
   }
-  boost::container::small_vector<ValueBox, 8> boxes(steps.size());
-  WriteBatch(world, entity, steps)
-      .run({fresh.data(), fresh.size()}, {boxes.data(), boxes.size()}, written);
+  boost::container::small_vector<ValueBox, 8> boxes(fresh.size());
+  FirstError errors;
+  WriteBatch(world, entity, std::span(steps.data(), steps.size()), errors)
+      .run({fresh.data(), fresh.size()}, boxes.data(), written);
 }
 
-/// One `set` is the common case, so its steps are compiled without their loops.
 template <bool fresh>
-[[gnu::always_inline]] inline void apply_one(World& world, Entity entity, Write& write,
-                                             bool& written) {
-  std::array steps{Step{{&write, write.column, fresh}}};
-  Column* const column = write.column;
-  ValueBox box;
-  WriteBatch(world, entity, steps).run({&column, fresh ? 1U : 0U}, {&box, 1}, written);
+void apply_one(World& world, Entity entity, Write& write, bool& written) {
+  FirstError errors;
+  WriteBatch batch(world, entity, Step({&write, write.column, fresh}), errors);
+  if constexpr (fresh) {
+    Column* const column = write.column;
+    ValueBox box;
+    batch.run({&column, 1}, &box, written);
+  } else {
+    batch.run({}, nullptr, written);
+  }
 }
 
-[[gnu::always_inline]] inline void apply(World& world, Entity entity, std::span<Write> writes,
-                                         bool& written) {
+[[gnu::noinline]] void set_later(World& world, ComponentColumn& column, Entity entity,
+                                 void* value) {
+  Write one{&column, value};
+  write(world, entity, {&one, 1}, When::later);
+}
+
+/// Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
+template <bool fresh>
+[[gnu::flatten, gnu::noinline]] void set_one(World& world, ComponentColumn& column, Entity entity,
+                                             void* value) {
+  now_or_later(world.queue, column.name(), [&](When when) {
+    if (when == When::later) return set_later(world, column, entity, value);
+    Write one{&column, value};
+    bool written = false;
+    apply_one<fresh>(world, entity, one, written);
+  });
+}
+
+void apply(World& world, Entity entity, std::span<Write> writes, bool& written) {
   if (writes.size() == 1 && writes[0].kind == Write::Kind::set) {
     const ComponentColumn& column = *writes[0].column;
     if (column.contains(entity)) return apply_one<false>(world, entity, writes[0], written);
@@ -245,12 +284,10 @@ void write(World& world, Entity entity, std::span<Write> writes) {
 }
 
 void write(World& world, ComponentColumn& column, Entity entity, void* value) {
-  now_or_later(world.queue, column.name(), [&](When when) {
-    bool written = false;
-    Write one{&column, value};
-    when == When::now ? apply(world, entity, {&one, 1}, written)
-                      : write(world, entity, {&one, 1}, when);
-  });
+  if (column.contains(entity)) return set_one<false>(world, column, entity, value);
+  if (column.requirements().empty()) return set_one<true>(world, column, entity, value);
+  Write one{&column, value};
+  write(world, entity, {&one, 1});
 }
 
 void write(World& world, Entity entity, std::span<Write> writes, When when) {

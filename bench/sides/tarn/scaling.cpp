@@ -172,7 +172,7 @@ Sides scaling(std::string_view workload) {
   return {once<Divided<Work, 1>>(workload, "tarn"), once<Divided<Work, 10>>(workload, "tenths")};
 }
 
-const std::array scaling_sides{
+[[maybe_unused]] const std::array scaling_sides{
     scaling<FirstMatch>("scale_first"),    scaling<FirstChild>("scale_related"),
     scaling<FewHeirs>("scale_heirs"),      scaling<BaseChain>("scale_bases"),
     scaling<Listeners>("scale_listeners"), scaling<Reload>("scale_reload"),
