@@ -105,7 +105,7 @@ void print_memory(std::ostream& out, std::span<const Outcome> outcomes) {
   out << "\n## Memory\n\nHeap bytes per entity at "
       << with_commas(outcomes.front().readings.front().size)
       << " entities, after `shrink_to_fit`.\n\n";
-  print_header(out, {"Row", "Contents", "tarn", "EnTT", "Must", "Goal", "Verdict"});
+  print_header(out, {"Row", "Contents", "tarn", "Peer", "Must", "Goal", "Verdict"});
   for (const Outcome& outcome : outcomes) {
     const Row& row = *outcome.row;
     const Reading& reading = outcome.readings.front();
@@ -113,7 +113,7 @@ void print_memory(std::ostream& out, std::span<const Outcome> outcomes) {
     for (const std::string_view peer : row.peers) {
       if (!reading.of(peer)) continue;
       peers += (peers.empty() ? "" : ", ") + fixed(reading.of(peer), 2);
-      if (row.peers.size() > 1) peers += " (" + std::string(peer) + ")";
+      peers += " (" + std::string(peer) + ")";
     }
     print_line(out, {code(row.id), row.title, fixed(reading.of(row.own), 2), peers,
                      target(row.must), target(row.goal), to_string(outcome.verdict)});

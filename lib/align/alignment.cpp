@@ -107,7 +107,6 @@ class Aligner {
     const Turnover turnover = take_turnover();
     if (wait != 0 && turnover.changes == 0) return;
     ++world_->alignment_epoch;
-    world_->common_types = common_types();
     if (turnover.is_too_fast() || turnover.rows > BlockTable::most_rows) {
       blocks.clear();
       wait = 1;
@@ -130,8 +129,9 @@ class Aligner {
       watches_.push_back(std::make_unique<ColumnWatch>(*columns[watches_.size()], blocks));
     }
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
-    return blocks.memory_usage() + heap_bytes(watches_) + (watches_.size() * sizeof(ColumnWatch));
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return blocks.memory_usage() + heap_bytes(watches_) +
+           MemoryUsage{sizeof(*this) + (watches_.size() * sizeof(ColumnWatch))};
   }
 
   BlockTable blocks;
@@ -139,17 +139,6 @@ class Aligner {
   std::uint64_t wait = 0;
 
  private:
-  /// None in a world so small that it is in the cache anyway.
-  [[nodiscard]] TypeMask common_types() const noexcept {
-    const std::size_t entities = world_->entities.size();
-    if (entities < 32'768 || world_->types.all().size() > mask_bits) return 0;
-    TypeMask common = 0;
-    for (const auto& column : world_->types.all()) {
-      if (4 * column->indices().size() >= entities) common |= mask_of(column->id());
-    }
-    return common;
-  }
-
   Turnover take_turnover() noexcept {
     Turnover all;
     for (const auto& column : world_->types.all()) {
@@ -244,8 +233,8 @@ void AlignmentBackup::save(const World& world) {
   world.aligner ? blocks.copy_from(world.aligner->blocks) : blocks.clear();
 }
 
-std::size_t alignment_bytes(const World& world) noexcept {
-  return world.aligner ? world.aligner->memory_usage() : 0;
+MemoryUsage alignment_bytes(const World& world) noexcept {
+  return world.aligner ? world.aligner->memory_usage() : MemoryUsage{};
 }
 
 void validate_alignment(const World& world) {

@@ -89,8 +89,8 @@ void BlockTable::copy_from(const BlockTable& other) {
   undo.dismiss();
 }
 
-std::size_t BlockTable::memory_usage() const noexcept {
-  std::size_t bytes = heap_bytes(records_) + heap_bytes(starts_) + archetypes_.memory_usage() +
+MemoryUsage BlockTable::memory_usage() const noexcept {
+  MemoryUsage bytes = heap_bytes(records_) + heap_bytes(starts_) + archetypes_.memory_usage() +
                       heap_bytes(spares_) + heap_bytes(shapes_);
   for (const auto& entries : starts_) bytes += heap_bytes(entries);
   return bytes;

@@ -4,7 +4,7 @@
 
 namespace tarn::detail {
 
-std::size_t KeyIndex::memory_usage() const noexcept {
+MemoryUsage KeyIndex::memory_usage() const noexcept {
   return heap_bytes(words_) + heap_bytes(ends_) + heap_bytes(slots_);
 }
 

@@ -1,6 +1,7 @@
 #include "survey.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "census.hpp"
@@ -82,7 +83,7 @@ class Surveyor {
       const LooseEntity& other = loose_[at + seat];
       if (other.id != first.id + seat || other.kind != first.kind) return false;
     }
-    const IdSpan ids{.first = first.id, .size = block_rows};
+    const IdSpan ids = IdSpan::counting(first.id, block_rows);
     return std::ranges::all_of(kinds_->columns(first.kind), [&](std::uint32_t column) {
       return kinds_->rows(column).common_rows(row_of(column, first.id), ids) == block_rows;
     });
@@ -107,8 +108,24 @@ class Surveyor {
 
   /// Adds the blocks that a majority votes for, and seats their voters. Returns whether any.
   bool elect_blocks() {
-    const auto voters = std::ranges::count(loose_, true, &LooseEntity::in_line);
-    if (2 * voters <= block_rows) return false;
+    // Those who vote alike have the same tally, which rules out nearly all without a look-up.
+    FlatArray<std::uint32_t> tallies;
+    tallies.resize(std::bit_ceil((loose_.size() / 8) + 1));
+    const auto tally = [&](const LooseEntity& entity) -> std::uint32_t& {
+      const std::uint32_t rows =
+          entity.row_sum - (kinds_->width(entity.kind) * (entity.any % block_rows));
+      return tallies[(((rows + (entity.kind * 0x9E37U)) * 0x9E37'79B9'7F4A'7C15) >> 32U) &
+                     (tallies.size() - 1)];
+    };
+    std::uint32_t most = 0;
+    for (const LooseEntity& entity : loose_) {
+      if (entity.in_line()) most = std::max(most, ++tally(entity));
+    }
+    if (2 * most <= block_rows) return false;
+    const auto votes = [&](const LooseEntity& entity) {
+      return entity.in_line() && 2 * tally(entity) > block_rows;
+    };
+
     struct Election {
       std::uint32_t votes = 0;
       Block block = BlockTable::none;
@@ -117,7 +134,7 @@ class Surveyor {
     FlatArray<Election> elections;
     FlatArray<std::uint32_t> ballots;
     for (const LooseEntity& entity : loose_) {
-      if (!entity.in_line()) continue;
+      if (!votes(entity)) continue;
       const std::span<const std::uint32_t> columns = kinds_->columns(entity.kind);
       for (std::size_t slot = 0; slot < columns.size(); ++slot) {
         address_[slot] = row_of(columns[slot], entity.id) / block_rows * block_rows;
@@ -136,7 +153,7 @@ class Surveyor {
     std::size_t kept = 0;
     const std::uint32_t* ballot = ballots.data();
     for (const LooseEntity entity : loose_) {
-      const Block block = entity.in_line() ? elections[*ballot++].block : BlockTable::none;
+      const Block block = votes(entity) ? elections[*ballot++].block : BlockTable::none;
       block != BlockTable::none ? blocks_->occupy({block, entity.any % block_rows})
                                 : void(loose_[kept++] = entity);
     }

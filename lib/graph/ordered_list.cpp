@@ -21,7 +21,7 @@ void OrderedList::move_after(Node anchor, Node node) noexcept {
   attach(anchor, node);
 }
 
-std::size_t OrderedList::memory_usage() const noexcept {
+MemoryUsage OrderedList::memory_usage() const noexcept {
   return ids_.memory_usage() + heap_bytes(nodes_);
 }
 

@@ -80,8 +80,8 @@ bool can_merge(const TypeInfo& info) noexcept {
 
 StorageStats measure_storage(const Ledger& ledger, const TypeInfo& info, Detail detail) {
   StorageStats storage{info};
-  const std::size_t index = LedgerAccess::world(ledger).types.at(info.id).indices().memory_usage();
-  const std::size_t now = info.pooled ? info.bytes - index : plain_bytes(info);
+  const MemoryUsage index = LedgerAccess::world(ledger).types.at(info.id).indices().memory_usage();
+  const std::size_t now = info.pooled ? info.bytes - info.spare - index.used : plain_bytes(info);
   if (info.pooled) {
     storage.pooling_saves =
         static_cast<std::int64_t>(plain_bytes(info)) - static_cast<std::int64_t>(now);
@@ -97,7 +97,8 @@ StorageStats measure_storage(const Ledger& ledger, const TypeInfo& info, Detail 
 }  // namespace
 
 Stats measure(const Ledger& ledger, Detail detail) {
-  Stats stats{.entities = ledger.size(), .bytes = ledger.memory_usage()};
+  const MemoryUsage memory = ledger.memory_usage();
+  Stats stats{.entities = ledger.size(), .bytes = memory.total(), .spare = memory.spare};
   for (const TypeInfo& info : by_id::types(ledger)) {
     if (info.name == "tarn::Disabled") stats.disabled = info.count;
     if (info.name == "tarn::Prefab") stats.prefabs = info.count;
@@ -114,12 +115,14 @@ void put_stats(JsonObject& json, const Stats& stats) {
   json.number("disabled", stats.disabled);
   json.number("prefabs", stats.prefabs);
   json.number("bytes", stats.bytes);
+  json.number("spare", stats.spare);
   json.objects("storages", stats.storages, [](JsonObject& item, const StorageStats& storage) {
     const TypeInfo& info = storage.info;
     item.text("name", info.name);
     item.text("storage", storage_name(info));
     item.number("count", info.count);
     item.number("bytes", info.bytes);
+    item.number("spare", info.spare);
     item.number("pools", info.pooled ? std::optional(info.pools) : std::nullopt);
     item.number("pooling_saves", storage.pooling_saves);
     item.number("distinct", storage.distinct);

@@ -20,9 +20,14 @@
 
 namespace tarn::detail::io {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 /// What a binary save starts with. A transfer that takes it for text changes these bytes.
 inline constexpr std::string_view binary_mark = "\x89TARN\r\n\x1A";
+
+/// In the size of a binary block: it holds pairs of a first number and a count.
+inline constexpr std::uint64_t block_of_runs = std::uint64_t{1} << 63U;
+/// This keeps the memory that a file can ask for in proportion to its size.
+inline constexpr std::uint32_t longest_run = 256;
 
 /// Numbers that lie in a ledger or in a file's bytes, or else are owned.
 template <class T>

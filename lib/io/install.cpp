@@ -42,8 +42,8 @@ class PoolInstaller {
     }
   }
 
-  /// A pool that was interned joins an equal one that is. A pinned pool without users is left out:
-  /// nothing would tell its new id.
+  /// A pool that was interned joins an equal one that is. None is pinned: nobody has its new id, so
+  /// it would never go.
   void merge() {
     std::vector<std::uint32_t> new_index(places_.size(), no_pool);
     for (std::size_t row = 0; row < section_.rows.size(); ++row) {
@@ -55,7 +55,6 @@ class PoolInstaller {
       const Undo settle([this, opened = pool] { editor_.drop_if_unused(opened); });
       if (first_user && state == PoolState::interned) pool = intern(pool);
       editor_.join(Entity(section_.rows[row]), pool);
-      if (state == PoolState::pinned) table_.pin(pool);
     }
   }
 

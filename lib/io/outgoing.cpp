@@ -17,7 +17,7 @@ namespace {
 Indices rows_of(const SparseIntSet& set) {
   if (set.empty()) return {};
   const IdSpan all = set.stretch(0);
-  if (all.listed != nullptr && all.size == set.size()) return std::span(all.listed, all.size);
+  if (all.bias == 0 && all.size == set.size()) return std::span(all.words, all.size);
   std::vector<std::uint32_t> ids(set.size());
   static_cast<void>(set.read(0, ids.size(), ids.data()));
   return ids;
@@ -107,7 +107,7 @@ const void* OutgoingSection::value(std::size_t at) const {
 }
 
 Outgoing::Outgoing(const World& world) {
-  population.slots = world.entities.slots();
+  population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;
   std::vector<Entity> doomed;

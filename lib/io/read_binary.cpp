@@ -1,3 +1,4 @@
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -44,33 +45,54 @@ class BinarySaveReader {
     rest_ = body.substr(2 * word_bytes);
   }
 
-  std::string_view take_block() {
+  /// `flags` are in its size.
+  std::string_view take_block(std::uint64_t flags = 0) {
     const std::size_t room = (rest_.size() / word_bytes) * word_bytes;
-    if (room == 0 || read_as<std::uint64_t>(rest_.data()) > room - word_bytes) {
-      fail("a block is longer than the rest of the file");
-    }
-    const std::string_view block = rest_.substr(word_bytes, read_as<std::uint64_t>(rest_.data()));
+    const std::uint64_t size = room != 0 ? read_as<std::uint64_t>(rest_.data()) & ~flags : 0;
+    if (room == 0 || size > room - word_bytes) fail("a block is longer than the rest of the file");
+    const std::string_view block = rest_.substr(word_bytes, size);
     rest_.remove_prefix(word_bytes + ((block.size() + word_bytes - 1) / word_bytes * word_bytes));
     return block;
   }
 
   template <class T>
-  std::span<const T> take_numbers() {
-    const std::string_view block = take_block();
+  std::span<const T> take_numbers(std::uint64_t flags = 0) {
+    const std::string_view block = take_block(flags);
     if (block.size() % sizeof(T) != 0) fail("a block ends inside a number");
     return numbers_at<T>(block);
+  }
+
+  /// Numbers that may come as runs, in which each is `step` more than the last.
+  template <std::uint32_t step, class T>
+  Numbers<T> take_runs() {
+    if (rest_.size() < word_bytes || read_as<std::uint64_t>(rest_.data()) < block_of_runs) {
+      return take_numbers<T>();
+    }
+    const auto runs = take_numbers<std::array<std::uint32_t, 2>>(block_of_runs);
+    std::size_t total = 0;
+    for (const auto [first, count] : runs) {
+      if (count == 0 || count > longest_run) fail("a run must have from 1 to 256 numbers");
+      total += count;
+    }
+    intake_->reading.claim([this] { return intake_->name; }, total, sizeof(T));
+    std::vector<T> numbers(total);
+    T* next = numbers.data();
+    for (const auto [first, count] : runs) {
+      for (std::uint32_t at = 0; at < count; ++at) *next++ = static_cast<T>(first + (step * at));
+    }
+    return numbers;
   }
 
   bool read_rows(JsonValue json, Section& section) {
     if (section.type == nullptr) json.fail(R"("type" is missing)");
     if (section.role == TypeRole::component) {
-      section.rows = take_numbers<std::uint32_t>();
+      section.rows = take_runs<1, std::uint32_t>();
       section.disabled = take_numbers<std::uint32_t>();
       section.timed = take_numbers<std::uint32_t>();
       section.seconds = take_numbers<double>();
       if (section.pooled) read_pools(section);
     } else if (section.role == TypeRole::relation) {
-      section.rows = take_numbers<std::uint32_t>();
+      section.rows = take_runs<1, std::uint32_t>();
       section.targets = take_numbers<std::uint32_t>();
       section.source_order = take_numbers<std::uint32_t>();
       section.target_order = take_numbers<std::uint32_t>();
@@ -176,7 +198,7 @@ Incoming read_binary(const Intake& intake, std::string_view bytes) {
   const JsonDocument document(reader.take_block(), Where(name), intake.reading.limits());
   Incoming file;
   HeadReader head(intake, document.root(), file);
-  file.population.slots = reader.take_numbers<std::int32_t>();
+  file.population.slots = reader.take_runs<0, std::int32_t>();
   file.population.doomed = reader.take_numbers<Entity>();
   head.read_sections(
       [&](JsonValue json, IncomingSection& section) { return reader.read_rows(json, section); },

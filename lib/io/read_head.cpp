@@ -74,9 +74,10 @@ bool has_member_named(JsonValue object, std::string_view name) {
 }  // namespace
 
 void check_version(std::uint64_t version, Where where) {
-  if (version == format_version) return;
+  if (version != 0 && version <= format_version) return;
   raise_bad_file(where(), "it has format version " + std::to_string(version) +
-                              ", and this tarn reads version " + std::to_string(format_version));
+                              ", and this tarn reads versions 1 to " +
+                              std::to_string(format_version));
 }
 
 HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)

@@ -22,6 +22,30 @@ void put_block(Output& out, std::span<const T> numbers) {
   end_block(out);
 }
 
+/// As runs in which each number is `step` more than the last, if that is under half the size.
+template <std::uint32_t step, class T>
+void put_runs(Output& out, std::span<const T> numbers) {
+  std::vector<std::uint32_t> runs;
+  for (std::size_t at = 0; at < numbers.size(); at += runs.back()) {
+    if (2 * (runs.size() + 2) >= numbers.size()) return put_block(out, numbers);
+    const auto run = numbers.subspan(at, std::min<std::size_t>(longest_run, numbers.size() - at));
+    const auto first = static_cast<std::uint32_t>(run[0]);
+    const auto strays = [&](std::uint32_t place) {
+      return static_cast<std::uint32_t>(run[place]) ^ (first + (step * place));
+    };
+    std::uint32_t count = 1;
+    if (run.size() == longest_run && strays(longest_run - 1) == 0) {
+      std::uint32_t any = 0;
+      for (std::uint32_t place = 0; place < longest_run; ++place) any |= strays(place);
+      if (any == 0) count = longest_run;
+    }
+    while (count < run.size() && strays(count) == 0) ++count;
+    runs.insert(runs.end(), {first, count});
+  }
+  put_word(out, (runs.empty() ? 0 : block_of_runs) | std::span(runs).size_bytes());
+  out.put(chars_of(std::span<const std::uint32_t>(runs)));
+}
+
 template <class Narrow>
 void put_narrowed(Output& out, std::span<const std::uint32_t> numbers) {
   const std::vector<Narrow> narrow(numbers.begin(), numbers.end());
@@ -60,13 +84,13 @@ void put_value_block(Output& out, const OutgoingSection& section, const Shape& s
 
 void put_section_blocks(Output& out, const OutgoingSection& section, Shapes& shapes) {
   if (section.role == TypeRole::component) {
-    put_block(out, section.rows);
+    put_runs<1>(out, section.rows);
     put_block(out, section.disabled);
     put_block(out, section.timed);
     put_block(out, section.seconds);
     if (section.pooled) put_pool_blocks(out, section);
   } else if (section.role == TypeRole::relation) {
-    put_block(out, section.rows);
+    put_runs<1>(out, section.rows);
     put_block(out, section.targets);
     put_block(out, section.source_order);
     put_block(out, section.target_order);
@@ -90,7 +114,7 @@ void write_binary(const Outgoing& save, Sink sink) {
   out.put(binary_mark);
   put_word(out, format_version);
   put_block(out, std::span(head));
-  put_block(out, save.population.slots);
+  put_runs<0>(out, save.population.slots);
   put_block(out, save.population.doomed);
   Shapes shapes;
   for (const OutgoingSection& section : save.sections) put_section_blocks(out, section, shapes);

@@ -165,6 +165,7 @@ std::vector<Entity> due_to_die_with(const World& world, std::span<const Entity> 
 void destroy_cascade(World& world, std::uint32_t root, const SparseIntSet* spared,
                      FirstError& errors) {
   const Cascade cascade = plan_cascade(world, root, spared);
+  prepare_to_destroy(world, cascade.doomed);
   TypeMask hooked = with_remove_hooks(world);
   std::span doomed(cascade.doomed);
   if (destroy_descendants(world, cascade, hooked, errors)) doomed = doomed.last(1);

@@ -203,12 +203,13 @@ Checkpoint::~Checkpoint() = default;
 
 bool Checkpoint::empty() const noexcept { return !snapshot_ || !snapshot_->complete; }
 
-std::size_t Checkpoint::memory_usage() const noexcept {
-  if (!snapshot_) return 0;
-  std::size_t bytes = snapshot_->entities.memory_usage() + snapshot_->requests.memory_usage() +
+MemoryUsage Checkpoint::memory_usage() const noexcept {
+  if (!snapshot_) return {};
+  MemoryUsage bytes = snapshot_->entities.memory_usage() + snapshot_->requests.memory_usage() +
                       snapshot_->alignment.blocks.memory_usage();
   for (const auto& type : snapshot_->types) {
-    bytes += type.hidden.memory_usage() + (type.contents ? type.contents->memory_usage() : 0);
+    bytes += type.hidden.memory_usage() +
+             (type.contents ? type.contents->memory_usage() : MemoryUsage{});
   }
   return bytes;
 }

@@ -1,5 +1,6 @@
 // Destroying entities: one, many, and now or later.
 #include <algorithm>
+#include <array>
 
 #include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
@@ -20,9 +21,11 @@ void destroy_together(World& world, std::span<const Entity> entities, FirstError
     TypeMask mask;
   };
   boost::container::static_vector<Dying, destroy_block> dying;
+  boost::container::static_vector<std::uint32_t, destroy_block> indices;
   TypeMask types = 0;
   for (const Entity entity : entities) {
     if (!world.entities.alive(entity)) continue;
+    indices.push_back(entity.index());
     dying.push_back({entity, world.entities.masks().of(entity.index())});
     types |= dying.back().mask;
   }
@@ -31,6 +34,7 @@ void destroy_together(World& world, std::span<const Entity> entities, FirstError
     return;
   }
 
+  if (!errors.attempt([&] { prepare_to_destroy(world, {indices.data(), indices.size()}); })) return;
   world.types.for_each_in(types, [&](Column& column) {
     const TypeMask bit = mask_of(column.id());
     for (const Dying& one : dying) {
@@ -64,8 +68,16 @@ std::size_t doom(World& world, std::span<const Entity> entities) noexcept {
 
 }  // namespace
 
+void prepare_to_destroy(World& world, std::span<const std::uint32_t> indices) {
+  TypeMask types = 0;
+  for (const std::uint32_t index : indices) types |= world.entities.masks().of(index);
+  world.types.for_each_in(
+      types, [indices](Column& column) { SetAccess::prepare_to_erase(column.indices(), indices); });
+}
+
 void destroy_one(World& world, Entity entity, FirstError& errors) noexcept {
   errors.attempt([&] {
+    prepare_to_destroy(world, std::array{entity.index()});
     const TypeMasks& masks = world.entities.masks();
     world.types.for_each_in(masks.of(entity.index()) & world.types.watching_removal(),
                             [entity](Column& column) {

@@ -85,10 +85,10 @@ void Ledger::shrink_to_fit() {
   world_->queue.shrink_to_fit();
 }
 
-std::size_t Ledger::memory_usage() const noexcept {
-  return world_->entities.memory_usage() + world_->types.memory_usage() +
-         world_->requests.memory_usage() + world_->queue.memory_usage() +
-         detail::alignment_bytes(*world_);
+MemoryUsage Ledger::memory_usage() const noexcept {
+  return MemoryUsage{sizeof(detail::World)} + world_->entities.memory_usage() +
+         world_->types.memory_usage() + world_->requests.memory_usage() +
+         world_->queue.memory_usage() + detail::alignment_bytes(*world_);
 }
 
 }  // namespace tarn

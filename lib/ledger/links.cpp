@@ -129,7 +129,9 @@ void apply_link(World& world, RelationColumn& relation, Entity from, Entity to, 
 
 void link_new(World& world, RelationColumn& relation, std::span<const Entity> sources, Entity to,
               When when) {
-  const auto is_new = [&](Entity source) { return world.entities.masks().of(source.index()) == 0; };
+  const auto is_new = [&](Entity source) {
+    return !relation.contains(source) && !relation.links().targets().contains(source.index());
+  };
   if (when == When::now && relation.appends_quietly() && std::ranges::all_of(sources, is_new)) {
     return relation.append_all(sources, to.index());
   }

@@ -15,7 +15,10 @@ namespace {
 template <class Columns>
 [[gnu::always_inline]] inline void run_remove_hooks(World& world, Entity entity,
                                                     const Columns& columns, FirstError& errors) {
-  for (Column* column : columns) column->on_remove.prepare(entity);
+  for (Column* column : columns) {
+    column->prepare_to_erase(entity);
+    column->on_remove.prepare(entity);
+  }
   const UnderWay removal(world.queue,
                          {Change::Kind::removal, entity, {columns.data(), columns.size()}});
   for (Column* column : columns) run_on_remove(world, *column, entity, errors);

@@ -13,14 +13,15 @@ namespace {
 /// One write, and how far it has come. It copies what it asks of the `Write`, so that the compiler
 /// knows that hooks leave it alone.
 struct Step {
-  explicit Step(const WriteList::Entry& entry) noexcept
+  Step(const WriteList::Entry& entry, std::size_t its_row) noexcept
       : write(entry.write),
         column(entry.column),
         incoming(write != nullptr ? write->value : nullptr),
         kind(write != nullptr ? write->kind : Write::Kind::add),
         is_plain(write == nullptr ||
                  (write->pool == PoolId{} && !write->in_cell && write->build == nullptr)),
-        fresh(entry.fresh) {}
+        fresh(entry.fresh),
+        row(its_row) {}
 
   Write* write;
   ComponentColumn* column;
@@ -28,6 +29,7 @@ struct Step {
   Write::Kind kind;
   bool is_plain;  // `store` takes it
   bool fresh;
+  std::size_t row;  // unless it is fresh
 
   void* value = nullptr;  // the stored one, as hooks get it
   void* aside = nullptr;  // of the new value and `T{}`, the one that they do not get as stored
@@ -98,8 +100,8 @@ class WriteBatch {
     ComponentColumn& column = *step.column;
     world_.meet(column).note_arrival(entity_.index());
     const bool shows_default = (column.on_add.has(Role::listener) || !column.before_set.empty()) &&
-                               step.kind == Write::Kind::set &&
-                               column.ops().construct != nullptr && column.ops().swap != nullptr;
+                               step.kind == Write::Kind::set && column.ops().construct != nullptr &&
+                               column.ops().swap != nullptr;
     if (shows_default && column.writable && step.is_plain) {
       step.value = column.store(entity_, nullptr);
       step.aside = step.incoming;
@@ -157,8 +159,13 @@ class WriteBatch {
   }
 
   void commit(Step& step) {
-    step.value = step.is_plain ? step.column->store(entity_, step.incoming)
-                               : commit_otherwise(*step.write, entity_);
+    if (!step.is_plain) {
+      step.value = commit_otherwise(*step.write, entity_);
+    } else if (step.fresh || step.incoming == nullptr) {
+      step.value = step.column->store(entity_, step.incoming);
+    } else {
+      step.value = step.column->replace(entity_, step.row, step.incoming);
+    }
     step.written = true;
   }
 
@@ -209,7 +216,7 @@ void apply_all(World& world, Entity entity, std::span<Write> writes, bool& writt
   boost::container::small_vector<Column*, 8> fresh;
   const WriteList list(world, entity, writes, View::stored);
   for (const WriteList::Entry& entry : list.entries) {
-    steps.emplace_back(entry);
+    steps.emplace_back(entry, entry.column->indices().row_of(entity.index()));
     if (entry.fresh) fresh.push_back(entry.column);
   }
   boost::container::small_vector<ValueBox, 8> boxes(fresh.size());
@@ -219,9 +226,9 @@ void apply_all(World& world, Entity entity, std::span<Write> writes, bool& writt
 }
 
 template <bool fresh>
-void apply_one(World& world, Entity entity, Write& write, bool& written) {
+void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool& written) {
   FirstError errors;
-  WriteBatch batch(world, entity, Step({&write, write.column, fresh}), errors);
+  WriteBatch batch(world, entity, Step({&write, write.column, fresh}, row), errors);
   if constexpr (fresh) {
     Column* const column = write.column;
     ValueBox box;
@@ -231,29 +238,31 @@ void apply_one(World& world, Entity entity, Write& write, bool& written) {
   }
 }
 
-[[gnu::noinline]] void set_later(World& world, ComponentColumn& column, Entity entity,
-                                 void* value) {
+[[gnu::noinline]] void set_as_batch(World& world, ComponentColumn& column, Entity entity,
+                                    void* value) {
   Write one{&column, value};
-  write(world, entity, {&one, 1}, When::later);
+  write(world, entity, {&one, 1});
 }
 
 /// Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
 template <bool fresh>
 [[gnu::flatten, gnu::noinline]] void set_one(World& world, ComponentColumn& column, Entity entity,
-                                             void* value) {
+                                             std::size_t row, void* value) {
   now_or_later(world.queue, column.name(), [&](When when) {
-    if (when == When::later) return set_later(world, column, entity, value);
+    if (when == When::later) return set_as_batch(world, column, entity, value);
     Write one{&column, value};
     bool written = false;
-    apply_one<fresh>(world, entity, one, written);
+    apply_one<fresh>(world, entity, row, one, written);
   });
 }
 
 void apply(World& world, Entity entity, std::span<Write> writes, bool& written) {
   if (writes.size() == 1 && writes[0].kind == Write::Kind::set) {
     const ComponentColumn& column = *writes[0].column;
-    if (column.contains(entity)) return apply_one<false>(world, entity, writes[0], written);
-    if (column.requirements().empty()) return apply_one<true>(world, entity, writes[0], written);
+    const std::size_t row = column.indices().row_of(entity.index());
+    if (row != SparseIntSet::npos) return apply_one<false>(world, entity, row, writes[0], written);
+    if (column.requirements().empty())
+      return apply_one<true>(world, entity, row, writes[0], written);
   }
   apply_all(world, entity, writes, written);
 }
@@ -284,10 +293,10 @@ void write(World& world, Entity entity, std::span<Write> writes) {
 }
 
 void write(World& world, ComponentColumn& column, Entity entity, void* value) {
-  if (column.contains(entity)) return set_one<false>(world, column, entity, value);
-  if (column.requirements().empty()) return set_one<true>(world, column, entity, value);
-  Write one{&column, value};
-  write(world, entity, {&one, 1});
+  const std::size_t row = column.indices().row_of(entity.index());
+  if (row != SparseIntSet::npos) return set_one<false>(world, column, entity, row, value);
+  if (column.requirements().empty()) return set_one<true>(world, column, entity, row, value);
+  set_as_batch(world, column, entity, value);
 }
 
 void write(World& world, Entity entity, std::span<Write> writes, When when) {

@@ -60,7 +60,11 @@ bool BlockWalk::serves(const World& world, const Plan& plan, const SparseIntSet&
   const auto is_other = [&](const Plan::Source& other) {
     return other.rows != &driver && !other.rows->empty() && (!gathers || is_settled(other));
   };
-  return std::ranges::any_of(plan.sources(), is_other) || (!gathers && !plan.excluded().empty());
+  const auto cuts_often = [&](const SparseIntSet* set) {
+    return !gathers && set->size() * block_rows > driver.size();
+  };
+  return std::ranges::any_of(plan.sources(), is_other) ||
+         std::ranges::any_of(plan.excluded(), cuts_often);
 }
 
 bool BlockWalk::settles(const Plan& plan, const SparseIntSet* set) noexcept {
@@ -130,7 +134,7 @@ Chunk BlockWalk::next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t
       chunk.size = count;
       return chunk;
     }
-    end = cut == block_end && gathered_.empty() ? extend(first, end, seat.block, rows) : cut;
+    end = cut == block_end && gathered_.empty() ? extend(first, end, rows) : cut;
     const IdSpan ids = driver_->stretch(first, end - first);
     at = first + ids.size;
     return Chunk::run(ids, rows);
@@ -224,22 +228,21 @@ std::size_t BlockWalk::next_block(std::size_t row) const noexcept {
   return driver_->size();
 }
 
-/// Lengthens a run by the blocks that follow `block` in every lane.
-std::size_t BlockWalk::extend(std::size_t first, std::size_t end, Block block,
-                              const std::uint32_t* rows) {
-  if (!strays_.empty()) return end;
-  const std::uint32_t archetype = blocks_->archetype(block);
-  const std::uint32_t* slots = verdict(block) + 1;
-  for (;; end += block_rows) {
+/// Lengthens a run by the blocks that follow it in every lane, as far as its ids lie in one piece.
+std::size_t BlockWalk::extend(std::size_t first, std::size_t end, const std::uint32_t* rows) {
+  for (; end / set_page == first / set_page; end += block_rows) {
     const Block following = starts_.block_near(end);
-    if (following == BlockTable::none || blocks_->archetype(following) != archetype) return end;
-    if (starts_.start_near(end) != end || !blocks_->is_whole(following)) return end;
+    if (following == BlockTable::none || starts_.start_near(end) != end) break;
+    const std::uint32_t* slots = verdict(following);
     const std::uint32_t* first_rows = blocks_->first_rows(following);
+    bool follows = *slots++ == matches && blocks_->is_whole(following) && strays_.empty();
     for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
-      if (slots[lane] != no_row && first_rows[slots[lane]] != rows[lane] + end - first) return end;
+      follows &= slots[lane] == no_row ? rows[lane] == no_row
+                                       : first_rows[slots[lane]] == rows[lane] + end - first;
     }
-    if (*mask_ && mask_->next(end, end + block_rows) != end + block_rows) return end;
+    if (!follows || (*mask_ && mask_->next(end, end + block_rows) != end + block_rows)) break;
   }
+  return end;
 }
 
 /// Lists the rows that pass the filters, counting from `first`, and returns their number.

@@ -61,7 +61,8 @@ void InheritedValues::fill_rows(const ComponentColumn& column, std::span<const s
   for (std::size_t at = 0; at < ids.size(); ++at) {
     if (rows[at] != no_row || bases[at] == Entity::null_index) continue;
     const std::size_t own = column.indices().row_of(bases[at]);
-    rows[at] = static_cast<std::uint32_t>(own != SparseIntSet::npos ? own : row_of(column, bases[at]));
+    rows[at] =
+        static_cast<std::uint32_t>(own != SparseIntSet::npos ? own : row_of(column, bases[at]));
   }
 }
 

@@ -333,7 +333,9 @@ Chunk Join::search_loose(std::size_t end) {
       short_runs_ = patience - 1;
       if (const Chunk batch = probe_batch(end)) return batch;
     } else if (!(mask_ && mask_.has(at_)) && probe(id_at(at_))) {
-      const std::uint32_t size = stepwise_ ? 1 : run_length(end);
+      // Storages that lose the same rows stay in line, although their blocks have holes.
+      const bool may_go_on = walk_ && short_runs_ == 0 && compares_all();
+      const std::uint32_t size = stepwise_ ? 1 : run_length(may_go_on ? id_count() : end);
       short_runs_ = size < good_run ? short_runs_ + 1 : 0;
       at_ += size;
       return Chunk::run(ids(at_ - size, size), buffer_);
@@ -385,7 +387,7 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
     const std::uint32_t first = plan_.row_of(probe.source, run[0]);
     std::uint32_t length = from;
     if (first != no_row && probe.source.is_plain()) {
-      length += rows.common_rows(first + from, IdSpan{run.listed, run.first, to}.from(from));
+      length += rows.common_rows(first + from, IdSpan{run.words, run.bias, to}.from(from));
     } else {
       const auto continues = [&](std::uint32_t row) {
         return first == no_row ? row == no_row : row != no_row && row == first + length;
@@ -397,6 +399,13 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
   if (!has_filters()) return to;
   while (from < to && passes_filters(run[from])) ++from;
   return from;
+}
+
+/// Whether comparing ids is all that it takes to lengthen a run.
+bool Join::compares_all() const noexcept {
+  return !has_filters() && std::ranges::all_of(plan_.probes(), [](const Plan::Probe& probe) {
+    return probe.required && probe.source.is_plain();
+  });
 }
 
 bool Join::has_filters() const noexcept {

@@ -142,7 +142,8 @@ bool Plan::holds(std::size_t term, const Has& has) const {
 
 std::optional<Plan::Cover> Plan::cover_by_heirs(const Cover& rival) const {
   Cover least = cover(0, rival.size);
-  if (least.everything || least.size >= rival.size / (rival.is_one_set() ? 4 : 1)) return std::nullopt;
+  if (least.everything || least.size >= rival.size / (rival.is_one_set() ? 4 : 1))
+    return std::nullopt;
   inherited_->sort(least.heirs);
   return least;
 }

@@ -64,8 +64,8 @@ class RuntimeArray {
   void copy_from(const RuntimeArray& other) { cells_.copy_from(*type_, memory_, other.cells_); }
 
   void shrink_to_fit() { cells_.reallocate(*type_, memory_, size()); }
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
-    return cells_.capacity * type_->size();
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return usage_of(cells_.size, cells_.capacity, type_->size());
   }
 
  private:

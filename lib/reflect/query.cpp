@@ -168,7 +168,9 @@ std::size_t Query::count() const {
   return join.count();
 }
 
-bool Query::empty() const { return !detail::Join(selection_.unordered(), terms_, detail::Demand::any).next(); }
+bool Query::empty() const {
+  return !detail::Join(selection_.unordered(), terms_, detail::Demand::any).next();
+}
 
 std::vector<Entity> Query::entities() const { return detail::Join(selection_, terms_).entities(); }
 

@@ -242,7 +242,8 @@ TypeInfo info(const Ledger& ledger, ComponentId id) {
       .acyclic = policy.acyclic,
       .count = values != nullptr ? column.indices().size() : column.as_relation()->links().size(),
       .pools = pooling != nullptr ? values->pools()->count() : 0,
-      .bytes = column.memory_usage()};
+      .bytes = column.memory_usage(),
+      .spare = column.memory_usage().spare};
 }
 
 std::vector<TypeInfo> types(const Ledger& ledger) {

@@ -17,7 +17,7 @@ struct RuntimeRows {
   RuntimeRows(const SharedSpec& spec, Memory memory) noexcept
       : table(memory), values(spec->type, memory) {}
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return table.memory_usage() + values.memory_usage();
   }
 
@@ -49,7 +49,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
         spec_(std::move(spec)),
         rows_(memory),
         values_(spec_->type, memory) {
-    set_indices(rows_);
+    set_indices(rows_, sizeof(*this));
     can_align = holds_data(*spec_);
     if (spec_->on_create) {
       on_create = [](const ComponentColumn& column, void* value, Entity entity) {
@@ -102,7 +102,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     rows_.shrink_to_fit();
     values_.shrink_to_fit();
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return rows_.memory_usage() + values_.memory_usage();
   }
   void validate() const override {
@@ -163,7 +163,7 @@ class RuntimeRelation final : public RelationColumn {
     links_.shrink_to_fit();
     values_.shrink_to_fit();
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return links_.memory_usage() + values_.memory_usage();
   }
 

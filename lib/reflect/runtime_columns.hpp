@@ -35,7 +35,7 @@ template <class Contents>
 struct RuntimeBackup final : Backup {
   RuntimeBackup(const SharedSpec& spec, Memory memory) noexcept : contents(spec, memory) {}
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return contents.memory_usage();
   }
 

@@ -65,12 +65,12 @@ class RuntimePools {
     for (std::size_t pool = 0; pool < plan.size(); ++pool) {
       if (plan[pool] != no_pool) packed[pool] = values_[plan[pool]];
     }
-    table = std::move(packed_table);
+    table.take_pools(std::move(packed_table));
     values_ = std::move(packed);
     cells_.shrink_to_fit();
   }
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return table.memory_usage() + cells_.memory_usage() + heap_bytes(values_);
   }
 
@@ -107,7 +107,7 @@ class RuntimePooledColumn final : public ComponentColumn {
       : ComponentColumn(internals(*spec->type).ops, memory),
         store_(spec, memory),
         pool_ops_(make_ops(*spec)) {
-    set_indices(store_.table.indices());
+    set_indices(store_.table.indices(), sizeof(*this));
     pool_editor_ = {store_.table, &store_, pool_ops_};
     writable = false;
     can_align = holds_data(*spec);
@@ -131,8 +131,11 @@ class RuntimePooledColumn final : public ComponentColumn {
   void place_rows(std::span<const Placement> placements) override {
     place_rows_in(store_.table, placements);
   }
-  void shrink_to_fit() override { store_.compact(); }
-  [[nodiscard]] std::size_t memory_usage() const noexcept override { return store_.memory_usage(); }
+  void shrink_to_fit() override {
+    store_.table.shrink_indices();
+    store_.compact();
+  }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override { return store_.memory_usage(); }
   void validate() const override { store_.validate(); }
 
   [[nodiscard]] bool can_save() const noexcept override {
@@ -159,6 +162,7 @@ class RuntimePooledColumn final : public ComponentColumn {
       pools_at(store).move_in(pool, value);
     };
     ops.drop = [](void* store, std::uint32_t pool) noexcept { pools_at(store).drop(pool); };
+    ops.compact = [](void* store) { pools_at(store).compact(); };
     ops.assign = [](void* store, std::uint32_t pool, void* value) {
       move_over(type_at(store), pools_at(store)[pool], value);
     };

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <tarn/core/undo.hpp>
 #include <tarn/state/column.hpp>
 #include <tarn/state/relation_column.hpp>
@@ -46,6 +48,30 @@ void Column::clear() {
 void Column::reset() {
   load(nullptr);
   clear();
+}
+
+/// The masks of the page have just been copied from their union. Works them out afresh.
+void Column::refine_masks(std::uint32_t index) noexcept {
+  const std::uint32_t first = index - (index % slot_page);
+  const std::uint32_t count = std::min(slot_page, registry_->entities().extent() - first);
+  const TypeMask candidates = masks_->of(index);
+  masks_->fill(first, count, 0);
+  masks_->mark(index, id_);
+  const auto mark_members = [&](const SparseIntSet& set, ComponentId id) {
+    for (std::uint32_t at = 0; at < std::min<std::size_t>(count, set.size()); ++at) {
+      const std::uint32_t one = set.size() < count ? set.id_at(at) : first + at;
+      if (one - first < count && set.contains(one)) masks_->mark(one, id);
+    }
+  };
+  registry_->for_each_in(candidates, [&](const Column& column) {
+    // A row that waits in the queue is in no set yet.
+    for (std::uint32_t at = 0; column.waits() && at < count; ++at)
+      masks_->mark(first + at, column.id());
+    mark_members(column.indices(), column.id());
+    if (const RelationColumn* relation = column.as_relation()) {
+      mark_members(relation->links().targets(), column.id());
+    }
+  });
 }
 
 void Column::show_departed(std::uint32_t index) noexcept {

@@ -88,8 +88,8 @@ void CommandQueue::discard() noexcept {
 
 void CommandQueue::shrink_to_fit() noexcept { notes_.reset(); }
 
-std::size_t CommandQueue::memory_usage() const noexcept {
-  return notes_ ? notes_->bucket_count() * (sizeof(Notes::value_type) + 1) : 0;
+MemoryUsage CommandQueue::memory_usage() const noexcept {
+  return {.spare = notes_ ? notes_->bucket_count() * (sizeof(Notes::value_type) + 1) : 0};
 }
 
 void CommandQueue::leave_quietly() noexcept {

@@ -11,8 +11,7 @@ void EntitySet::insert(Entity entity) {
 
 void EntitySet::make_room(Entity entity, std::size_t count) {
   detail::make_room(handles_, handles_.size() + count);
-  indices_.reserve(handles_.capacity());
-  if (indices_.insert(entity.index())) indices_.erase(entity.index());
+  SetAccess::prepare_to_insert(indices_, entity.index(), count);
 }
 
 bool EntitySet::erase(Entity entity) noexcept {
@@ -32,7 +31,7 @@ void EntitySet::shrink_to_fit() {
   handles_.shrink_to_fit();
 }
 
-std::size_t EntitySet::memory_usage() const noexcept {
+MemoryUsage EntitySet::memory_usage() const noexcept {
   return indices_.memory_usage() + heap_bytes(handles_);
 }
 

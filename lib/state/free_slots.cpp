@@ -1,26 +1,20 @@
 #include <algorithm>
-#include <ranges>
 
 #include <tarn/state/free_slots.hpp>
 
 namespace tarn::detail {
 
-std::uint32_t FreeSlots::take_lowest() noexcept {
-  const Words& top = levels_.back();
-  auto slot = static_cast<std::size_t>(
-      std::ranges::find_if(top, [](std::uint64_t word) { return word != 0; }) - top.begin());
-  for (const Words& level : levels_ | std::views::reverse) {
-    slot = (slot * 64) + static_cast<std::size_t>(std::countr_zero(level[slot]));
+std::size_t FreeSlots::next(std::size_t slot) const noexcept {
+  // Up to the first level that has a bit further on, then down to the lowest slot under that.
+  std::size_t level = 0;
+  while ((levels_[level][slot / 64] >> (slot % 64)) == 0) {
+    slot = (slot / 64) + 1;
+    level + 1 < levels_.size() ? void(++level) : void(slot *= 64);
   }
-
-  std::size_t at = slot;
-  for (Words& level : levels_) {
-    level[at / 64] &= ~bit(at);
-    at /= 64;
-    if (level[at] != 0) break;
-  }
-  --count_;
-  return static_cast<std::uint32_t>(slot);
+  slot += static_cast<std::size_t>(std::countr_zero(levels_[level][slot / 64] >> (slot % 64)));
+  while (level-- != 0)
+    slot = (slot * 64) + static_cast<std::size_t>(std::countr_zero(levels_[level][slot]));
+  return slot;
 }
 
 void FreeSlots::grow(std::size_t slots) {
@@ -39,8 +33,8 @@ void FreeSlots::copy_from(const FreeSlots& other) noexcept {
   count_ = other.count_;
 }
 
-std::size_t FreeSlots::memory_usage() const noexcept {
-  std::size_t bytes = 0;
+MemoryUsage FreeSlots::memory_usage() const noexcept {
+  MemoryUsage bytes;
   for (const Words& level : levels_) bytes += heap_bytes(level);
   return bytes;
 }

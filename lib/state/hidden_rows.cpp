@@ -50,7 +50,7 @@ void HiddenRows::shrink_to_fit() {
   seconds_.shrink_to_fit();
 }
 
-std::size_t HiddenRows::memory_usage() const noexcept {
+MemoryUsage HiddenRows::memory_usage() const noexcept {
   return rows_.memory_usage() + timed_.memory_usage() + heap_bytes(seconds_);
 }
 

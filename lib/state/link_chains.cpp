@@ -90,7 +90,7 @@ void LinkChains::shrink_to_fit() {
   nodes_.shrink_to_fit();
 }
 
-std::size_t LinkChains::memory_usage() const noexcept {
+MemoryUsage LinkChains::memory_usage() const noexcept {
   return owners_.memory_usage() + heap_bytes(chains_) + heap_bytes(nodes_);
 }
 

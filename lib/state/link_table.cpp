@@ -25,7 +25,7 @@ struct LinkTable::Pairs {
 };
 
 LinkTable::LinkTable(Memory memory) noexcept
-    : incoming_(memory), sole_links_(memory), outgoing_(memory), memory_(memory) {}
+    : incoming_(memory), sole_links_(memory, AlwaysLoose{}), outgoing_(memory), memory_(memory) {}
 
 LinkTable& LinkTable::operator=(const LinkTable& other) {
   if (this == &other) return *this;
@@ -151,10 +151,11 @@ void LinkTable::shrink_to_fit() {
   if (pairs_) pairs_->links.rehash(0);
 }
 
-std::size_t LinkTable::memory_usage() const noexcept {
+MemoryUsage LinkTable::memory_usage() const noexcept {
   const std::size_t buckets = pairs_ ? pairs_->links.bucket_count() : 0;
   return incoming_.memory_usage() + sole_links_.memory_usage() + outgoing_.memory_usage() +
-         (buckets * (sizeof(Pairs::Entry) + 1)) + (cycles_ ? cycles_->memory_usage() : 0);
+         MemoryUsage{buckets * (sizeof(Pairs::Entry) + 1)} +
+         (cycles_ ? cycles_->memory_usage() : MemoryUsage{});
 }
 
 void LinkTable::validate(std::string_view name) const {

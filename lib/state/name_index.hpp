@@ -11,6 +11,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <tarn/core/memory.hpp>
+
 namespace tarn::detail {
 
 class NameIndex {
@@ -36,6 +38,12 @@ class NameIndex {
       }
     }
     return decltype(all[0].get()){};
+  }
+
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    MemoryUsage bytes{by_hash_.bucket_count() * (sizeof(*by_hash_.begin()) + 1)};
+    for (const auto& [hash, places] : by_hash_) bytes += heap_bytes(places);
+    return bytes;
   }
 
  private:

@@ -53,7 +53,7 @@ BuiltinLink builtin_link(const TypeKey* key) noexcept {
 void RelationColumn::adopt_policy() noexcept {
   builtin = builtin_link(recipe.key);
   links_.set_exclusive(policy().exclusive);
-  set_indices(links_.sources());
+  set_indices(links_.sources(), sizeof(*this));
 }
 
 void RelationColumn::erase_rows(Entity entity) {

@@ -182,10 +182,12 @@ void TypeRegistry::refreshed(const Column& column) noexcept {
   ++epoch_;
 }
 
-std::size_t TypeRegistry::memory_usage() const noexcept {
-  std::size_t bytes = by_key_.memory_usage() + heap_bytes(columns_);
+MemoryUsage TypeRegistry::memory_usage() const noexcept {
+  MemoryUsage bytes =
+      by_key_.memory_usage() + heap_bytes(columns_) + names_->columns.memory_usage();
   for (const auto& column : columns_) {
-    bytes += column->memory_usage();
+    bytes += column->memory_usage() + MemoryUsage{column->object_bytes_};
+    if (column->name().capacity() > std::string().capacity()) bytes += heap_bytes(column->name());
     if (const ComponentColumn* component = column->as_component()) {
       bytes += component->hidden().memory_usage();
     }

@@ -15,7 +15,7 @@ void InternIndex::erase(std::uint32_t pool) noexcept {
 void InternIndex::grow(std::size_t pools) {
   // A chain of two costs a mispredicted branch, so a table that fits the cache is kept emptier.
   const std::size_t capacity = std::bit_ceil(pools);
-  const std::size_t buckets = std::max(capacity, std::min<std::size_t>(8 * capacity, 65'536));
+  const std::size_t buckets = std::max(capacity, std::min<std::size_t>(4 * capacity, 65'536));
 
   InternIndex grown(links_.memory());
   grown.links_.resize(capacity);

@@ -59,7 +59,8 @@ NarrowArray NarrowArray::blank(std::size_t size, std::uint32_t largest) const {
 }
 
 void NarrowArray::grow(std::size_t size) {
-  bytes_.resize(std::max((size << shift_) + spare_bytes, 2 * bytes_.size()));
+  make_room_gently(bytes_, (size << shift_) + spare_bytes);
+  bytes_.resize(bytes_.capacity());
 }
 
 }  // namespace tarn::detail

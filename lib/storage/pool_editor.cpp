@@ -47,10 +47,12 @@ std::uint32_t PoolEditor::intern(const void* value, FunctionRef<std::uint32_t()>
 
 std::size_t PoolEditor::merge() const {
   const Comparer& comparer = ops_->comparer;
-  return table_->merge(
+  const std::size_t merged = table_->merge(
       [&](std::uint32_t pool) { return comparer.hash(store_, value(pool)); },
       [&](std::uint32_t a, std::uint32_t b) { return comparer.same(store_, value(a), value(b)); },
       dropper());
+  if (merged != 0) ops_->compact(store_);
+  return merged;
 }
 
 void PoolEditor::join(Entity entity, std::uint32_t pool) const {

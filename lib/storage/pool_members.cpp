@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <tarn/core/first_error.hpp>
 #include <tarn/storage/pool_members.hpp>
 
 namespace tarn::detail {
@@ -35,10 +36,11 @@ void PoolMembers::copy_from(const PoolMembers& other) {
 }
 
 void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows) {
+  make_room_gently(places_, rows);
   if (places_.size() < rows) places_.resize(rows);
   while (lists_.size() <= pool) lists_.push_back({.ids = FlatArray<std::uint32_t>(memory())});
   FlatArray<std::uint32_t>& ids = lists_[pool].ids;
-  detail::make_room(ids, ids.size() + joiners);
+  make_room_gently(ids, ids.size() + joiners);
 }
 
 void PoolMembers::join(std::uint32_t pool, std::size_t row, std::uint32_t id) noexcept {
@@ -55,6 +57,9 @@ void PoolMembers::leave(std::uint32_t pool, std::size_t row, const SparseIntSet&
   places_[indices.row_of(last)] = places_[row];
   list.ids.pop_back();
   ++list.version;
+  if ((2 * list.ids.size()) + 8 < list.ids.capacity()) [[unlikely]] {
+    FirstError().attempt([&list] { list.ids.shrink_to_fit(); });  // or else it stays as it is
+  }
 }
 
 void PoolMembers::release(std::uint32_t pool) noexcept {
@@ -72,8 +77,8 @@ bool PoolMembers::lists(std::uint32_t pool, std::size_t row, std::uint32_t id) c
   return places_[row] < of(pool).size() && of(pool)[places_[row]] == id;
 }
 
-std::size_t PoolMembers::memory_usage() const noexcept {
-  std::size_t bytes = heap_bytes(lists_) + heap_bytes(places_);
+MemoryUsage PoolMembers::memory_usage() const noexcept {
+  MemoryUsage bytes = heap_bytes(lists_) + heap_bytes(places_);
   for (const List& list : lists_) bytes += heap_bytes(list.ids);
   return bytes;
 }

@@ -269,8 +269,6 @@ std::vector<std::uint32_t> PoolTable::plan_compaction() const {
 
 PoolTable PoolTable::compacted(std::span<const std::uint32_t> plan) const {
   PoolTable packed(type_, memory());
-  packed.indices_ = indices_;
-  packed.indices_.shrink_to_fit();
   packed.records_.resize(plan.size(), {.size = 0, .serial = 0, .state = State::free});
 
   std::vector<std::uint32_t> new_index(extent());
@@ -283,8 +281,6 @@ PoolTable PoolTable::compacted(std::span<const std::uint32_t> plan) const {
     packed.interned_.insert(pool, interned_.hash_of(plan[pool]));
   }
   packed.link_free_records();
-  packed.last_serial_ = last_serial_;
-  packed.count_ = count_;
 
   packed.pool_of_ = pool_of_.resized(indices_.size(), std::max(packed.extent(), 1U) - 1);
   for (std::size_t row = 0; row < indices_.size(); ++row) {
@@ -293,9 +289,19 @@ PoolTable PoolTable::compacted(std::span<const std::uint32_t> plan) const {
   return packed;
 }
 
-std::size_t PoolTable::memory_usage() const noexcept {
-  return indices_.memory_usage() + pool_of_.memory_usage() + heap_bytes(records_) +
-         interned_.memory_usage() + members_.memory_usage() + heap_bytes(kept_);
+void PoolTable::take_pools(PoolTable&& compacted) noexcept {
+  PoolTable packed = std::move(compacted);
+  pool_of_ = std::move(packed.pool_of_);
+  records_ = std::move(packed.records_);
+  interned_ = std::move(packed.interned_);
+  first_free_ = packed.first_free_;
+  discard_members();
+}
+
+MemoryUsage PoolTable::memory_usage() const noexcept {
+  return indices_.memory_usage() + pool_of_.memory_usage(indices_.size()) +
+         usage_of(count_, records_.capacity(), sizeof(Record)) + interned_.memory_usage() +
+         members_.memory_usage() + heap_bytes(kept_);
 }
 
 void PoolTable::validate() const {
@@ -343,6 +349,7 @@ void PoolTable::raise_stale(PoolId id) const {
 }
 
 void PoolTable::add_free_record() {
+  make_room_gently(records_, records_.size() + 1);
   records_.push_back({.size = no_pool, .serial = 0, .state = State::free});
   first_free_ = extent() - 1;
 }

@@ -9,7 +9,7 @@
 namespace tarn::detail {
 namespace {
 
-constexpr std::size_t preferred_page_bytes = 16'384;
+constexpr std::size_t preferred_page_bytes = 2048;
 
 void* next_of(void* cell) noexcept { return *std::launder(static_cast<void**>(cell)); }
 
@@ -29,6 +29,7 @@ Slab& Slab::operator=(Slab&& other) noexcept {
   for (std::byte* page : pages_) free_page(page);
   pages_ = std::move(other.pages_);
   free_ = std::exchange(other.free_, nullptr);
+  in_use_ = std::exchange(other.in_use_, 0);
   return *this;
 }
 
@@ -41,12 +42,18 @@ void* Slab::acquire() {
     make_room(pages_, pages_.size() + 1);
     auto* page = static_cast<std::byte*>(pages_.memory().allocate(page_bytes(), alignment_));
     pages_.push_back(page);
-    for (std::size_t cell = cells_per_page_; cell-- != 0;) release(page + (cell * cell_bytes_));
+    for (std::size_t cell = cells_per_page_; cell-- != 0;) add_free(page + (cell * cell_bytes_));
   }
+  ++in_use_;
   return std::exchange(free_, next_of(free_));
 }
 
 void Slab::release(void* cell) noexcept {
+  --in_use_;
+  add_free(cell);
+}
+
+void Slab::add_free(void* cell) noexcept {
   ::new (cell) void*(free_);
   free_ = cell;
 }
@@ -62,7 +69,7 @@ void Slab::shrink_to_fit() {
 
   for (void* rest = std::exchange(free_, nullptr); rest != nullptr;) {
     void* cell = std::exchange(rest, next_of(rest));
-    if (free_cells_beside(cell) != cells_per_page_) release(cell);
+    if (free_cells_beside(cell) != cells_per_page_) add_free(cell);
   }
   for (std::size_t page = 0; page < pages_.size(); ++page) {
     if (free_cells[page] == cells_per_page_) free_page(std::exchange(pages_[page], nullptr));
@@ -71,8 +78,8 @@ void Slab::shrink_to_fit() {
   pages_.shrink_to_fit();
 }
 
-std::size_t Slab::memory_usage() const noexcept {
-  return heap_bytes(pages_) + (pages_.size() * page_bytes());
+MemoryUsage Slab::memory_usage() const noexcept {
+  return heap_bytes(pages_) + usage_of(in_use_, pages_.size() * cells_per_page_, cell_bytes_);
 }
 
 void Slab::free_page(std::byte* page) const noexcept {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -10,6 +9,9 @@
 
 namespace tarn {
 namespace {
+
+using detail::IdSpan;
+using detail::set_page;
 
 constexpr std::string_view this_type = "SparseIntSet";
 
@@ -23,68 +25,68 @@ SparseIntSet::SparseIntSet(SparseIntSet&& other) noexcept { *this = std::move(ot
 
 SparseIntSet& SparseIntSet::operator=(const SparseIntSet& other) {
   if (this == &other) return *this;
-  reserve(other.size());
-  if (pages_.size() < other.pages_.size()) pages_.resize(other.pages_.size());
-  for (std::size_t page = 0; page < other.pages_.size(); ++page) {
-    if (other.pages_[page] != nullptr && pages_[page] == nullptr) allocate_page(page);
-  }
-
   edits_ += size() + 1;
   report_rearranged();
-  if (std::ranges::equal(packed_, other.packed_)) return *this;
-
-  // Whole pages copy some eight times faster, slot for slot, than single slots can be written.
-  const bool dense = (size() + other.size()) * 8 > std::size_t{page_count_} * page_size;
-  if (!dense) clear();
-  packed_ = other.packed_;
-  if (!dense) {
-    index_rows();
-    return *this;
-  }
-  for (std::size_t page = 0; page < pages_.size(); ++page) {
-    if (page < other.pages_.size() && other.pages_[page] != nullptr) {
-      std::memcpy(pages_[page], other.pages_[page], page_bytes);
-    } else if (pages_[page] != nullptr) {
-      std::memset(pages_[page], 0, page_bytes);
-    }
-  }
+  const bool is_alike = size() == other.size() && ids_.may_count() == other.ids_.may_count();
+  if (is_alike && common_rows(0, other, 0) == size()) return *this;
+  detail::Undo undo([this] { blank().swap_contents(*this); });
+  ids_.copy_from(other.ids_);
+  index_.copy_from(other.index_);
+  undo.dismiss();
   return *this;
 }
 
 SparseIntSet& SparseIntSet::operator=(SparseIntSet&& other) noexcept {
   if (this == &other) return *this;
-  for (std::uint32_t*& page : pages_) free_page(page);
   edits_ += size() + 1;
   other.edits_ += other.size() + 1;
   report_rearranged();
   other.report_rearranged();
-  pages_ = std::move(other.pages_);
-  packed_ = std::move(other.packed_);
-  page_count_ = std::exchange(other.page_count_, 0);
-  pages_after_sweep_ = std::exchange(other.pages_after_sweep_, 0);
+  swap_contents(other);
+  blank().swap_contents(other);
   return *this;
 }
 
-SparseIntSet::~SparseIntSet() {
-  for (std::uint32_t*& page : pages_) free_page(page);
+bool SparseIntSet::insert_elsewhere(std::uint32_t id) {
+  if (contains(checked_id(id))) return false;
+  const bool may_run = ids_.may_count() && (empty() || ids_[size() - 1] + 1 == id);
+  ids_.push_back(id);
+  detail::Undo undo([this] { ids_.truncate(size() - 1); });
+  index_.insert(id, size() - 1, may_run);
+  undo.dismiss();
+  return true;
+}
+
+bool SparseIntSet::erase_elsewhere(std::uint32_t id, FunctionRef<void(std::size_t)> before) {
+  const std::size_t row = row_of(id);
+  if (row == npos) return false;
+  const std::size_t last = size() - 1;
+  if (row != last && has_order()) [[unlikely]] {
+    loosen(row);
+    index_.loosen(ids_[last]);
+  }
+  before(row);
+  index_.erase(id);
+  if (row != last) place(ids_[last], row);
+  drop_last_row(id, row);
+  return true;
+}
+
+void SparseIntSet::loosen(std::size_t row) {
+  ids_.loosen(row);
+  index_.loosen(ids_[row]);
 }
 
 template <class Insert>
-void SparseIntSet::insert_or_undo(std::size_t most, const Insert& insert) {
-  if (most == 0) return;
-  const std::size_t before = size();
-  detail::make_room(packed_, before + most);
-  ++edits_;
-  detail::Undo undo([&] { truncate(before); });
+void SparseIntSet::insert_or_undo(const Insert& insert) {
+  detail::Undo undo([this, before = size()] { truncate(before); });
   insert();
   undo.dismiss();
 }
 
 template <class Id>
 void SparseIntSet::insert_all(std::span<const Id> ids) {
-  const auto absent = [this](Id id) { return !contains(detail::index_of(id)); };
-  ids = {std::ranges::find_if(ids, absent), ids.end()};
-  insert_or_undo(ids.size(), [&] {
+  insert_or_undo([&] {
     detail::for_each_stretch(
         ids, [this](std::uint32_t first, std::uint32_t count) { insert_stretch(first, count); },
         [this](std::uint32_t id) { insert(id); });
@@ -93,28 +95,33 @@ void SparseIntSet::insert_all(std::span<const Id> ids) {
 
 void SparseIntSet::insert_range(std::uint32_t first, std::uint32_t count) {
   if (count != 0) checked_id(std::uint64_t{first} + count - 1);
-  insert_or_undo(count, [&] { insert_stretch(first, count); });
+  insert_or_undo([&] { insert_stretch(first, count); });
 }
 
 void SparseIntSet::insert_stretch(std::uint32_t first, std::uint32_t count) {
   for (std::uint32_t part = 0; count != 0; first += part, count -= part) {
-    part = std::min(count, page_size - (first % page_size));
-    if (!can_hold(first + part - 1)) add_page(first + part - 1);
-    const std::span slots(&slot(first), part);
-    if (std::accumulate(slots.begin(), slots.end(), 0U, std::bit_or{}) != 0) {
+    part = std::min(count, set_page - (first % set_page));
+    std::uint32_t* slots = index_.slots_near(first);
+    const std::span own(slots != nullptr ? slots + (first % set_page) : slots, slots ? part : 0);
+    if (slots != nullptr && std::accumulate(own.begin(), own.end(), 0U, std::bit_or{}) == 0) {
+      ids_.append(first, part);
+      std::iota(own.begin(), own.end(), static_cast<std::uint32_t>(size() - part + 1));
+    } else if (slots == nullptr && index_.continues_run(first, size())) {
+      ids_.append(first, part);
+      index_.lengthen_run(part);
+    } else if (slots == nullptr) {
+      insert(first);  // which may start a run, or make the page dense
+      part = 1;
+    } else {
       for (std::uint32_t at = 0; at < part; ++at) insert(first + at);
-      continue;
     }
-    std::iota(slots.begin(), slots.end(), static_cast<std::uint32_t>(size() + 1));
-    packed_.resize_for_overwrite(size() + part);
-    std::iota(packed_.end() - part, packed_.end(), first);
   }
 }
 
 void SparseIntSet::insert_indices(std::span<const Entity> entities) { insert_all(entities); }
 
 void SparseIntSet::assign(std::span<const std::uint32_t> ids) {
-  clear();
+  *this = blank();
   insert_all(ids);
 }
 
@@ -125,17 +132,15 @@ std::uint32_t SparseIntSet::pop() {
 }
 
 void SparseIntSet::truncate(std::size_t size) noexcept {
-  if (size >= packed_.size()) return;
+  if (size >= this->size()) return;
   report_rearranged();
-  if (size == 0 && packed_.size() * 4 > pages_.size() * page_size) {
-    for (std::uint32_t* page : pages_) {
-      if (page != nullptr) std::memset(page, 0, page_bytes);
-    }
+  if (size == 0 && 4 * this->size() > index_.cost_of_clear()) {
+    index_.clear();
   } else {
-    for (const std::uint32_t id : std::span(packed_).subspan(size)) slot(id) = 0;
+    for (std::size_t row = this->size(); row-- != size;) index_.erase(ids_[row]);
   }
-  edits_ += 2 * (packed_.size() - size);
-  packed_.resize(size);
+  edits_ += 2 * (this->size() - size);
+  ids_.truncate(size);
 }
 
 void SparseIntSet::rows_of(std::span<const std::uint32_t> ids, std::uint32_t* rows) const noexcept {
@@ -150,7 +155,7 @@ std::span<const std::uint32_t> SparseIntSet::read(std::size_t row, std::size_t c
                                                   std::uint32_t* buffer) const noexcept {
   for (std::size_t done = 0; done < count;) {
     const IdSpan piece = stretch(row + done, count - done);
-    if (piece.size == count && piece.listed != nullptr) return {piece.listed, count};
+    if (piece.size == count && piece.bias == 0) return {piece.words, count};
     piece.copy_to(buffer + done);
     done += piece.size;
   }
@@ -182,12 +187,12 @@ std::size_t SparseIntSet::common_rows(std::size_t row, const SparseIntSet& other
 
 std::uint32_t SparseIntSet::front() const {
   check_row(0);
-  return packed_[0];
+  return ids_[0];
 }
 
 std::uint32_t SparseIntSet::back() const {
   check_row(0);
-  return packed_.back();
+  return ids_[size() - 1];
 }
 
 void SparseIntSet::swap_order(std::uint32_t id_a, std::uint32_t id_b) {
@@ -200,43 +205,42 @@ void SparseIntSet::swap_order(std::uint32_t id_a, std::uint32_t id_b) {
 
 void SparseIntSet::permute(const Permutation& order) {
   order.check_size(size(), this_type);
-  detail::FlatArray<std::uint32_t> ordered(memory());
-  ordered.resize_for_overwrite(size());
-  std::ranges::transform(order.rows(), ordered.begin(),
-                         [this](std::uint32_t row) { return packed_[row]; });
-  packed_ = std::move(ordered);
+  if (order.is_identity()) return;
+  detail::IdList ordered(memory(), ids_.may_count());
+  for (const std::uint32_t row : order.rows()) ordered.push_back(ids_[row]);
+  for (std::size_t row = 0; row < size() && index_.has_runs(); ++row) index_.loosen(ids_[row]);
+  ids_.swap(ordered);
+  for (std::size_t row = 0; row < size(); ++row) index_.set_row(ids_[row], row);
   report_rearranged();
-  index_rows();
   ++edits_;
 }
 
 void SparseIntSet::reserve(std::size_t rows) {
-  if (rows > packed_.capacity()) ++edits_;
-  packed_.reserve(rows);
+  if (rows > size()) ++edits_;  // its storage may move the values
+  ids_.reserve(rows);
 }
 
 void SparseIntSet::shrink_to_fit() {
-  free_empty_pages();
-  while (!pages_.empty() && pages_.back() == nullptr) pages_.pop_back();
-  pages_.shrink_to_fit();
-  if (size() != packed_.capacity()) ++edits_;
-  packed_.shrink_to_fit();
+  SparseIntSet fresh = blank();
+  std::vector<std::uint32_t> buffer(std::min<std::size_t>(size(), set_page));
+  for (std::size_t row = 0; row < size(); row += set_page) {
+    fresh.insert_all(read(row, std::min(buffer.size(), size() - row), buffer.data()));
+  }
+  fresh.index_.shrink_to_fit();
+  fresh.ids_.shrink_to_fit();
+  swap_contents(fresh);
+  ++edits_;
 }
 
-std::size_t SparseIntSet::memory_usage() const noexcept {
-  return detail::heap_bytes(pages_) + detail::heap_bytes(packed_) + (page_count_ * page_bytes);
+MemoryUsage SparseIntSet::memory_usage() const noexcept {
+  return index_.memory_usage() + ids_.memory_usage();
 }
 
 void SparseIntSet::validate() const {
   for (std::size_t row = 0; row < size(); ++row) {
-    detail::ensure(row_of(packed_[row]) == row, this_type, "each id finds its own row");
+    detail::ensure(row_of(ids_[row]) == row, this_type, "each id finds its own row");
   }
-  std::size_t used = 0;
-  for (const std::uint32_t* page : pages_) {
-    if (page == nullptr) continue;
-    used += page_size - static_cast<std::size_t>(std::count(page, page + page_size, 0U));
-  }
-  detail::ensure(used == size(), this_type, "an absent id has no row");
+  detail::ensure(index_.count() == size(), this_type, "an absent id has no row");
 }
 
 SparseIntSet& SparseIntSet::operator|=(const SparseIntSet& other) {
@@ -246,19 +250,19 @@ SparseIntSet& SparseIntSet::operator|=(const SparseIntSet& other) {
   return *this;
 }
 
-SparseIntSet& SparseIntSet::operator&=(const SparseIntSet& other) noexcept {
+SparseIntSet& SparseIntSet::operator&=(const SparseIntSet& other) {
   keep_where(other, true);
   return *this;
 }
 
-SparseIntSet& SparseIntSet::operator-=(const SparseIntSet& other) noexcept {
+SparseIntSet& SparseIntSet::operator-=(const SparseIntSet& other) {
   keep_where(other, false);
   return *this;
 }
 
 bool SparseIntSet::is_subset_of(const SparseIntSet& other) const noexcept {
   return size() <= other.size() &&
-         std::ranges::all_of(packed_, [&other](std::uint32_t id) { return other.contains(id); });
+         std::ranges::all_of(*this, [&other](std::uint32_t id) { return other.contains(id); });
 }
 
 std::uint32_t SparseIntSet::checked_id(std::uint64_t id) {
@@ -272,52 +276,52 @@ std::uint32_t SparseIntSet::checked_id(std::uint64_t id) {
   return static_cast<std::uint32_t>(id);
 }
 
-void SparseIntSet::add_page(std::uint32_t id) {
-  const std::size_t page = checked_id(id) / page_size;
-  // A sweep reads the rows and the page table, so it waits until the new pages have paid for both.
-  const std::size_t sweep_at = (2 * std::size_t{pages_after_sweep_}) + 4 + (pages_.size() / 2048);
-  const bool mostly_empty = size() < std::size_t{page_count_} * page_size / 2;
-  if (page_count_ >= sweep_at && mostly_empty) free_empty_pages();
-  if (page >= pages_.size()) pages_.resize(page + 1);
-  allocate_page(page);
+SparseIntSet SparseIntSet::blank() const noexcept {
+  return ids_.may_count() ? SparseIntSet(memory()) : SparseIntSet(memory(), detail::AlwaysLoose{});
 }
 
-void SparseIntSet::allocate_page(std::size_t page) {
-  void* block = memory().allocate(page_bytes, alignof(std::uint32_t));
-  pages_[page] = static_cast<std::uint32_t*>(std::memset(block, 0, page_bytes));
-  ++page_count_;
+void SparseIntSet::swap_contents(SparseIntSet& other) noexcept {
+  index_.swap(other.index_);
+  ids_.swap(other.ids_);
 }
 
-void SparseIntSet::free_page(std::uint32_t*& page) noexcept {
-  if (page == nullptr) return;
-  memory().deallocate(std::exchange(page, nullptr), page_bytes, alignof(std::uint32_t));
-  --page_count_;
-}
-
-void SparseIntSet::free_empty_pages() {
-  std::vector<bool> used(pages_.size());
-  for (const std::uint32_t id : packed_) used[id / page_size] = true;
-  for (std::size_t page = 0; page < pages_.size(); ++page) {
-    if (!used[page]) free_page(pages_[page]);
+void SparseIntSet::keep_where(const SparseIntSet& other, bool contained) {
+  SparseIntSet kept = blank();
+  for (const std::uint32_t id : *this) {
+    if (other.contains(id) == contained) kept.insert(id);
   }
-  pages_after_sweep_ = page_count_;
+  if (kept.size() != size()) *this = std::move(kept);
 }
 
-void SparseIntSet::index_rows() noexcept {
-  std::uint32_t row = 0;
-  for (const std::uint32_t id : packed_) slot(id) = ++row;
+namespace detail {
+
+void SetAccess::loosen(const SparseIntSet& set, std::size_t row) {
+  const_cast<SparseIntSet&>(set).loosen(row);  // NOLINT(*-const-cast)
 }
 
-void SparseIntSet::keep_where(const SparseIntSet& other, bool contained) noexcept {
-  const auto gone = std::ranges::remove_if(packed_, [&](std::uint32_t id) {
-    const bool goes = other.contains(id) != contained;
-    if (goes) slot(id) = 0;
-    return goes;
-  });
-  edits_ += 2 * gone.size();
-  report_rearranged();
-  packed_.resize(size() - gone.size());
-  index_rows();
+void SetAccess::loosen_with_filler(const SparseIntSet& set, std::uint32_t id,
+                                   std::size_t& fillers) {
+  const std::size_t row = set.row_of(id);
+  if (row == SparseIntSet::npos || fillers == set.size()) return;
+  auto& own = const_cast<SparseIntSet&>(set);  // NOLINT(*-const-cast)
+  own.ids_.drop_spare_pages();
+  own.ids_.loosen(row);
+  own.index_.loosen(id);
+  own.index_.loosen(own.ids_[own.size() - ++fillers]);
 }
 
+void SetAccess::prepare_to_erase(const SparseIntSet& set, std::span<const std::uint32_t> ids) {
+  if (ids.size() == 1) return prepare_to_erase(set, ids[0]);
+  std::size_t fillers = 0;
+  for (std::size_t at = 0; at < ids.size() && has_order(set); ++at) {
+    loosen_with_filler(set, ids[at], fillers);
+  }
+}
+
+void SetAccess::prepare_to_insert(SparseIntSet& set, std::uint32_t id, std::size_t count) {
+  set.ids_.reserve(set.size() + count);
+  if (set.index_.slots_near(id) == nullptr) set.index_.make_room(count);
+}
+
+}  // namespace detail
 }  // namespace tarn

@@ -85,7 +85,8 @@ TEST(FreeSlots, GivesTheLowestFirstAcrossAllItsLevels) {
       const std::uint32_t slot = dice.below(slots);
       if (model.insert(slot).second) free.insert(slot);
     } else if (!model.empty()) {
-      ASSERT_EQ(free.take_lowest(), model.extract(model.begin()).value());
+      ASSERT_EQ(free.lowest(), model.extract(model.begin()).value());
+      free.erase(free.lowest());
     }
     ASSERT_EQ(free.size(), model.size());
   }
@@ -94,7 +95,8 @@ TEST(FreeSlots, GivesTheLowestFirstAcrossAllItsLevels) {
 
 TEST(TypeMasks, KeepTheirBitsAsTheyWiden) {
   detail::TypeMasks masks(Memory{});
-  masks.grow(3);
+  masks.grow(1);
+  masks.separate(0);
   detail::TypeMask expected = 0;
   for (std::uint32_t type = 0; type < 70; ++type) {
     masks.widen(type + 1);

@@ -29,6 +29,7 @@ void print_storages(const inspect::Stats& stats) {
   console::Table table({{"storage"},
                         {"count", right},
                         {"bytes", right},
+                        {"spare", right},
                         {"pools", right},
                         {"distinct", right},
                         {"pooling saves", right},
@@ -36,7 +37,8 @@ void print_storages(const inspect::Stats& stats) {
                         {"name"}});
   for (const auto& [info, pooling_saves, distinct, could_save] : stats.storages) {
     table.add({std::string(inspect::storage_name(info)), with_commas(info.count),
-               with_commas(info.bytes), info.pooled ? with_commas(info.pools) : "-", cell(distinct),
+               with_commas(info.bytes), with_commas(info.spare),
+               info.pooled ? with_commas(info.pools) : "-", cell(distinct),
                signed_cell(pooling_saves), cell(could_save), printable(info.name)});
   }
   if (!stats.storages.empty()) std::cout << '\n' << table;
@@ -74,7 +76,8 @@ void run_stats(const Arguments& arguments) {
     std::cout << " (" << with_commas(stats.disabled) << " disabled, "
               << count_of(stats.prefabs, "prefab") << ')';
   }
-  std::cout << " in " << count_of(stats.bytes, "byte") << " of memory.\n";
+  std::cout << " in " << count_of(stats.bytes, "byte") << " of memory, " << with_commas(stats.spare)
+            << " of them spare.\n";
   print_storages(stats);
   print_advice(stats);
 }

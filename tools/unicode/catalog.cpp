@@ -1,6 +1,7 @@
 #include "catalog.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 
 #include <tarn/io.hpp>
@@ -22,6 +23,14 @@ Footprint plain_footprint(tarn::Ledger& catalog) {
   }
   copies.shrink_to_fit();
   return {.values = copies.size(), .bytes = copies.memory_usage()};
+}
+
+/// For comparison: what one would write without a library.
+Footprint palette_footprint(tarn::Ledger& catalog) {
+  const auto pooled = catalog.storage<Properties>();
+  return {.values = pooled.pool_count(),
+          .bytes =
+              (pooled.pool_count() * sizeof(Properties)) + (pooled.size() * sizeof(std::uint16_t))};
 }
 
 Footprint pooled_footprint(tarn::Ledger& catalog) {
@@ -50,6 +59,7 @@ Savings merge_pools(tarn::Ledger& catalog) {
   savings.unmerged = pooled_footprint(catalog);
   savings.pools_gone = catalog.storage<Properties>().make_unique();
   savings.merged = pooled_footprint(catalog);
+  savings.by_hand = palette_footprint(catalog);
   return savings;
 }
 

@@ -40,6 +40,7 @@ struct Savings {
   Footprint plain;     ///< in a `tarn::Component`
   Footprint unmerged;  ///< pooled, before `make_unique`
   Footprint merged;    ///< and after
+  Footprint by_hand;   ///< a table of the values, and a 16-bit index for each entity
   std::size_t pools_gone;
 };
 

@@ -34,7 +34,7 @@ std::string glyph(char32_t code_point, const Properties& properties) {
 }  // namespace
 
 void print_savings(std::ostream& out, const Savings& savings) {
-  const auto& [plain, unmerged, merged, pools_gone] = savings;
+  const auto& [plain, unmerged, merged, by_hand, pools_gone] = savings;
   Table table({{"storage"},
                {"values", Align::right},
                {"bytes", Align::right},
@@ -46,6 +46,7 @@ void print_savings(std::ostream& out, const Savings& savings) {
   add("plain", plain);
   add("pooled, before make_unique", unmerged);
   add("pooled, after make_unique", merged);
+  add("a palette by hand", by_hand);
 
   out << "\nEach has a record of properties, " << sizeof(Properties) << " bytes in size.\n"
       << "make_unique merged away " << count_of(pools_gone, "duplicate") << " and left "

@@ -31,9 +31,21 @@ struct Get : Shuffled<Position> {
   [[nodiscard]] std::uint64_t result() const { return total; }
 };
 
+struct AgedGet : Get {
+  explicit AgedGet(const Input& given) : Get(given) {
+    for (entt::entity& entity : entities) {
+      const Position position = positions.get(entity);
+      registry.destroy(entity);
+      positions.emplace(entity = registry.create(), position);
+    }
+    entities = in_random_order(entities, given);
+  }
+};
+
 const Sides access_sides{
     repeated<AddRemove>("add_remove", "EnTT"),
     repeated<Get>("get", "EnTT"),
+    repeated<AgedGet>("get_aged", "EnTT"),
 };
 
 }  // namespace

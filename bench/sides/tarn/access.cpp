@@ -29,9 +29,21 @@ struct Get : Shuffled<Position> {
   [[nodiscard]] std::uint64_t result() const { return total; }
 };
 
+struct AgedGet : Get {
+  explicit AgedGet(const Input& given) : Get(given) {
+    for (Entity& entity : entities) {
+      const Position position = positions.get(entity);
+      ledger.destroy(entity);
+      entity = ledger.create(position);
+    }
+    entities = in_random_order(entities, given);
+  }
+};
+
 const Sides access_sides{
     repeated<AddRemove>("add_remove", "tarn"),
     repeated<Get>("get", "tarn"),
+    repeated<AgedGet>("get_aged", "tarn"),
 };
 
 }  // namespace

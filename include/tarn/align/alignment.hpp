@@ -53,7 +53,7 @@ struct AlignmentBackup {
   BlockTable blocks{Memory{}};
 };
 
-[[nodiscard]] std::size_t alignment_bytes(const World& world) noexcept;
+[[nodiscard]] MemoryUsage alignment_bytes(const World& world) noexcept;
 /// Throws if the block table says something that is not so.
 void validate_alignment(const World& world);
 

@@ -170,7 +170,7 @@ class BlockTable {
   void clear() noexcept { *this = BlockTable(records_.memory()); }
   /// Reuses memory. If it throws, the table is empty.
   void copy_from(const BlockTable& other);
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   static_assert(block_rows == 128, "hole_count reads two words");

@@ -32,7 +32,7 @@ class KeyIndex {
     return {words_.data() + first, ends_[number] - first};
   }
   [[nodiscard]] std::size_t size() const noexcept { return ends_.size(); }
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   /// The slot that holds `key`, or the empty one where it would go.

@@ -32,6 +32,22 @@ class Memory {
   std::pmr::memory_resource* resource_ = nullptr;
 };
 
+/// Heap bytes. As a number it is their total.
+struct MemoryUsage {
+  std::size_t used = 0;
+  std::size_t spare = 0;  ///< room to grow
+
+  [[nodiscard]] constexpr std::size_t total() const noexcept { return used + spare; }
+  constexpr operator std::size_t() const noexcept { return total(); }
+
+  constexpr MemoryUsage& operator+=(MemoryUsage more) noexcept {
+    used += more.used;
+    spare += more.spare;
+    return *this;
+  }
+  friend constexpr MemoryUsage operator+(MemoryUsage a, MemoryUsage b) noexcept { return a += b; }
+};
+
 namespace detail {
 
 /// `Memory` as a standard allocator. It follows a container's contents when they are moved, so
@@ -74,6 +90,17 @@ void make_room(Array& array, std::size_t total) {
   if (total > array.capacity()) array.reserve(std::max(total, 2 * array.capacity()));
 }
 
+/// The capacity that follows `capacity` in an array that has an element for each row or pool.
+[[nodiscard]] constexpr std::size_t gently_grown(std::size_t capacity) noexcept {
+  return capacity + std::max(capacity / 2, std::min<std::size_t>(capacity, 8));
+}
+
+/// `make_room` for such an array, which leaves at most a third of it spare.
+template <class Array>
+void make_room_gently(Array& array, std::size_t total) {
+  if (total > array.capacity()) array.reserve(std::max(total, gently_grown(array.capacity())));
+}
+
 /// Frees spare capacity. Without exceptions, libstdc++'s own `shrink_to_fit` does nothing.
 template <class T>
 void shrink(Vector<T>& array) {
@@ -88,9 +115,15 @@ void shrink(Vector<T>& array) {
 #endif
 }
 
+/// For room for `capacity` things, of which `count` are in use.
+[[nodiscard]] constexpr MemoryUsage usage_of(std::size_t count, std::size_t capacity,
+                                             std::size_t size) noexcept {
+  return {.used = count * size, .spare = (capacity - count) * size};
+}
+
 template <class Array>
-[[nodiscard]] std::size_t heap_bytes(const Array& array) noexcept {
-  return sizeof(typename Array::value_type[1]) * array.capacity();
+[[nodiscard]] MemoryUsage heap_bytes(const Array& array) noexcept {
+  return usage_of(array.size(), array.capacity(), sizeof(typename Array::value_type[1]));
 }
 
 }  // namespace detail

@@ -84,8 +84,8 @@ class CycleCheck {
     if (!FirstError().attempt([&] { kept = kept && order_->admit(from, to); }) || !kept) forget();
   }
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
-    return order_ ? order_->memory_usage() : 0;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return order_ ? order_->memory_usage() : MemoryUsage{};
   }
 
  private:

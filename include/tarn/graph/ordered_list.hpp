@@ -43,7 +43,7 @@ class OrderedList {
   Node insert_after(Node anchor, std::uint32_t id);
   void move_after(Node anchor, Node node) noexcept;
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   struct Entry {

@@ -69,7 +69,7 @@ class TopologicalOrder {
     return apart;
   }
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return list_.memory_usage(); }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return list_.memory_usage(); }
 
  private:
   struct Search {

@@ -33,6 +33,7 @@ struct Stats {
   std::size_t disabled = 0;
   std::size_t prefabs = 0;
   std::size_t bytes = 0;
+  std::size_t spare = 0;                 ///< of those
   std::vector<StorageStats> storages{};  ///< the largest first
 };
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include <tarn/core/memory.hpp>
 #include <tarn/fwd.hpp>
 
 namespace tarn {
@@ -23,7 +24,7 @@ class Checkpoint {
   /// Whether there is nothing to restore. A checkpoint of an empty ledger is not empty.
   [[nodiscard]] bool empty() const noexcept;
   /// Heap bytes, counted as `Ledger::memory_usage` counts them.
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   friend Ledger;

@@ -322,7 +322,7 @@ class Ledger {
   void clear();
   void shrink_to_fit();
   /// The heap bytes of the entities and storages, without resources or what values own.
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
   /// Checks every invariant, in O(size), and throws `ErrorCode::corrupt` naming one that is broken.
   void validate() const;
 

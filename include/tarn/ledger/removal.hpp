@@ -27,20 +27,22 @@ void remove_from_all(World& world, Column& column);
 
 /// Destroys a live entity that is in no column that watches removal.
 inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
-  // The later columns' cache misses overlap with the first one's.
-  world.types.for_each_in(mask & (mask - 1) & ~world.common_types,
-                          [entity](Column& column) { column.indices().prefetch(entity.index()); });
+  world.types.for_each_in(mask, [entity](Column& column) {
+    column.indices().prefetch(entity.index());  // so that the columns' cache misses overlap
+    column.prepare_to_erase(entity);
+  });
   world.types.for_each_in(mask, [entity](Column& column) { column.erase(entity); });
   world.entities.release(entity.index());
 }
+
+/// After this, destroying these live entities cannot run out of memory halfway.
+void prepare_to_destroy(World& world, std::span<const std::uint32_t> indices);
 
 /// Applies or queues. Entities that are not alive are skipped. Returns how many were not yet due
 /// to die.
 std::size_t destroy_all(World& world, std::span<const Entity> entities);
 
 inline bool destroy(World& world, Entity entity) {
-  world.types.for_each_in(world.common_types,
-                          [entity](Column& column) { column.indices().prefetch(entity.index()); });
   if (!world.entities.alive(entity)) return false;
   const TypeMask mask = world.entities.masks().of(entity.index());
   if (world.queue.deferring() || (mask & world.types.watching_removal()) != 0) [[unlikely]] {

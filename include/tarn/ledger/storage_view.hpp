@@ -39,7 +39,7 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
   [[nodiscard]] std::size_t size() const { return raw().size(); }
   [[nodiscard]] bool empty() const { return raw().empty(); }
   [[nodiscard]] const SparseIntSet& indices() const { return raw().indices(); }
-  [[nodiscard]] std::size_t memory_usage() const { return raw().memory_usage(); }
+  [[nodiscard]] MemoryUsage memory_usage() const { return raw().memory_usage(); }
 
   [[nodiscard]] bool contains(Entity entity) const { return try_get(entity) != nullptr; }
   [[nodiscard]] const T& get(Entity entity) const {

@@ -204,6 +204,9 @@ bool remove_typed(World& world, Entity entity, TypedColumn<Ts>*... columns) {
     const std::array<Column*, sizeof...(Ts)> untyped_columns{columns...};
     return remove(world, entity, untyped_columns);
   }
+  if constexpr (sizeof...(Ts) > 1 || !(is_builtin_storage<storage_for_t<Ts>> && ...)) {
+    ((columns ? columns->prepare_to_erase(entity) : void()), ...);
+  }
   bool removed = false;
   ((removed |= columns && columns->storage.remove(entity)), ...);
   ((columns ? columns->note_departure(entity.index()) : void()), ...);

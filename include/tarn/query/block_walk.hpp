@@ -57,8 +57,7 @@ class BlockWalk {
   void find_strays(const Plan::Source& source);
   [[nodiscard]] std::size_t trusted_end(Seat seat, std::size_t row) const noexcept;
   [[nodiscard]] std::size_t next_block(std::size_t row) const noexcept;
-  [[nodiscard]] std::size_t extend(std::size_t first, std::size_t end, Block block,
-                                   const std::uint32_t* rows);
+  [[nodiscard]] std::size_t extend(std::size_t first, std::size_t end, const std::uint32_t* rows);
   [[nodiscard]] std::uint32_t pick(std::size_t first, std::size_t end) noexcept;
 
   static constexpr std::uint32_t unknown = 0;

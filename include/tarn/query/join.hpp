@@ -117,6 +117,7 @@ class Join {
   bool probe(std::uint32_t id);
   [[nodiscard]] std::uint32_t run_length(std::size_t end) const noexcept;
   [[nodiscard]] std::uint32_t extend(std::uint32_t from, std::uint32_t to) const noexcept;
+  [[nodiscard]] bool compares_all() const noexcept;
   Chunk probe_batch(std::size_t end);
   [[nodiscard]] bool may_mask(const Plan::Probe& probe) const noexcept;
   [[nodiscard]] bool is_masked(const Plan::Probe& probe) const noexcept {

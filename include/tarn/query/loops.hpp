@@ -87,6 +87,13 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
   struct Readers : LaneReader<I, Lanes, Reader>... {};
 
+  /// One lane of a run.
+  template <std::size_t index, class Lane>
+  struct Array {
+    decltype(std::declval<const LaneReader<index, Lane, Reader>&>().from(0)) at;
+  };
+  struct Arrays : Array<I, Lanes>... {};
+
  public:
   using Row = std::tuple<Entity, typename Lanes::Argument...>;
 
@@ -135,26 +142,31 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
     const IdSpan ids = chunk.id_span();
     const Watch watch = watch_;
-    if (chunk.is_run()) {
-      [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
-      for (std::size_t at = first; at < end; ++at) {
-        watch.check();
-        const Flow flow = call(body, ids, at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
-        if (flow == Flow::stop) return flow;
-      }
-    } else if (const std::uint8_t* picks = chunk.picks) {
-      [[maybe_unused]] const std::array<std::uint32_t, sizeof...(I)> starts{rows[I]...};
-      for (std::size_t next = first; next < end; ++next) {
-        watch.check();
-        const std::size_t at = picks[next];
-        const Flow flow = call(body, ids, at, lane<I, Lanes>(readers)(starts[I], at)..., extra...);
-        if (flow == Flow::stop) return flow;
+    if (chunk.stride == 0) {
+      const std::uint8_t* picks = chunk.picks;
+      [[maybe_unused]] const auto lanes =
+          Arrays{Array<I, Lanes>{lane<I, Lanes>(readers).from(rows[I])}...};
+      if (picks == nullptr) {
+        for (std::size_t at = first; at < end; ++at) {
+          watch.check();
+          const Flow flow =
+              call(body, ids, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
+          if (flow == Flow::stop) return flow;
+        }
+      } else {
+        for (std::size_t next = first; next < end; ++next) {
+          watch.check();
+          const std::size_t at = picks[next];
+          const Flow flow =
+              call(body, ids, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
+          if (flow == Flow::stop) return flow;
+        }
       }
     } else {
       [[maybe_unused]] const std::size_t stride = chunk.stride;
       for (std::size_t at = first; at < end; ++at) {
         watch.check();
-        const Flow flow = call(body, ids.listed, at,
+        const Flow flow = call(body, ids.words, at,
                                lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
         if (flow == Flow::stop) return flow;
       }

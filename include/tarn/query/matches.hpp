@@ -24,24 +24,24 @@ inline constexpr std::uint32_t batch_size = 256;
 [[nodiscard]] const SparseIntSet& no_entities() noexcept;
 
 struct Chunk {
-  const std::uint32_t* ids = nullptr;  ///< null in a run whose ids count up from `first_id`
+  const std::uint32_t* ids = nullptr;  ///< each plus `id_bias`, which is 0 if it is scattered
   /// In a run, `rows[lane]` is the first row. Otherwise a row is `rows[lane * stride + i]`.
   const std::uint32_t* rows = nullptr;
   /// If set, `ids` and `rows` are those of a run, of which it has the entities at these offsets.
   const std::uint8_t* picks = nullptr;
   std::uint32_t size = 0;
   std::uint32_t stride = 0;  ///< 0 unless it is scattered
-  std::uint32_t first_id = 0;
+  std::uint32_t id_bias = 0;
 
   [[nodiscard]] static Chunk run(IdSpan ids, const std::uint32_t* rows) noexcept {
-    return {.ids = ids.listed, .rows = rows, .size = ids.size, .first_id = ids.first};
+    return {.ids = ids.words, .rows = rows, .size = ids.size, .id_bias = ids.bias};
   }
 
   explicit operator bool() const noexcept { return size != 0; }
   [[nodiscard]] bool is_run() const noexcept { return stride == 0 && picks == nullptr; }
 
   /// It is indexed by `offset`.
-  [[nodiscard]] IdSpan id_span() const noexcept { return {ids, first_id, size}; }
+  [[nodiscard]] IdSpan id_span() const noexcept { return {ids, id_bias, size}; }
   [[nodiscard]] std::uint32_t offset(std::uint32_t at) const noexcept {
     return picks != nullptr ? picks[at] : at;
   }

@@ -53,7 +53,7 @@ class QueryIterator {
 
   friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
     return a.chunk_.size == b.chunk_.size && a.at_ == b.at_ && a.chunk_.ids == b.chunk_.ids &&
-           a.chunk_.first_id == b.chunk_.first_id;
+           a.chunk_.id_bias == b.chunk_.id_bias;
   }
 
  private:

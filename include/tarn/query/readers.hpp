@@ -41,6 +41,7 @@ struct FixedReader<T> {
 
   T& operator[](std::size_t row) const noexcept { return values[row]; }
 
+  static constexpr bool is_array = true;
   T* values;
 };
 
@@ -72,6 +73,15 @@ struct LaneReader {
       return first == no_row ? nullptr : std::addressof(reader[first + offset]);
     } else {
       return reader[first + offset];
+    }
+  }
+
+  /// A function from an offset to the argument that many rows after `first`.
+  [[nodiscard, gnu::always_inline]] auto from(std::uint32_t first) const noexcept {
+    if constexpr (!Lane::optional && requires { reader.is_array; }) {
+      return [values = reader.values + first](std::size_t at) -> Argument { return values[at]; };
+    } else {
+      return [*this, first](std::size_t at) -> Argument { return (*this)(first, at); };
     }
   }
 

@@ -68,6 +68,7 @@ struct TypeInfo {
   std::size_t count = 0;  ///< of holders, or of links
   std::size_t pools = 0;
   std::size_t bytes = 0;  ///< as `Ledger::memory_usage` counts them
+  std::size_t spare = 0;  ///< of those
 };
 
 /// The Ledger's verbs, for types that are named by a `ComponentId`: C++ types and run-time types

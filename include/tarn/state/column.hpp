@@ -52,7 +52,7 @@ struct Backup {
   Backup& operator=(const Backup&) = delete;
   virtual ~Backup();
 
-  [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
+  [[nodiscard]] virtual MemoryUsage memory_usage() const noexcept = 0;
 };
 
 /// One registered type, a component or a relation: its storage behind an interface that does not
@@ -94,6 +94,8 @@ class Column {
   [[nodiscard]] RelationColumn* as_relation() noexcept;
   [[nodiscard]] const RelationColumn* as_relation() const noexcept;
 
+  /// After this, one of the built-in storages cannot run out of memory in `erase`.
+  void prepare_to_erase(Entity entity) { SetAccess::prepare_to_erase(*indices_, entity.index()); }
   /// Takes away all that the entity has here, without hooks. Does nothing if it has nothing.
   void erase(Entity entity) {
     erase_rows(entity);
@@ -104,8 +106,12 @@ class Column {
   /// The same, and the pools go too. It may follow a `load` that threw.
   void reset();
 
-  /// A mask is only a hint, so these may come first, and for an entity that has a row already.
-  void note_arrival(std::uint32_t index) noexcept { masks_->mark(index, id_); }
+  /// A mask is only a hint, so these may come for an entity that has a row already, or just before
+  /// the row, with no other type's note between unless the column `waits`.
+  void note_arrival(std::uint32_t index) noexcept {
+    if (masks_->mark(index, id_)) [[unlikely]]
+      refine_masks(index);
+  }
   template <class Id>
   void note_arrival(std::span<const Id> entities) noexcept {
     masks_->mark_each(entities, id_);
@@ -122,7 +128,7 @@ class Column {
   /// Swaps each entity's row with the one that it is given. Only for a column that `can_align`.
   virtual void place_rows(std::span<const Placement> /*placements*/) {}
   virtual void shrink_to_fit() = 0;
-  [[nodiscard]] virtual std::size_t memory_usage() const noexcept = 0;
+  [[nodiscard]] virtual MemoryUsage memory_usage() const noexcept = 0;
   virtual void validate() const = 0;
 
   /// Whether `save` can copy all that is here now.
@@ -150,14 +156,21 @@ class Column {
 
   explicit Column(Kind kind) noexcept;
 
-  /// The derived class gives this once its storage is built.
-  void set_indices(const SparseIntSet& indices) noexcept { indices_ = &indices; }
+  /// The derived class gives this once its storage is built, with its own size.
+  void set_indices(const SparseIntSet& indices, std::uint32_t object_bytes) noexcept {
+    indices_ = &indices;
+    object_bytes_ = object_bytes;
+  }
   [[nodiscard]] const TypeRegistry& registry() const noexcept { return *registry_; }
   /// `place_rows` for a storage that has `swap_rows`.
   void place_rows_in(auto& storage, std::span<const Placement> placements) const {
     for (const auto [index, row] : placements) {
-      if (const std::size_t from = indices().row_of(index); from != row)
-        storage.swap_rows(from, row);
+      const std::size_t from = indices().row_of(index);
+      if (from == row) continue;
+      if (SetAccess::has_order(indices())) [[unlikely]] {
+        for (const std::size_t one : {from, std::size_t{row}}) SetAccess::loosen(indices(), one);
+      }
+      storage.swap_rows(from, row);
     }
   }
   /// Works out the flags again.
@@ -171,6 +184,7 @@ class Column {
   friend Signal;
   friend TypeRegistry;
 
+  void refine_masks(std::uint32_t index) noexcept;
   void show_departed(std::uint32_t index) noexcept;
   /// Nothing waits any more.
   void settle() noexcept;
@@ -180,6 +194,7 @@ class Column {
   TypeRegistry* registry_ = nullptr;
   std::uint64_t rank_ = unmet;
   ComponentId id_{};
+  std::uint32_t object_bytes_ = 0;
   Kind kind_;
   bool watches_writes_ = false;
   bool watches_removal_ = false;

@@ -124,7 +124,7 @@ class CommandQueue {
   void discard() noexcept;
   /// Nothing may be waiting.
   void shrink_to_fit() noexcept;
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   friend class Deferral;
@@ -185,8 +185,7 @@ enum class When : bool { now, later };
 /// Where every change that is not inlined starts. `change(When::now)` applies it, under a deferral
 /// of its own; `change(When::later)` queues it. `what` is as for `check_not_frozen`.
 template <class Fn>
-[[gnu::always_inline]] inline void now_or_later(CommandQueue& queue, std::string_view what,
-                                                const Fn& change) {
+inline void now_or_later(CommandQueue& queue, std::string_view what, const Fn& change) {
   queue.check_not_frozen(what);
   if (queue.deferring()) return change(When::later);
   Deferral deferral(queue);

@@ -19,7 +19,8 @@ namespace detail {
 /// that it touches.
 class EntitySet {
  public:
-  explicit EntitySet(Memory memory = {}) noexcept : indices_(memory), handles_(memory) {}
+  explicit EntitySet(Memory memory = {}) noexcept
+      : indices_(memory, AlwaysLoose{}), handles_(memory) {}
 
   /// It takes the place of another generation's handle.
   void insert(Entity entity);
@@ -36,7 +37,7 @@ class EntitySet {
   [[nodiscard]] std::span<const Entity> handles() const noexcept { return handles_; }
 
   void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   SparseIntSet indices_;

@@ -21,7 +21,7 @@ class FrameRequests {
   void forget_doomed() noexcept { doomed_.clear(); }
 
   void shrink_to_fit() { doomed_.shrink_to_fit(); }
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return doomed_.memory_usage(); }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return doomed_.memory_usage(); }
 
   bool reset = false;
 

@@ -35,12 +35,28 @@ class FreeSlots {
   }
 
   /// There must be one.
-  std::uint32_t take_lowest() noexcept;
+  [[nodiscard]] std::uint32_t lowest() const noexcept {
+    std::size_t slot = 0;
+    while (levels_[2][slot] == 0) ++slot;
+    slot = (slot * 64) + static_cast<std::size_t>(std::countr_zero(levels_[2][slot]));
+    slot = (slot * 64) + static_cast<std::size_t>(std::countr_zero(levels_[1][slot]));
+    slot = (slot * 64) + static_cast<std::size_t>(std::countr_zero(levels_[0][slot]));
+    return static_cast<std::uint32_t>(slot);
+  }
+  /// The lowest from `slot` on. There must be one.
+  [[nodiscard]] std::size_t next(std::size_t slot) const noexcept;
+  void erase(std::size_t slot) noexcept {
+    --count_;
+    for (Words& level : levels_) {
+      if ((level[slot / 64] &= ~bit(slot)) != 0) break;
+      slot /= 64;
+    }
+  }
   /// Makes room for slots below `slots`.
   void grow(std::size_t slots);
   /// There must be room for the slots in `other`.
   void copy_from(const FreeSlots& other) noexcept;
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   using Words = FlatArray<std::uint64_t>;

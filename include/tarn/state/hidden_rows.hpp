@@ -17,7 +17,8 @@ class HiddenRows {
   /// Sums of ticks such as 1/60 s are not exact, and a timer must not wait a whole tick for that.
   static constexpr double tolerance = 1e-6;
 
-  explicit HiddenRows(Memory memory) noexcept : rows_(memory), timed_(memory), seconds_(memory) {}
+  explicit HiddenRows(Memory memory) noexcept
+      : rows_(memory, AlwaysLoose{}), timed_(memory, AlwaysLoose{}), seconds_(memory) {}
 
   [[nodiscard]] const SparseIntSet& rows() const noexcept { return rows_; }
   [[nodiscard]] const SparseIntSet& timed() const noexcept { return timed_; }
@@ -31,7 +32,7 @@ class HiddenRows {
 
   void clear() noexcept;
   void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   void cancel(std::uint32_t index) noexcept;

@@ -23,7 +23,8 @@ class LinkChains {
     std::uint32_t size = 0;
   };
 
-  explicit LinkChains(Memory memory) noexcept : owners_(memory), chains_(memory), nodes_(memory) {}
+  explicit LinkChains(Memory memory) noexcept
+      : owners_(memory, AlwaysLoose{}), chains_(memory), nodes_(memory) {}
 
   /// The entities that have a link.
   [[nodiscard]] const SparseIntSet& owners() const noexcept { return owners_; }
@@ -60,7 +61,7 @@ class LinkChains {
 
   void clear() noexcept;
   void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
   [[nodiscard]] bool is_consistent() const noexcept;
 
  private:

@@ -97,7 +97,7 @@ class LinkTable {
 
   void clear() noexcept;
   void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
   void validate(std::string_view name) const;
 
  private:

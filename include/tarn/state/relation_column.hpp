@@ -107,7 +107,7 @@ class TypedRelation final : public RelationColumn {
     links_.shrink_to_fit();
     values.shrink_to_fit();
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return links_.memory_usage() + values.memory_usage();
   }
 
@@ -136,7 +136,7 @@ class TypedRelation final : public RelationColumn {
  private:
   struct Saved {
     explicit Saved(Memory memory) noexcept : links(memory), values(memory) {}
-    [[nodiscard]] std::size_t memory_usage() const noexcept {
+    [[nodiscard]] MemoryUsage memory_usage() const noexcept {
       return links.memory_usage() + values.memory_usage();
     }
 

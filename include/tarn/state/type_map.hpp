@@ -25,7 +25,7 @@ class TypeMap {
 
   /// `key` must have no entry.
   void insert(const TypeKey& key, void* value);
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return heap_bytes(slots_); }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return heap_bytes(slots_); }
 
  private:
   struct Slot {

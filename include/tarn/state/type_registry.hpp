@@ -85,7 +85,7 @@ class TypeRegistry {
   [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
   void refreshed(const Column& column) noexcept;
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
   /// The event's value is the new `Column`.
   Signal on_register;

@@ -40,7 +40,7 @@ template <class Contents>
 struct BackupOf final : Backup {
   explicit BackupOf(Memory memory) noexcept : contents(memory) {}
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return contents.memory_usage();
   }
 
@@ -86,7 +86,7 @@ class TypedColumn final : public ComponentColumn {
   template <class... Args>
   explicit TypedColumn(Memory memory, Args&&... args)
       : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
-    set_indices(storage.indices());
+    set_indices(storage.indices(), sizeof(*this));
     writable = WritableStorage<Store>;
     is_tag = Tag<T> && std::same_as<Store, Component<T>>;
     can_align = !Tag<T> && (!std::same_as<Store, Component<T>> || swaps_safely<T>);
@@ -139,13 +139,25 @@ class TypedColumn final : public ComponentColumn {
 
   void* store(Entity entity, [[maybe_unused]] void* value) override {
     if (value == nullptr) {
-      if constexpr (std::is_default_constructible_v<T>) emplace(entity);
+      if constexpr (std::is_default_constructible_v<T> && std::same_as<Store, Component<T>>) {
+        return untyped(storage.emplace(entity));
+      } else if constexpr (std::is_default_constructible_v<T>) {
+        emplace(entity);
+      }
     } else if constexpr (std::same_as<Store, Component<T>>) {
       return untyped(storage.emplace(entity, std::move(*static_cast<T*>(value))));
     } else if constexpr (Movable<T>) {
       storage.set(entity, std::move(*static_cast<T*>(value)));
     }
     return value_of(entity);
+  }
+
+  void* replace(Entity entity, [[maybe_unused]] std::size_t row, void* value) override {
+    if constexpr (std::same_as<Store, Component<T>>) {
+      move_over(storage.value_at(row), *static_cast<T*>(value));
+      return untyped(storage.value_at(row));
+    }
+    return store(entity, value);
   }
 
   void* adopt([[maybe_unused]] Entity entity, [[maybe_unused]] void* cell) override {
@@ -192,8 +204,8 @@ class TypedColumn final : public ComponentColumn {
     place_rows_in(storage, placements);
   }
   void shrink_to_fit() override { storage.shrink_to_fit(); }
-  [[nodiscard]] std::size_t memory_usage() const noexcept override {
-    return storage.memory_usage();
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
+    return MemoryUsage{storage.memory_usage()};  // that of a custom storage may be a number
   }
   void validate() const override { storage.validate(); }
 

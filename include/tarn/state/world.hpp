@@ -81,8 +81,6 @@ struct World {
   TypeRegistry types;
   std::shared_ptr<Aligner> aligner;   ///< null until `end_frame` needs one
   std::uint64_t alignment_epoch = 0;  ///< grows when its blocks may have been replaced
-  /// A hint from `end_frame`: `destroy` fetches these types' rows before it knows the entity's.
-  TypeMask common_types = 0;
   FrameRequests requests;
   Signal on_reset;
   Signal before_restore;  ///< for observers, while the ledger still holds the old state

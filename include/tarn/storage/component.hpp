@@ -151,7 +151,7 @@ class Component : public StorageBase<Component<T>, T> {
   }
 
   /// Heap bytes, without what the values own.
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return indices_.memory_usage() + values_.memory_usage();
   }
 

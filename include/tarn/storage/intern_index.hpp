@@ -47,7 +47,7 @@ class InternIndex {
   [[nodiscard]] std::uint32_t hash_of(std::uint32_t pool) const noexcept {
     return links_[pool].hash;
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return heap_bytes(buckets_) + heap_bytes(links_);
   }
 

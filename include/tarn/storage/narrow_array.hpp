@@ -74,7 +74,9 @@ class NarrowArray {
   /// How many entries from `first` on, at most `limit`, equal the one at `first`.
   [[nodiscard]] std::size_t run_length(std::size_t first, std::size_t limit) const noexcept;
 
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return heap_bytes(bytes_); }
+  [[nodiscard]] MemoryUsage memory_usage(std::size_t size) const noexcept {
+    return usage_of(size == 0 ? 0 : (size << shift_) + spare_bytes, bytes_.capacity(), 1);
+  }
 
  private:
   static constexpr std::size_t spare_bytes = 3;

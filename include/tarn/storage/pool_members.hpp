@@ -47,7 +47,7 @@ class PoolMembers {
   void reindex(const SparseIntSet& indices) noexcept;
 
   [[nodiscard]] bool lists(std::uint32_t pool, std::size_t row, std::uint32_t id) const noexcept;
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   struct List {

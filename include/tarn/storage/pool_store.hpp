@@ -50,7 +50,13 @@ struct PoolStore {
   void fill(std::uint32_t pool, Value&& value) {
     if (pool < values.size()) return void(values[pool].emplace(std::forward<Value>(value)));
     const std::size_t next = values.size();
-    values.emplace_back(std::in_place, std::forward<Value>(value));
+    if (next == values.capacity() && next != 0) [[unlikely]] {
+      T own(std::forward<Value>(value));  // it may be one of those that move
+      make_room_gently(values, next + 1);
+      values.emplace_back(std::in_place, std::move(own));
+    } else {
+      values.emplace_back(std::in_place, std::forward<Value>(value));
+    }
     if (pool != next) [[unlikely]]
       move_last(pool);
   }
@@ -94,10 +100,12 @@ struct PoolStore {
   }
 
   std::size_t merge() {
-    return table.merge(
+    const std::size_t merged = table.merge(
         [this](std::uint32_t pool) { return detail::hash_of((*this)[pool]); },
         [this](std::uint32_t a, std::uint32_t b) { return same_value((*this)[a], (*this)[b]); },
         dropper());
+    if (merged != 0) compact();
+    return merged;
   }
 
   /// If a `T` cannot be copied, `other` must have no pool.
@@ -125,8 +133,17 @@ struct PoolStore {
     for (std::size_t pool = 0; pool < plan.size(); ++pool) {
       if (plan[pool] != no_pool) packed[pool].emplace(move_if_safe((*this)[plan[pool]]));
     }
-    table = std::move(packed_table);
+    table.take_pools(std::move(packed_table));
     values = std::move(packed);
+  }
+
+  void shrink_to_fit() {
+    table.shrink_indices();
+    compact();
+  }
+
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return table.memory_usage() + usage_of(table.count(), values.capacity(), sizeof(values[0]));
   }
 
   void validate() const {

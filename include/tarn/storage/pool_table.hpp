@@ -223,8 +223,11 @@ class PoolTable {
 
   /// For each pool index after compaction, the index before it, or `no_pool` for a gap.
   [[nodiscard]] std::vector<std::uint32_t> plan_compaction() const;
+  /// It has no `indices()`, and is only for `take_pools`.
   [[nodiscard]] PoolTable compacted(std::span<const std::uint32_t> plan) const;
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  void take_pools(PoolTable&& compacted) noexcept;
+  void shrink_indices() { indices_.shrink_to_fit(); }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
   void validate() const;
 
   [[noreturn]] void raise_changed(PoolId id) const;

@@ -163,7 +163,8 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
     std::forward<Fn>(fn)(edit(index_of(id)));
   }
 
-  /// Merges the unpinned pools that have equal values, and returns how many went. O(rows + pools).
+  /// Merges the unpinned pools that have equal values, frees the memory of those that go, and
+  /// returns their number. O(rows + pools).
   std::size_t make_unique() {
     if constexpr (detail::check_comparable<T>()) return store_.merge();
     return 0;
@@ -220,12 +221,10 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
   void clear() noexcept { store_.table.clear(store_.dropper()); }
   void reserve(std::size_t rows) { store_.table.reserve(rows); }
   /// Renumbers the unpinned pools to close the gaps, and frees the index of `entity_pool`.
-  void shrink_to_fit() { store_.compact(); }
+  void shrink_to_fit() { store_.shrink_to_fit(); }
 
   /// Heap bytes, without what the values own.
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
-    return table().memory_usage() + detail::heap_bytes(store_.values);
-  }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return store_.memory_usage(); }
   void validate() const { store_.validate(); }
 
  private:

@@ -7,7 +7,7 @@
 
 namespace tarn::detail {
 
-/// Hands out equal cells of raw memory that never move. Cells are cut from pages of about 16 KB,
+/// Hands out equal cells of raw memory that never move. Cells are cut from pages of about 2 KB,
 /// and a released one holds the link to the next, so releasing never allocates.
 class Slab {
  public:
@@ -21,10 +21,11 @@ class Slab {
 
   /// Frees the pages that have no cell in use.
   void shrink_to_fit();
-  [[nodiscard]] std::size_t memory_usage() const noexcept;
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept;
 
  private:
   [[nodiscard]] std::size_t page_bytes() const noexcept { return cell_bytes_ * cells_per_page_; }
+  void add_free(void* cell) noexcept;
   void free_page(std::byte* page) const noexcept;
 
   std::size_t alignment_;
@@ -32,6 +33,7 @@ class Slab {
   std::size_t cells_per_page_;
   FlatArray<std::byte*> pages_;
   void* free_ = nullptr;
+  std::size_t in_use_ = 0;
 };
 
 }  // namespace tarn::detail

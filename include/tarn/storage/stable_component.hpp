@@ -129,7 +129,7 @@ class StableComponent : public StorageBase<StableComponent<T>, T> {
   }
 
   /// Heap bytes, without what the values own.
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return indices_.memory_usage() + detail::heap_bytes(values_) + cells_.memory_usage();
   }
 

@@ -83,8 +83,8 @@ class StorageBase {
   }
 
   /// Heap bytes, taking the values to be packed; what the values own is not counted.
-  [[nodiscard]] std::size_t memory_usage() const noexcept {
-    return self().indices().memory_usage() + (size() * sizeof(T));
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return self().indices().memory_usage() + MemoryUsage{size() * sizeof(T)};
   }
   void shrink_to_fit() {}
   /// Throws `ErrorCode::corrupt` if an invariant is broken.

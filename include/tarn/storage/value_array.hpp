@@ -38,6 +38,11 @@ class ValueArray {
 
   template <class... Args>
   T& append(Args&&... args) {
+    if (values_.size() == values_.capacity() && !values_.empty()) [[unlikely]] {
+      T value = T(std::forward<Args>(args)...);  // they may refer to the values that move
+      make_room_gently(values_, values_.size() + 1);
+      return values_.emplace_back(std::move(value));
+    }
     if constexpr (SeemsCopyable<T>) {
       return values_.emplace_back(T(std::forward<Args>(args)...));  // see Allocator::construct
     } else {
@@ -46,12 +51,13 @@ class ValueArray {
   }
 
   void append_copies(std::size_t count, const T& value) {
+    const T original(value);
+    make_room_gently(values_, values_.size() + count);
     if constexpr (Flat<T>) {
-      values_.resize(values_.size() + count, T(value));
+      values_.resize(values_.size() + count, T(original));
     } else if constexpr (std::is_copy_assignable_v<T>) {
-      values_.insert(values_.end(), count, value);
+      values_.insert(values_.end(), count, original);
     } else {
-      const T original(value);
       for (; count != 0; --count) append(original);
     }
   }
@@ -106,7 +112,7 @@ class ValueArray {
       shrink(values_);
     }
   }
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return heap_bytes(values_); }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return heap_bytes(values_); }
   [[nodiscard]] bool has_size(std::size_t size) const noexcept { return values_.size() == size; }
 
  private:
@@ -139,7 +145,7 @@ class ValueArray<T> {
   void clear() noexcept {}
   void reserve(std::size_t /*rows*/) noexcept {}
   void shrink_to_fit() noexcept {}
-  [[nodiscard]] std::size_t memory_usage() const noexcept { return 0; }
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept { return {}; }
   [[nodiscard]] bool has_size(std::size_t /*size*/) const noexcept { return true; }
 
  private:

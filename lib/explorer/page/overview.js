@@ -9,13 +9,14 @@ const saved = (storage) => Math.max(storage.pooling_saves ?? 0, 0);
 const tile = (title, figure, detail, tone = "plain") =>
   h(`.tile.${tone}`, {}, h("span", {}, title), h("strong", {}, figure), h("small", {}, detail));
 
-function tiles({ entities, disabled, prefabs, bytes: total, storages }, compared) {
+function tiles({ entities, disabled, prefabs, bytes: total, spare, storages }, compared) {
   const pooled = storages.filter((storage) => storage.storage === "pooled");
   const pools = sum(pooled.map((storage) => storage.pools));
   const gainers = storages.filter((storage) => storage.could_save);
   return h(".tiles", {},
     tile("Entities", count(entities), `${count(disabled)} disabled · ${counted(prefabs, "prefab")}`),
-    tile("Memory", bytes(total), `${count(Math.round(total / Math.max(entities, 1)))} bytes an entity`),
+    tile("Memory", bytes(total),
+      `${count(Math.round(total / Math.max(entities, 1)))} bytes an entity · ${bytes(spare)} spare`),
     tile("Pooling saves", bytes(sum(pooled.map(saved))),
       `${counted(pools, "pool")} in ${counted(pooled.length, "component")}`, "teal"),
     tile("Could also save", compared ? bytes(sum(gainers.map((s) => s.could_save))) : "…",
@@ -57,6 +58,7 @@ function storageRow(storage, scale) {
       kind !== "plain" && badge(kind, kind === "pooled" ? "teal" : "violet"))),
     h("td.number", {}, count(storage.count)),
     h("td.number", { title: count(storage.bytes) }, bytes(storage.bytes)),
+    h("td.number", { title: count(storage.spare) }, bytes(storage.spare)),
     h("td.wide", {}, bar(storage, scale)),
     h("td", {}, h(".verdict", {}, verdict(storage))));
 }
@@ -66,7 +68,7 @@ function chart({ storages }) {
   const scale = Math.max(1, ...storages.map((storage) => storage.bytes + saved(storage)));
   return h("table.chart", {},
     h("thead", {}, h("tr", {}, h("th", {}, "Storage"), h("th.number", {}, "Count"),
-      h("th.number", {}, "Bytes"), h("th"), h("th", {}, "Pooling"))),
+      h("th.number", {}, "Bytes"), h("th.number", {}, "Spare"), h("th"), h("th", {}, "Pooling"))),
     h("tbody", {}, storages.map((storage) => storageRow(storage, scale))));
 }
 
