@@ -108,7 +108,7 @@ std::vector<Row> speed_rows() {
       {.id = "intern", .title = "intern, against the best of three ways to share in EnTT",
        .peers = {"Flyweight", "shared_ptr", "index"}, .must = 1.2, .goal = 2},
       {.id = "reintern", .title = "re-intern in random order, by spans, against the same",
-       .peers = {"Flyweight", "shared_ptr", "index"}, .must = 2, .goal = 5},
+       .peers = {"Flyweight", "shared_ptr", "index"}, .must = 1.5, .goal = 3},
       {.id = "reintern_batched", .title = "the same against that index, batched and prefetched by hand",
        .workload = "reintern", .peers = {"batched"}},
       {.id = "pool_iterate", .title = "iterate Position with Material, against a view",

@@ -30,16 +30,14 @@ class Chunked : public tarn::StorageBase<Chunked<T>, T> {
   }
 
   bool remove(tarn::Entity entity) {
-    const std::size_t row = indices_.row_of(entity.index());
-    if (row == tarn::SparseIntSet::npos) return false;
-    if (row + 1 != values_.size()) values_[row] = std::move(values_.back());
-    values_.pop_back();
-    return indices_.erase(entity.index());
+    return indices_.erase(entity.index(), [this](std::size_t row) {
+      if (row + 1 != values_.size()) values_[row] = std::move(values_.back());
+      values_.pop_back();
+    });
   }
 
   void swap_rows(std::size_t a, std::size_t b) {
-    std::swap(values_[a], values_[b]);
-    indices_.swap_rows(a, b);
+    indices_.swap_rows(a, b, [&] { std::swap(values_[a], values_[b]); });
   }
 
   void clear() {

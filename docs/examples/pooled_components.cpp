@@ -5,7 +5,7 @@
 #include <tarn/tarn.hpp>
 
 struct Material {
-  using tarn_storage = tarn::PooledComponent<Material>;
+  using tarn_storage = tarn::PooledComponent<Material, tarn::Dedup::on_write>;
   std::string texture;
   float roughness;
 };
@@ -14,7 +14,8 @@ namespace {
 
 void sharing() {
   tarn::Ledger ledger;
-  const std::vector<tarn::Entity> walls = ledger.create_many(1000, Material{"brick", 0.9F});
+  std::vector<tarn::Entity> walls(1000);
+  for (tarn::Entity& wall : walls) wall = ledger.create(Material{"brick", 0.9F});
   auto materials = ledger.storage<Material>();
   assert(materials.pool_count() == 1);
 
@@ -24,11 +25,11 @@ void sharing() {
 }
 
 void merging() {
-  tarn::PooledComponent<Material> materials;
   const tarn::Entity a(0);
   const tarn::Entity b(1);
   const tarn::Entity c(2);
 
+  tarn::PooledComponent<Material> materials;
   materials.set(a, {"oak", 0.5F});
   materials.set(b, {"oak", 0.5F});  // equal, but in a pool of its own
   const std::size_t merged = materials.make_unique();

@@ -5,8 +5,8 @@
 
 struct Position { float x, y; };
 struct Velocity { float x, y; };
-struct Material {
-  using tarn_storage = tarn::PooledComponent<Material>;  // stored once, however many have it
+struct Material {  // equal values are stored once, however many entities have them
+  using tarn_storage = tarn::PooledComponent<Material, tarn::Dedup::on_write>;
   std::string texture;
 };
 

@@ -14,7 +14,7 @@ struct Burning {};  // a tag: its values take no bytes
 // clang-format on
 
 struct Livery {
-  using tarn_storage = tarn::PooledComponent<Livery>;
+  using tarn_storage = tarn::PooledComponent<Livery, tarn::Dedup::on_write>;
   std::string texture;
 };
 

@@ -8,7 +8,7 @@
 namespace tarn::detail {
 namespace {
 
-constexpr std::size_t word_bytes = slot_page * sizeof(std::int32_t);
+constexpr std::size_t page_of_words = slot_page * sizeof(std::int32_t);
 
 constexpr auto minus_ones = [] {
   std::array<std::int32_t, slot_page> words{};
@@ -161,7 +161,7 @@ void EntityTable::replace_slots(std::span<const std::int32_t> words,
 }
 
 MemoryUsage EntityTable::memory_usage() const noexcept {
-  return heap_bytes(flat_) + heap_bytes(pages_) + MemoryUsage{apart_ * word_bytes} +
+  return heap_bytes(flat_) + heap_bytes(pages_) + MemoryUsage{apart_ * page_of_words} +
          masks_.memory_usage() + free_.memory_usage();
 }
 
@@ -265,7 +265,7 @@ void EntityTable::make_uneven(std::size_t page) {
     return flatten(end);
   }
   auto* words =
-      static_cast<std::int32_t*>(pages_.memory().allocate(word_bytes, sizeof(std::int32_t)));
+      static_cast<std::int32_t*>(pages_.memory().allocate(page_of_words, sizeof(std::int32_t)));
   copy_words(page, words);
   pages_[page] = {words};
   ++apart_;
@@ -294,7 +294,7 @@ void EntityTable::make_even(std::size_t page, std::int32_t generation, bool is_f
     flat_.resize_for_overwrite(page * slot_page);
     flat_end_ = std::min(flat_end_, static_cast<std::uint32_t>(flat_.size()));
   } else if (!pages_[page].is_even()) {
-    pages_.memory().deallocate(pages_[page].own_words(), word_bytes, sizeof(std::int32_t));
+    pages_.memory().deallocate(pages_[page].own_words(), page_of_words, sizeof(std::int32_t));
     --apart_;
   }
   pages_[page] = {minus_ones.data(), generation + 1, is_full ? generation + 1 : 0};

@@ -299,6 +299,16 @@ void SetAccess::loosen(const SparseIntSet& set, std::size_t row) {
   const_cast<SparseIntSet&>(set).loosen(row);  // NOLINT(*-const-cast)
 }
 
+void SetAccess::prepare_to_permute(const SparseIntSet& set, const Permutation& order) {
+  for (std::size_t row = 0; row < set.size() && has_order(set); ++row) {
+    if (order.rows()[row] != row) loosen(set, row);
+  }
+}
+
+void SetAccess::shrink_to_fit(const SparseIntSet& set) {
+  const_cast<SparseIntSet&>(set).shrink_to_fit();  // NOLINT(*-const-cast)
+}
+
 void SetAccess::loosen_with_filler(const SparseIntSet& set, std::uint32_t id,
                                    std::size_t& fillers) {
   const std::size_t row = set.row_of(id);

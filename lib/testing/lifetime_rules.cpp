@@ -135,6 +135,8 @@ constexpr std::array exceptions{
          failed_replace},
     Rule{"AFailedEmplaceChangesNothing", "an emplace whose constructor throws changes nothing",
          failed_emplace},
+    Rule{"AFailedAllocationChangesNothing", "a call whose indices cannot allocate changes nothing",
+         survives_failed_allocations},
 };
 
 }  // namespace

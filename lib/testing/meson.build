@@ -13,6 +13,7 @@ conformance_lib = static_library(
   'tarn-conformance',
   files(
     'derived_rules.cpp',
+    'layout_rules.cpp',
     'ledger_rules.cpp',
     'lifetime_rules.cpp',
     'order_rules.cpp',

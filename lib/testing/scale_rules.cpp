@@ -89,6 +89,8 @@ constexpr std::array scale_table{
     Rule{"ShrinksAndGrowsAcrossPages",
          "the number of rows may cross a power of two in either direction",
          shrinks_and_grows_across_pages},
+    Rule{"CrossesEveryLayout", "rows may be in the order of their indices, leave it and return",
+         crosses_every_layout},
     Rule{"AgreesWithAModel", "any sequence of calls leaves the rows that a plain list would have",
          agrees_with_a_model},
 };

@@ -79,6 +79,10 @@ class Trial {
   int last_number_ = 0;
 };
 
+// One rule of `Scale` and one of `Exceptions`, which make the same calls.
+void crosses_every_layout(Trial& trial);
+void survives_failed_allocations(Trial& trial);
+
 // The rules of each concern.
 std::span<const Rule> row_rules();
 std::span<const Rule> reference_rules();

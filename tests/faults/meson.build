@@ -5,6 +5,7 @@ faults_tests = executable(
     'cases_test.cpp',
     'cast.cpp',
     'corners_test.cpp',
+    'footprint_test.cpp',
     'memory_resource_test.cpp',
     'model.cpp',
     'model_test.cpp',

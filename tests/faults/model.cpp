@@ -207,9 +207,7 @@ void Model::merge(const Model& file, const Copies& copies) {
     if (auto& own = thing.cells[name]) own->rival = copy_or(copies, own->rival, Entity{});
     if (auto& own = thing.cells[team]) {
       const std::size_t fresh = own->interned ? interned_pool(own->x) : ++pools_made_;
-      const bool is_pinned = file.pinned.contains(own->pool);
       own->pool = pools.try_emplace(own->pool, fresh).first->second;
-      if (is_pinned) pinned.insert(own->pool);
     }
     for (std::vector<Link>& links : thing.links) {
       for (Link& link : links) link.to = copies.at(link.to);

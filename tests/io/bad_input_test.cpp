@@ -1,4 +1,5 @@
 // Saves that are damaged, edited wrongly or greedy.
+#include <array>
 #include <pthread.h>
 #include <random>
 
@@ -26,7 +27,7 @@ TEST(BadSaves, EditedByHandAreRefusedWithThePlaceAndChangeNothing) {
   const auto load_with = [&](std::string_view from, std::string_view to) {
     load(ledger, bytes_of(edited(good, from, to)), {.name = "game.json"});
   };
-  EXPECT_ERROR(load_with(R"("version": 1)", R"("version": 3)"), bad_file, "game.json:3:14",
+  EXPECT_ERROR(load_with(R"("version": 2)", R"("version": 3)"), bad_file, "game.json:3:14",
                "version 3");
   EXPECT_ERROR(load_with(R"("format": "tarn",)", ""), bad_file, "not a save", "load_prefab");
   EXPECT_ERROR(load_with("-128", "-129"), bad_file, "components.Mixed.rows.0v1.small", "-129");
@@ -60,7 +61,7 @@ TEST(BadSaves, InBinaryAreCaughtByTheChecksum) {
     EXPECT_ERROR(open(good.substr(0, at)), bad_file, "cut short");
   }
   EXPECT_ERROR(open(edited(good, "\r\n", "\n")), bad_file, "as text");
-  EXPECT_ERROR(open(edited(good, "\x1A\x01", "\x1A\x03")), bad_file, "version 3");
+  EXPECT_ERROR(open(edited(good, "\x1A\x02", "\x1A\x03")), bad_file, "version 3");
 }
 
 TEST(BadSaves, ThatClaimMuchAreRefusedBeforeMemoryIsTaken) {
@@ -91,6 +92,25 @@ TEST(BadSaves, ThatClaimMuchAreRefusedBeforeMemoryIsTaken) {
         bad_file, "holds fewer");
   });
   EXPECT_LT(taken.bytes, 1'000'000U);
+}
+
+TEST(BadSaves, WithARunThatIsTooLongOrLeavesTheEntitiesAreRefused) {
+  Ledger ledger = empty_ledger();
+  ledger.create_many(77);
+  ledger.create_many(200, Mixed{});
+  const std::string good = saved_as(Format::binary, ledger);
+  const auto run = [](std::uint32_t first, std::uint32_t count) {
+    const std::array words{first, count};
+    return std::string(reinterpret_cast<const char*>(words.data()), sizeof words);
+  };
+  const auto with_rows = [&](std::uint32_t first, std::uint32_t count) {
+    return resealed(edited(good, run(77, 200), run(first, count)));
+  };
+  EXPECT_NO_THROW(open(with_rows(0, 200)));
+  EXPECT_ERROR(open(with_rows(77, 0)), bad_file, "from 1 to 256");
+  EXPECT_ERROR(open(with_rows(77, 0xFFFF'FFFF)), bad_file, "from 1 to 256");
+  EXPECT_ERROR(open(with_rows(78, 200)), bad_file, "277");
+  EXPECT_ERROR(open(with_rows(0xFFFF'FFF0, 200)), bad_file);
 }
 
 TEST(SaveLimits, CanBeLoweredAndRaised) {

@@ -1,8 +1,11 @@
 // The parts of a ledger, at limits that the Ledger's own calls would take too long to reach.
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <set>
+#include <string>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -74,6 +77,70 @@ TEST(EntityTable, RefusesMoreEntitiesThanThereAreIndices) {
   EXPECT_EQ(table.size(), 1U);
 }
 
+/// What the table promises, with a word for each slot.
+struct Slots {
+  std::vector<Entity> handles;  // of the occupant, or of the next one
+  std::set<std::uint32_t> free;
+
+  Entity create() {
+    if (!free.empty()) return handles[free.extract(free.begin()).value()];
+    return handles.emplace_back(static_cast<std::uint32_t>(handles.size()), 0);
+  }
+  void release(std::uint32_t index) {
+    free.insert(index);
+    handles[index] = Entity(index, handles[index].generation() + 1);
+  }
+  void expect_in(const EntityTable& table) const {
+    table.validate();
+    ASSERT_EQ(table.size(), handles.size() - free.size());
+    for (const Entity entity : handles) {
+      const bool lives = !free.contains(entity.index());
+      ASSERT_EQ(table.alive(entity), lives) << entity;
+      ASSERT_FALSE(table.alive(Entity(entity.index(), entity.generation() - 1))) << entity;
+      ASSERT_TRUE(!lives || table.at(entity.index()) == entity) << entity;
+    }
+    ASSERT_FALSE(table.alive(Entity(static_cast<std::uint32_t>(handles.size()), 0)));
+  }
+};
+
+TEST(EntityTable, AgreesWithAWordForEachSlotAsItsPagesChange) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Dice dice(seed);
+    std::array tables{EntityTable(Memory{}), EntityTable(Memory{})};
+    EntityTable* table = tables.data();
+    Slots model;
+    model.create();
+    table->create();
+    for (int step = 0; step < 40 && !HasFailure(); ++step) {
+      SCOPED_TRACE(std::to_string(seed) + ", step " + std::to_string(step));
+      const std::uint32_t count = std::array{1U, 30U, 1024U, 2500U}[dice.below(4)];
+      const std::uint32_t choice = model.handles.size() > 8000 ? 3 + dice.below(6) : dice.below(9);
+      if (choice < 2) {
+        for (const Entity made : table->create_many(count)) ASSERT_EQ(made, model.create());
+      } else if (choice < 5) {
+        const std::size_t wanted = choice == 2 ? count : model.free.size();
+        for (std::size_t n = 0; n < wanted; ++n) ASSERT_EQ(table->create(), model.create());
+      } else if (choice < 7) {
+        // Never the last, so that shrinking drops no slot.
+        const auto end = static_cast<std::uint32_t>(model.handles.size() - 1);
+        const std::uint32_t first = dice.below(end) / count * count;
+        for (std::uint32_t index = first; index < std::min(end, first + count); ++index) {
+          if (model.free.contains(index)) continue;
+          table->release(index);
+          model.release(index);
+        }
+      } else if (choice == 7) {
+        table->shrink_to_fit();
+      } else {
+        EntityTable* other = &tables.at(table == tables.data() ? 1 : 0);
+        count == 1 ? other->assign(table->words(), 0) : other->copy_from(*table);
+        table = other;
+      }
+      model.expect_in(*table);
+    }
+  }
+}
+
 TEST(FreeSlots, GivesTheLowestFirstAcrossAllItsLevels) {
   constexpr std::size_t slots = 600'000;  // more than 64^3, so the top level has several words
   Dice dice(2);
@@ -109,6 +176,23 @@ TEST(TypeMasks, KeepTheirBitsAsTheyWiden) {
     ASSERT_EQ(masks.of(1), expected) << type;
     ASSERT_EQ(masks.of(0) | masks.of(2), 0U) << type;
   }
+}
+
+TEST(TypeMasks, AreSharedByAPageUntilTooManyTypesDiffer) {
+  detail::TypeMasks masks(Memory{});
+  masks.grow(2);
+  masks.widen(8);
+  const std::size_t shared = masks.memory_usage();
+  masks.fill(0, 2 * detail::slot_page, 0b1);
+  for (std::uint32_t type = 1; type <= 4; ++type) masks.mark(type, ComponentId{type});
+  EXPECT_EQ(masks.of(1000), 0b11111U);
+  EXPECT_EQ(masks.memory_usage(), shared);
+
+  EXPECT_TRUE(masks.mark(5, ComponentId{5}));
+  EXPECT_EQ(masks.of(5), 0b111111U);
+  EXPECT_EQ(masks.of(6), 0b11111U);
+  EXPECT_EQ(masks.of(detail::slot_page), 0b1U);
+  EXPECT_EQ(masks.memory_usage(), shared + detail::slot_page);
 }
 
 TEST(TypeMap, TellsApartKeysWhoseHashesCollideAndJoinsThoseOfTwoModules) {

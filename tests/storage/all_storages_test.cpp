@@ -166,6 +166,24 @@ TYPED_TEST(BuiltInStorage, IsUnchangedWhenAnyStepOfACallFails) {
   }
 }
 
+TYPED_TEST(BuiltInStorage, IsUnchangedWhenRowsInOrderCannotBeLoosened) {
+  const auto in_order = [] {
+    TypeParam storage;
+    for (int n = 0; n < 4; ++n) storage.set(Entity(n), Value(n));
+    return storage;
+  };
+  const auto survives = [&](FunctionRef<void(TypeParam&)> action) {
+    fail_each_step(in_order, action, [](const TypeParam& storage) {
+      EXPECT_EQ(rows(storage), (Rows{{0, 0}, {1, 1}, {2, 2}, {3, 3}}));
+    });
+  };
+  survives([](TypeParam& storage) { storage.remove(Entity(1)); });
+  survives([](TypeParam& storage) { storage.pop(Entity(1)); });
+  survives([](TypeParam& storage) { storage.swap_rows(0, 2); });
+  survives([](TypeParam& storage) { storage.swap_order(Entity(0), Entity(2)); });
+  survives([](TypeParam& storage) { storage.permute({1, 2, 3, 0}); });
+}
+
 TYPED_TEST(BuiltInStorage, StaysValidWhenACopyAssignmentFails) {
   const auto source = four<TypeParam>();
   fail_each_step([] { return TypeParam(); }, [&](TypeParam& target) { target = source; },

@@ -5,6 +5,7 @@ storage_tests = executable(
     'plain_storages_test.cpp',
     'pooled_model_test.cpp',
     'pooled_test.cpp',
+    'set_layouts_test.cpp',
     'sparse_int_set_test.cpp',
   ),
   dependencies: test_dep,

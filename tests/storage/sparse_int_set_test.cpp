@@ -126,7 +126,7 @@ TEST(SparseSet, FreesThePagesThatASlidingWindowLeavesBehind) {
   for (std::uint32_t id = 0; id < 4'000'000; id += 100) {
     set.insert(id);
     set.erase(id - 1000);
-    peak = std::max(peak, set.memory_usage());
+    peak = std::max(peak, set.memory_usage().total());
   }
   EXPECT_LT(peak, 200'000U);
 }

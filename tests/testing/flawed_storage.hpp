@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/core/undo.hpp>
 #include <tarn/storage/storage_base.hpp>
 
 namespace tarn::test {
@@ -16,9 +17,11 @@ enum class Flaw : std::uint8_t {
   set_ignores_a_second_value,
   set_moves_the_row_to_the_end,
   set_adds_the_index_first,
+  set_trusts_the_index_to_fit,
   set_keeps_16_bits_of_the_index,
   set_wraps_at_8192_rows,
   set_throws_at_512_rows,
+  set_takes_a_low_index_for_its_row,
   remove_keeps_the_order,
   remove_moves_only_the_index,
   remove_always_returns_true,
@@ -73,9 +76,14 @@ class Flawed : public StorageBase<Flawed<T>, T> {
     if (flaw == Flaw::set_throws_at_512_rows)
       static_cast<void>(std::vector<char>(512).at(values_.size()));
     if (flaw == Flaw::set_wraps_at_8192_rows && values_.size() == 8192) values_[0] = value;
+    if (flaw == Flaw::set_takes_a_low_index_for_its_row && entity.index() < values_.size())
+      values_[entity.index()] = value;
     if (flaw == Flaw::set_adds_the_index_first) indices_.insert(entity.index());
     values_.push_back(std::move(value));
+    detail::Undo undo([this] { values_.pop_back(); });
+    if (flaw == Flaw::set_trusts_the_index_to_fit) undo.dismiss();
     indices_.insert(entity.index());
+    undo.dismiss();
   }
 
   bool remove(Entity entity) {

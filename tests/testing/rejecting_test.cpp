@@ -45,6 +45,8 @@ constexpr Case cases[]{
     {FLAW(set_ignores_a_second_value), "Rows.SetReplacesInPlace", "wrong value for row 2"},
     {FLAW(set_moves_the_row_to_the_end), "Rows.SetReplacesInPlace", "indices()[2]"},
     {FLAW(set_adds_the_index_first), "Exceptions.AFailedAppendChangesNothing", "threw"},
+    {FLAW(set_trusts_the_index_to_fit), "Exceptions.AFailedAllocationChangesNothing", "wrong value"},
+    {FLAW(set_takes_a_low_index_for_its_row), "Scale.CrossesEveryLayout", "wrong value"},
     {FLAW(set_keeps_16_bits_of_the_index), "Scale.TakesIndicesAcrossPages", "should be 69999"},
     {FLAW(set_wraps_at_8192_rows), "Scale.HoldsTenThousandRows", "row 0 of 10000"},
     {FLAW(set_throws_at_512_rows), "Scale.ShrinksAndGrowsAcrossPages", "something threw"},

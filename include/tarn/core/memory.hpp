@@ -50,6 +50,10 @@ struct MemoryUsage {
 
 namespace detail {
 
+/// `Memory` calls `hook` before each allocation on this thread, until it is set to null. Through it
+/// the conformance suite makes them fail.
+void set_allocation_hook(void (*hook)()) noexcept;
+
 /// `Memory` as a standard allocator. It follows a container's contents when they are moved, so
 /// that moving never allocates.
 template <class T>

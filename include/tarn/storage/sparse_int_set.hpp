@@ -276,6 +276,8 @@ struct SetAccess {
   /// If not, `erase` and `swap_rows` cannot fail.
   [[nodiscard]] static bool has_order(const SparseIntSet& set) noexcept { return set.has_order(); }
   static void loosen(const SparseIntSet& set, std::size_t row);
+  static void prepare_to_permute(const SparseIntSet& set, const Permutation& order);
+  static void shrink_to_fit(const SparseIntSet& set);
   /// After this, any of `ids` can be erased.
   static void prepare_to_erase(const SparseIntSet& set, std::span<const std::uint32_t> ids);
   static void prepare_to_erase(const SparseIntSet& set, std::uint32_t id) {

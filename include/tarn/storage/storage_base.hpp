@@ -51,7 +51,9 @@ class StorageBase {
 
   /// Removes the value of `entity` and returns it.
   T pop(Entity entity) {
-    T value = take(checked_row(entity));
+    const std::size_t row = checked_row(entity);
+    detail::SetAccess::prepare_to_erase(self().indices(), entity.index());
+    T value = take(row);
     self().remove(entity);
     return value;
   }
@@ -65,11 +67,15 @@ class StorageBase {
     return last;
   }
 
-  void swap_order(Entity a, Entity b) { self().swap_rows(checked_row(a), checked_row(b)); }
+  void swap_order(Entity a, Entity b) {
+    for (const Entity one : {a, b}) detail::SetAccess::loosen(self().indices(), checked_row(one));
+    self().swap_rows(find(a), find(b));
+  }
 
   /// Row `i` gets what was in row `order[i]`. O(n).
   void permute(const Permutation& order) {
     order.check_size(size(), detail::type_name<T>);
+    detail::SetAccess::prepare_to_permute(self().indices(), order);
     order.apply([this](std::size_t a, std::size_t b) { self().swap_rows(a, b); });
   }
 
@@ -86,7 +92,7 @@ class StorageBase {
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return self().indices().memory_usage() + MemoryUsage{size() * sizeof(T)};
   }
-  void shrink_to_fit() {}
+  void shrink_to_fit() { detail::SetAccess::shrink_to_fit(self().indices()); }
   /// Throws `ErrorCode::corrupt` if an invariant is broken.
   void validate() const { self().indices().validate(); }
 
