@@ -63,6 +63,7 @@ tarn_lib = library(
     'align/census.cpp',
     'align/key_index.cpp',
     'align/kinds.cpp',
+    'align/maps.cpp',
     'align/repair.cpp',
     'align/survey.cpp',
     'query/block_walk.cpp',

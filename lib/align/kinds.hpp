@@ -45,6 +45,9 @@ class Kinds {
   }
 
   [[nodiscard]] bool go_by_pool() const noexcept { return go_by_pool_; }
+  [[nodiscard]] bool goes_by_pool(std::uint32_t column) const noexcept {
+    return sets_[column].pools != nullptr;
+  }
   [[nodiscard]] std::size_t size() const noexcept { return nodes_.size(); }
   [[nodiscard]] std::uint32_t width(std::uint32_t kind) const noexcept {
     return nodes_[kind].width;

@@ -6,6 +6,8 @@
 
 #include <tarn/core/radix_sort.hpp>
 
+#include "maps.hpp"
+
 namespace tarn::detail {
 namespace {
 
@@ -13,8 +15,8 @@ class Repairer {
   using Block = BlockTable::Block;
 
  public:
-  Repairer(World& world, BlockTable& blocks, Kinds& kinds) noexcept
-      : world_(&world), blocks_(&blocks), kinds_(&kinds) {}
+  Repairer(World& world, BlockTable& blocks, Kinds& kinds, const Maps& maps) noexcept
+      : world_(&world), blocks_(&blocks), kinds_(&kinds), maps_(&maps) {}
 
   std::uint64_t run(const Survey& found) {
     list_damaged_blocks(found.damaged);
@@ -22,7 +24,7 @@ class Repairer {
     for (const std::uint32_t kind : order_) {
       if (!groups_[kind].is_in_order()) fill_holes(groups_[kind]);
     }
-    std::uint64_t loose_rows = 0;
+    std::uint64_t loose_rows = maps_->loose_rows();
     for (const std::uint32_t kind : order_) {
       Group& group = groups_[kind];
       if (group.loose >= block_rows && !group.is_in_order()) form_blocks(kind, group);
@@ -65,6 +67,7 @@ class Repairer {
     damaged_.resize_for_overwrite(damaged.size());
     std::size_t count = 0;
     for (const auto [block, kind] : damaged) {
+      if (maps_->overlap(*blocks_, block)) continue;
       damaged_[count] = {id_in(block, blocks_->first_taken(block)), block, kind,
                          blocks_->hole_count(block)};
       count += damaged_[count].holes != 0 ? 1U : 0U;
@@ -148,7 +151,7 @@ class Repairer {
     moves_.clear();
     while (group.loose >= block_rows) {
       const auto is_full = [this](std::uint32_t column) { return vacancies(column).empty(); };
-      if (std::ranges::any_of(columns, is_full)) break;  // shifted blocks are in the way
+      if (std::ranges::any_of(columns, is_full)) break;  // shifted blocks or maps are in the way
       for (std::size_t slot = 0; slot < columns.size(); ++slot) {
         first_rows[slot] = vacancies(columns[slot]).back();
         vacancies(columns[slot]).pop_back();
@@ -164,10 +167,11 @@ class Repairer {
     if (vacancies_.empty()) vacancies_.resize(world_->types.all().size());
     auto& [listed, rows] = vacancies_[column];
     if (std::exchange(listed, true)) return rows;
-    const auto list = [&rows = rows](std::size_t first, std::size_t end) {
+    const auto list = [&, &rows = rows](std::size_t first, std::size_t end) {
       first = (first + block_rows - 1) / block_rows * block_rows;
       for (; first + block_rows <= end; first += block_rows) {
-        rows.push_back(static_cast<std::uint32_t>(first));
+        const auto row = static_cast<std::uint32_t>(first);
+        if (!maps_->overlap(column, row)) rows.push_back(row);
       }
     };
     blocks_->for_each_gap(column, kinds_->rows(column).size(), list);
@@ -206,6 +210,7 @@ class Repairer {
   World* world_;
   BlockTable* blocks_;
   Kinds* kinds_;
+  const Maps* maps_;
   FlatArray<Damage> damaged_;
   FlatArray<Group> groups_;         // by kind
   FlatArray<std::uint32_t> order_;  // the kinds that have work, by their first id
@@ -217,8 +222,9 @@ class Repairer {
 
 }  // namespace
 
-std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, const Survey& found) {
-  return Repairer(world, blocks, kinds).run(found);
+std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, Survey found) {
+  const Maps maps(kinds, found.loose);
+  return Repairer(world, blocks, kinds, maps).run(found);
 }
 
 }  // namespace tarn::detail

@@ -11,6 +11,6 @@
 namespace tarn::detail {
 
 /// `found` is what `survey` has just returned. Returns the number of rows that stay loose.
-std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, const Survey& found);
+std::uint64_t repair(World& world, BlockTable& blocks, Kinds& kinds, Survey found);
 
 }  // namespace tarn::detail

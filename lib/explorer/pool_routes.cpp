@@ -93,10 +93,7 @@ Response list_members(const Call& call) {
 Response merge_pools(const Call& call) {
   const ComponentId id = pooled_component(call).id;
   std::size_t merged = 0;
-  call.change([&](Ledger& ledger) {
-    merged = by_id::make_unique(ledger, id);
-    if (merged != 0) inspect::shrink_storage(ledger, id);
-  });
+  call.change([&](Ledger& ledger) { merged = by_id::make_unique(ledger, id); });
   return {.body = inspect::json_object([&](inspect::JsonObject& json) {
             json.number("merged", merged);
             json.number("pools", by_id::pool_count(call.ledger(), id));

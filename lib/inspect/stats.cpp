@@ -130,10 +130,6 @@ void put_stats(JsonObject& json, const Stats& stats) {
   });
 }
 
-void shrink_storage(Ledger& ledger, ComponentId id) {
-  LedgerAccess::world(ledger).types.at(id).shrink_to_fit();
-}
-
 std::string_view storage_name(const TypeInfo& info) noexcept {
   if (info.is_relation) return "relation";
   return info.pooled ? "pooled" : "plain";

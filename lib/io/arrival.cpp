@@ -186,14 +186,13 @@ void remap(IncomingSection& section, const Population& population,
   }
 }
 
-/// Takes back entities of which no listener has heard.
-void withdraw(World& world, std::span<const Placement> placed, std::span<const Entity> entities) {
+/// Takes back values of which no listener has heard. The last row goes first, which takes no memory.
+void withdraw(const World& world, std::span<const Placement> placed) {
   FirstError later_errors;
-  for (const Entity entity : entities) {
-    for (const auto [section, column] : placed) {
-      if (column != nullptr) later_errors.attempt([&] { column->erase(entity); });
+  for (const Placement& one : placed) {
+    for (std::size_t row = one.column != nullptr ? one.section->rows.size() : 0; row-- != 0;) {
+      later_errors.attempt([&] { one.column->erase(world.entities.at(one.section->rows[row])); });
     }
-    world.entities.release(entity.index());
   }
 }
 
@@ -261,11 +260,14 @@ std::vector<Entity> add_contents(Ledger& ledger, Incoming& file, Reading& readin
   std::vector<Entity> added = world.entities.create_many(static_cast<std::size_t>(
       std::ranges::count_if(population.slots, [](std::int32_t slot) { return slot >= 0; })));
 
-  Undo undo([&] { withdraw(world, placed, added); });
+  Undo release([&] {
+    for (const Entity entity : added) world.entities.release(entity.index());
+  });
   for (std::uint32_t index = 0, next = 0; index < handles.size(); ++index) {
     if (population.occupied(index)) handles[index] = added[next++];
   }
   for (IncomingSection& section : file.sections) remap(section, population, handles);
+  Undo undo([&] { withdraw(world, placed); });
   for (const Placement& one : placed) {
     if (one.column != nullptr) install(world, one, Arrival::merge);
   }
@@ -274,6 +276,7 @@ std::vector<Entity> add_contents(Ledger& ledger, Incoming& file, Reading& readin
   }
   install_resources(world, placed, Arrival::merge);
   undo.dismiss();
+  release.dismiss();
 
   FirstError errors;
   run_hooks(world, placed, errors);

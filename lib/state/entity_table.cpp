@@ -77,14 +77,11 @@ void EntityTable::copy_from(const EntityTable& other) {
   }
   if (flat_.size() < other.flat_.size()) flatten(std::min(pages, other.flat_.size() / slot_page));
   edits_ += size() + 1;
-  for (std::size_t page = pages_.size(); page-- != 0;) {
-    const Page source = page < pages ? other.pages_[page] : Page{minus_ones.data(), 1, 1};
-    if (!source.is_even()) {
-      std::copy_n(source.words, slot_page, pages_[page].own_words());
-    } else if ((page + 1) * slot_page >= flat_.size()) {
-      make_even(page, source.bias - 1, source.bias_if_full != 0);
-    } else {
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
+    if (!pages_[page].is_even()) {
       other.copy_words(page, pages_[page].own_words());
+    } else {
+      pages_[page] = page < pages ? other.pages_[page] : Page{minus_ones.data(), 1, 1};
     }
   }
   masks_.copy_from(other.masks_, pages);

@@ -93,23 +93,21 @@ void TypeMasks::widen(std::size_t types) noexcept {
 }
 
 void TypeMasks::copy_from(const TypeMasks& other, std::size_t pages) noexcept {
-  for (std::size_t at = 0; at < pages; ++at) {
+  for (std::size_t at = 0; at < pages_.size(); ++at) {
     Page& page = pages_[at];
-    const Page& source = other.pages_[at];
-    if (source.octets == nullptr) {
-      share(page, 0);
+    const Page source = at < pages ? other.pages_[at] : Page{};
+    if (page.octets == nullptr && source.octets == nullptr) {
       page = source;
     } else if (page.octets == nullptr && !allocate(page)) {
       page.shared = other.union_of(at, slot_page);
-    } else if (shift_ == other.shift_) {
+    } else if (source.octets != nullptr && shift_ == other.shift_) {
       std::copy_n(source.octets, page_bytes(), page.octets);
-    } else {
+    } else if (at < pages) {
       for (std::size_t index = 0; index < slot_page; ++index) {
         store(page, index, other.of((at * slot_page) + index));
       }
     }
   }
-  for (std::size_t at = pages; at < pages_.size(); ++at) share(pages_[at], 0);
 }
 
 void TypeMasks::reset_all() noexcept {

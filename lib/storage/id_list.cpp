@@ -28,13 +28,11 @@ void IdList::copy_from(const IdList& other) {
   may_count_ = other.may_count_;
   if (pages_.size() < pages_for(other.size_)) pages_.resize(pages_for(other.size_));
   for (std::size_t at = 0; at < pages_for(other.size_); ++at) {
-    const Page& source = other.pages_[at];
-    if (source.capacity == 0) {
-      free_words(pages_[at]);
-      pages_[at].bias = source.bias;
+    if (other.pages_[at].capacity == 0 && pages_[at].capacity == 0) {
+      pages_[at].bias = other.pages_[at].bias;
     } else {
       list(at, other.rows_in(at));
-      std::copy_n(source.words, other.rows_in(at), own_words(pages_[at]));
+      other.stretch(at * set_page, set_page).copy_to(own_words(pages_[at]));
     }
   }
   size_ = other.size_;

@@ -51,7 +51,7 @@ std::size_t PoolEditor::merge() const {
       [&](std::uint32_t pool) { return comparer.hash(store_, value(pool)); },
       [&](std::uint32_t a, std::uint32_t b) { return comparer.same(store_, value(a), value(b)); },
       dropper());
-  if (merged != 0) ops_->compact(store_);
+  if (merged != 0) ops_->try_to_compact(store_);
   return merged;
 }
 

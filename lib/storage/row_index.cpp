@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <functional>
+#include <new>
 #include <numeric>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include <tarn/core/undo.hpp>
 #include <tarn/storage/row_index.hpp>
@@ -12,15 +12,16 @@ namespace tarn::detail {
 namespace {
 
 constexpr std::size_t slot_bytes = set_page * sizeof(std::uint32_t);
+constexpr std::size_t slot_alignment = alignof(void*);
 constexpr std::uint32_t dense_from = 128;
 /// A shorter run is not worth a search.
 constexpr std::uint32_t shortest_closed_run = 1024;
 
 /// The pages before `end` that have enough strays to be dense.
-std::vector<std::uint32_t> crowded_pages(const StrayTable& strays, std::uint32_t end) {
-  std::vector<std::uint32_t> crowded;
+FlatArray<std::uint32_t> crowded_pages(const StrayTable& strays, std::uint32_t end, Memory memory) {
+  FlatArray<std::uint32_t> crowded(memory);
   if (strays.size() < dense_from) return crowded;
-  std::vector<std::uint16_t> counts;
+  FlatArray<std::uint16_t> counts(memory);
   for (const auto [id, slot] : strays.entries()) {
     const std::uint32_t page = id / set_page;
     if (slot == 0 || page >= end) continue;
@@ -34,6 +35,7 @@ std::vector<std::uint32_t> crowded_pages(const StrayTable& strays, std::uint32_t
 
 RowIndex::~RowIndex() {
   for (std::uint32_t*& slots : pages_) free_slots(slots);
+  while (spare_ != nullptr) pages_.memory().deallocate(take_spare(), slot_bytes, slot_alignment);
 }
 
 void RowIndex::swap(RowIndex& other) noexcept {
@@ -42,20 +44,20 @@ void RowIndex::swap(RowIndex& other) noexcept {
   std::swap(others_end_, other.others_end_);
   std::swap(closed_, other.closed_);
   std::swap(strays_, other.strays_);
+  std::swap(spare_, other.spare_);
   std::swap(dense_, other.dense_);
   std::swap(dense_after_sweep_, other.dense_after_sweep_);
 }
 
 void RowIndex::copy_from(const RowIndex& other) {
-  for (; pages_.size() > other.pages_.size(); pages_.pop_back()) free_slots(pages_.back());
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
+    if (page >= other.pages_.size() || other.pages_[page] == nullptr) set_aside(pages_[page]);
+  }
   pages_.resize(other.pages_.size());
   for (std::uint32_t page = 0; page < pages_.size(); ++page) {
-    if (other.pages_[page] == nullptr) {
-      free_slots(pages_[page]);
-    } else {
-      if (pages_[page] == nullptr) allocate_slots(page);
-      std::copy_n(other.pages_[page], set_page, pages_[page]);
-    }
+    if (other.pages_[page] == nullptr) continue;
+    if (pages_[page] == nullptr) allocate_slots(page);
+    std::copy_n(other.pages_[page], set_page, pages_[page]);
   }
   open_ = other.open_;
   others_end_ = other.others_end_;
@@ -118,7 +120,9 @@ void RowIndex::shrink_to_fit() {
 }
 
 MemoryUsage RowIndex::memory_usage() const noexcept {
-  return heap_bytes(pages_) + MemoryUsage{dense_ * slot_bytes} + heap_bytes(closed_) +
+  std::size_t held = dense_;
+  for (const SparePage* page = spare_; page != nullptr; page = page->next) ++held;
+  return heap_bytes(pages_) + usage_of(dense_, held, slot_bytes) + heap_bytes(closed_) +
          strays_.memory_usage();
 }
 
@@ -212,7 +216,7 @@ void RowIndex::add_stray(std::uint32_t id, std::size_t row) noexcept {
 
 /// Gives the crowded pages their slots, and the other strays a new table.
 void RowIndex::sort_out_strays(std::size_t more, bool with_headroom) {
-  const std::vector<std::uint32_t> crowded = crowded_pages(strays_, last_page);
+  const FlatArray<std::uint32_t> crowded = crowded_pages(strays_, last_page, pages_.memory());
   // A sweep reads the dense pages and the table, so it waits until new pages have paid for both.
   if (!crowded.empty() && dense_ >= (2 * dense_after_sweep_) + 4 + (pages_.size() / 2048)) {
     free_empty_pages();
@@ -240,7 +244,7 @@ void RowIndex::sort_out_strays(std::size_t more, bool with_headroom) {
 
 void RowIndex::allocate_slots(std::uint32_t page) {
   if (page >= pages_.size()) pages_.resize(page + 1);
-  void* block = pages_.memory().allocate(slot_bytes, alignof(std::uint32_t));
+  void* block = spare_ ? take_spare() : pages_.memory().allocate(slot_bytes, slot_alignment);
   pages_[page] = static_cast<std::uint32_t*>(block);
   ++dense_;
 }
@@ -266,9 +270,17 @@ void RowIndex::trim_runs(std::uint32_t page) noexcept {
 
 void RowIndex::free_slots(std::uint32_t*& slots) noexcept {
   if (slots == nullptr) return;
-  pages_.memory().deallocate(std::exchange(slots, nullptr), slot_bytes, alignof(std::uint32_t));
+  pages_.memory().deallocate(std::exchange(slots, nullptr), slot_bytes, slot_alignment);
   --dense_;
 }
+
+void RowIndex::set_aside(std::uint32_t*& slots) noexcept {
+  if (slots == nullptr) return;
+  spare_ = ::new (std::exchange(slots, nullptr)) SparePage{spare_};
+  --dense_;
+}
+
+void* RowIndex::take_spare() noexcept { return std::exchange(spare_, spare_->next); }
 
 void RowIndex::free_empty_pages() noexcept {
   for (std::uint32_t page = 0; page < pages_.size(); ++page) {

@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include <tarn/io.hpp>
 #include <tarn/reflect.hpp>
 
 #include "fixture.hpp"
@@ -66,10 +67,10 @@ TEST_F(Alignment, AFrameThatReplacesHalfTheWorldLeavesTheWorkToACalmerOne) {
 
 TEST_F(Alignment, ItTakesLessThanHalfAByteAnEntity) {
   populate(ledger, dice, 4 * population);
-  const std::size_t before = ledger.memory_usage();
-  ledger.end_frame();
-  EXPECT_GT(ledger.memory_usage(), before);
-  EXPECT_LT(ledger.memory_usage() - before, ledger.size() / 2);
+  live(2);
+  const std::size_t bytes = detail::alignment_bytes(detail::LedgerAccess::world(ledger));
+  EXPECT_GT(bytes, 0U);
+  EXPECT_LT(bytes, ledger.size() / 2);
 }
 
 TEST_F(Alignment, AStableValueStaysWhereItIs) {
@@ -162,6 +163,34 @@ TEST(AlignmentOfBulk, AMapStaysInOrderWhileOthersComeAndGoBesideIt) {
   const Order now = order_of<Anchor>(ledger);
   // Its two ends share their rows' blocks with others.
   EXPECT_TRUE(std::equal(map.begin() + 128, map.end() - 128, now.begin() + 128));
+}
+
+TEST(AlignmentOfBulk, AMapStaysInOrderWhenSomeOfItsCellsGainATypeAndSoDoesItsCopy) {
+  constexpr std::size_t page = detail::set_page;
+  Ledger ledger;
+  Dice dice(4);
+  static_cast<void>(ledger.create_many(5, Speed{}));
+  const std::vector<Entity> cells = ledger.create_many((4 * page) - 5, Place{});
+  std::vector<Entity> walkers = populate(ledger, dice, 3000);
+  Ledger copy = ledger.clone();
+  for (int frame = 0; frame < 10; ++frame) {
+    for (int item = 0; item < 100; ++item) ledger.set(cells[dice.below(cells.size())], Speed{});
+    replace_some(ledger, dice, walkers, 100);
+    std::vector<std::byte> bytes;
+    save(ledger, bytes);
+    load(copy, bytes);
+    ledger.end_frame();
+    copy.end_frame();
+    ASSERT_TRUE(all_orders(copy) == all_orders(ledger));
+  }
+  ledger.validate();
+  // The first page is not whole.
+  const Order now = order_of<Place>(ledger);
+  for (std::size_t row = page - 5; row < cells.size(); ++row) ASSERT_EQ(now[row], cells[row].index());
+  std::size_t both = 0;
+  ledger.query<const Place, const Speed>().each([&](const Place&, const Speed&) { ++both; });
+  EXPECT_EQ(both, std::ranges::count_if(ledger.storage<Speed>().entities(),
+                                        [&](Entity entity) { return ledger.has<Place>(entity); }));
 }
 
 TEST(AlignmentFailure, ALedgerIsWholeIfMemoryRunsOutInEndFrame) {

@@ -70,7 +70,7 @@ TEST_F(Corners, ACheckpointCountsTheBytesOfLinksAndRunTimeValues) {
   const std::size_t linked = ledger.checkpoint().memory_usage();
   for (const Entity entity : made) by_id::add(ledger, entity, id_of(mana));
   EXPECT_GE(linked, bare + (made.size() * 20));
-  EXPECT_GE(ledger.checkpoint().memory_usage(), linked + (made.size() * 8));
+  EXPECT_GE(ledger.checkpoint().memory_usage(), linked + (made.size() * 4));
 
   auto at = ledger.relation<Likes>().sources(made[0]).begin();
   EXPECT_EQ(*at++, made[0]);

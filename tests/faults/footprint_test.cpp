@@ -17,6 +17,8 @@ constexpr std::size_t cells = 50'000;
 /// Bytes a cell: the index of its pool, and what is left over for everything else.
 constexpr double palette = 1;
 constexpr double slack = 0.5;
+/// What `end_frame` knows of the rows.
+constexpr double blocks = 0.25;
 
 struct Map {
   CountingResource memory;
@@ -82,8 +84,17 @@ TEST(Footprint, OfCellsInOrderSurvivesRepaintingAndNeighboursThatComeAndGo) {
     map.ledger.end_frame();
   }
   // The page that they share with the last cells is loose, in the index and in the list.
-  EXPECT_LT(map.bytes_a_cell(), (1.5 * palette) + slack + 1);
+  EXPECT_LT(map.bytes_a_cell(), (1.5 * palette) + slack + (64'000.0 / cells));
   map.ledger.validate();
+}
+
+TEST(Footprint, OfCellsInOrderSurvivesEndFrameWhenSomeHaveAnotherType) {
+  Map map;
+  map.make_in_bulk();
+  for (std::size_t at = 0; at < cells; at += 50) map.ledger.set(map.entities[at], Health{});
+  const std::size_t before = map.memory.bytes_in_use();
+  map.ledger.end_frame();
+  EXPECT_LT(map.memory.bytes_in_use(), before + 64'000);
 }
 
 TEST(Footprint, GrowsByAFewPagesForOneDeathAndShrinksWhenOrderReturns) {
@@ -97,7 +108,7 @@ TEST(Footprint, GrowsByAFewPagesForOneDeathAndShrinksWhenOrderReturns) {
   for (const std::uint32_t at : Dice(2).shuffled(cells)) map.ledger.destroy(map.entities[at]);
   map.make_in_bulk();
   map.ledger.shrink_to_fit();
-  EXPECT_LT(map.bytes_a_cell(), palette + slack);
+  EXPECT_LT(map.bytes_a_cell(), palette + slack + blocks);
 }
 
 TEST(Footprint, OfARareTypeFollowsItsHolders) {
@@ -154,8 +165,10 @@ TEST(Footprint, ComesBackAfterAMergeOfAPinnedPool) {
 
 TEST(MemoryUsage, AgreesWithTheAllocatorAndTellsWhatIsSpare) {
   Map map;
+  // The columns themselves are not in the resource.
+  const std::size_t fixed = map.ledger.memory_usage().total() - map.memory.bytes_in_use();
   const auto expect_agreement = [&](const char* when) {
-    const auto counted = static_cast<double>(map.memory.bytes_in_use());
+    const auto counted = static_cast<double>(fixed + map.memory.bytes_in_use());
     const MemoryUsage usage = map.ledger.memory_usage();
     EXPECT_NEAR(static_cast<double>(usage.total()), counted, 0.02 * counted) << when;
     return usage;

@@ -27,7 +27,7 @@ TEST(BadSaves, EditedByHandAreRefusedWithThePlaceAndChangeNothing) {
   const auto load_with = [&](std::string_view from, std::string_view to) {
     load(ledger, bytes_of(edited(good, from, to)), {.name = "game.json"});
   };
-  EXPECT_ERROR(load_with(R"("version": 2)", R"("version": 3)"), bad_file, "game.json:3:14",
+  EXPECT_ERROR(load_with(R"("version": 1)", R"("version": 3)"), bad_file, "game.json:3:14",
                "version 3");
   EXPECT_ERROR(load_with(R"("format": "tarn",)", ""), bad_file, "not a save", "load_prefab");
   EXPECT_ERROR(load_with("-128", "-129"), bad_file, "components.Mixed.rows.0v1.small", "-129");
@@ -61,7 +61,7 @@ TEST(BadSaves, InBinaryAreCaughtByTheChecksum) {
     EXPECT_ERROR(open(good.substr(0, at)), bad_file, "cut short");
   }
   EXPECT_ERROR(open(edited(good, "\r\n", "\n")), bad_file, "as text");
-  EXPECT_ERROR(open(edited(good, "\x1A\x02", "\x1A\x03")), bad_file, "version 3");
+  EXPECT_ERROR(open(edited(good, "\x1A\x01", "\x1A\x03")), bad_file, "version 3");
 }
 
 TEST(BadSaves, ThatClaimMuchAreRefusedBeforeMemoryIsTaken) {

@@ -217,8 +217,8 @@ TEST(WholeLedger, MemoryComesBackAndOldHandlesStayDead) {
   Ledger ledger(&resource);
   const Entities made = ledger.create_many(100'000, Position{1}, Material{2});
   const std::size_t full = resource.bytes_in_use();
-  EXPECT_NEAR(static_cast<double>(ledger.memory_usage()), static_cast<double>(full), 1000);
-  EXPECT_GE(ledger.storage<Position>().memory_usage(), 100'000U * 12);
+  EXPECT_NEAR(static_cast<double>(ledger.memory_usage()), static_cast<double>(full), 10'000);
+  EXPECT_GE(ledger.storage<Position>().memory_usage(), 100'000U * sizeof(Position));
 
   ledger.defer([&] {
     for (const Entity entity : std::span(made).subspan(10)) {

@@ -103,7 +103,7 @@ TEST_F(StorageRefs, ReorderRowsAndKeepEachValueWithItsEntity) {
 TEST_F(StorageRefs, ReserveAndShrink) {
   const std::size_t before = positions.memory_usage();
   positions.reserve(1000);
-  EXPECT_GT(positions.memory_usage(), before + 7000);
+  EXPECT_GT(positions.memory_usage(), before + (990 * sizeof(Position)));
   positions.shrink_to_fit();
   EXPECT_LE(positions.memory_usage(), before);
 }

@@ -256,7 +256,7 @@ TEST(SparseSet, IsUnchangedWhenAnAllocationFails) {
     fail_each_step([] { return SparseIntSet{3, 2}; }, action,
                    [](const SparseIntSet& set) { EXPECT_EQ(rows(set), (Ids{3, 2})); });
   };
-  survives([](SparseIntSet& set) { set.insert(9000); });
+  survives([](SparseIntSet& set) { set.insert_range(9000, 200); });
   survives([&](SparseIntSet& set) { set.insert_indices(entities); });
   survives([&](SparseIntSet& set) { set |= more; });
   survives([&](SparseIntSet& set) { set = more; });

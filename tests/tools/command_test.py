@@ -91,7 +91,7 @@ class Looking(CommandTest):
         )
         text = self.output("stats", self.forest)
         self.assertRegex(text, r"^2,000 entities in [\d,]+ bytes")
-        self.assertRegex(text, r"pooled +2,000 +[\d,]+ +2,000 +4 +-[\d,]+ +[\d,]+ +Bark\n")
+        self.assertRegex(text, r"pooled +2,000 +[\d,]+ +[\d,]+ +2,000 +4 +-[\d,]+ +[\d,]+ +Bark\n")
         self.assertIn("Shape would gain from pooling: 4 distinct values in 2,000", text)
         self.assertIn("Bark has equal pools", text)
         self.assertNotIn("Place would gain", text)
@@ -186,7 +186,8 @@ class Rewriting(CommandTest):
         self.assertEqual([report["bytes_in"], report["bytes_out"]], sizes)
         self.assertTrue((self.dir / "a.tarn").read_bytes().startswith(b"\x89TARN"))
         self.assertRegex(self.output("convert", "a.tarn", "b.json"), "^Wrote 7 entities to b.json")
-        self.assertEqual((self.dir / "b.json").read_bytes(), SAMPLE.read_bytes())
+        upgraded = SAMPLE.read_bytes().replace(b'"version": 1', b'"version": 2')
+        self.assertEqual((self.dir / "b.json").read_bytes(), upgraded)
 
     def test_dedup_merges_all_but_pinned_pools_and_changes_no_value(self) -> None:
         before = self.output("query", self.forest, "")

@@ -46,8 +46,6 @@ std::vector<Merge> merge_equal_pools(tarn::Ledger& ledger) {
   for (const tarn::TypeInfo& info : tarn::by_id::types(ledger)) {
     if (!info.comparable) continue;
     const std::size_t gone = tarn::by_id::make_unique(ledger, info.id);
-    // Or the file would list each pool index that is now vacant.
-    if (gone != 0) inspect::shrink_storage(ledger, info.id);
     merges.push_back({info.name, info.pools, info.pools - gone});
   }
   return merges;

@@ -43,10 +43,6 @@ enum class Detail : std::uint8_t { counts, distinct };
 [[nodiscard]] Stats measure(const Ledger& ledger, Detail detail);
 void put_stats(JsonObject& json, const Stats& stats);
 
-/// Frees what `make_unique` has left unused. Unlike `Ledger::shrink_to_fit`, it leaves the other
-/// storages, their pool ids and the next entity ids alone.
-void shrink_storage(Ledger& ledger, ComponentId id);
-
 /// "plain", "pooled" or "relation".
 [[nodiscard]] std::string_view storage_name(const TypeInfo& info) noexcept;
 

@@ -115,7 +115,7 @@ class EntityTable {
   [[nodiscard]] TypeMasks& masks() noexcept { return masks_; }
   [[nodiscard]] const TypeMasks& masks() const noexcept { return masks_; }
 
-  /// Reuses memory, and keeps the width of the masks. If it throws, nothing has changed.
+  /// Frees nothing, and keeps the width of the masks. If it throws, nothing has changed.
   void copy_from(const EntityTable& other);
   /// The words described above, and the generation of a new slot: what decides every handle.
   [[nodiscard]] std::vector<std::int32_t> words() const;

@@ -84,7 +84,7 @@ class TypeMasks {
   void shrink_to(std::size_t pages);
   /// Makes the masks wide enough for this many types.
   void widen(std::size_t types) noexcept;
-  /// Copies that many pages of `other`, cut to this width, and resets the rest.
+  /// Copies that many pages of `other`, cut to this width. It frees nothing.
   void copy_from(const TypeMasks& other, std::size_t pages) noexcept;
   void reset_all() noexcept;
   [[nodiscard]] MemoryUsage memory_usage() const noexcept;

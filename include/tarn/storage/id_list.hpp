@@ -24,7 +24,7 @@ class IdList {
   ~IdList() { free_pages(); }
 
   void swap(IdList& other) noexcept;
-  /// Reuses memory. If it throws, it is empty.
+  /// Frees nothing, so a listed page stays so. If it throws, it is empty.
   void copy_from(const IdList& other);
 
   [[nodiscard, gnu::always_inline]] std::size_t size() const noexcept { return size_; }

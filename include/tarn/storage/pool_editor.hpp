@@ -34,7 +34,7 @@ struct PoolOps {
   void (*fill)(void* store, std::uint32_t pool, void* value) = nullptr;
   void (*assign)(void* store, std::uint32_t pool, void* value) = nullptr;
   void (*drop)(void* store, std::uint32_t pool) noexcept = nullptr;
-  void (*compact)(void* store) = nullptr;
+  void (*try_to_compact)(void* store) = nullptr;
   Comparer comparer{};
   bool interns_on_write = false;
 };
@@ -54,7 +54,7 @@ inline constexpr PoolOps pool_ops = [] {
     ops.fill = [](void* store, std::uint32_t pool, void* value) {
       static_cast<Store*>(store)->fill(pool, std::move(*static_cast<T*>(value)));
     };
-    ops.compact = [](void* store) { static_cast<Store*>(store)->compact(); };
+    ops.try_to_compact = [](void* store) { static_cast<Store*>(store)->try_to_compact(); };
     ops.assign = [](void* store, std::uint32_t pool, void* value) {
       detail::move_over((*static_cast<Store*>(store))[pool], *static_cast<T*>(value));
     };

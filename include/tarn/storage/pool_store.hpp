@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include <tarn/core/equality.hpp>
+#include <tarn/core/first_error.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/core/undo.hpp>
@@ -104,7 +106,7 @@ struct PoolStore {
         [this](std::uint32_t pool) { return detail::hash_of((*this)[pool]); },
         [this](std::uint32_t a, std::uint32_t b) { return same_value((*this)[a], (*this)[b]); },
         dropper());
-    if (merged != 0) compact();
+    if (merged != 0) try_to_compact();
     return merged;
   }
 
@@ -135,6 +137,13 @@ struct PoolStore {
     }
     table.take_pools(std::move(packed_table));
     values = std::move(packed);
+  }
+
+  /// A merge stands even if the room that it has freed cannot be given back.
+  void try_to_compact() noexcept {
+    if constexpr (std::is_nothrow_move_constructible_v<T> || Copyable<T>) {
+      FirstError().attempt([this] { compact(); });
+    }
   }
 
   void shrink_to_fit() {

@@ -32,7 +32,7 @@ class RowIndex {
   ~RowIndex();
 
   void swap(RowIndex& other) noexcept;
-  /// Reuses memory. If it throws, only `clear` may follow.
+  /// Frees nothing. If it throws, only `clear` may follow.
   void copy_from(const RowIndex& other);
 
   [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
@@ -106,6 +106,11 @@ class RowIndex {
     }
   };
 
+  /// Slots that a copy had no use for, and that the next one may need again.
+  struct SparePage {
+    SparePage* next;
+  };
+
   [[nodiscard, gnu::pure]] std::size_t row_of_other(std::uint32_t id) const noexcept;
   /// Null if there is none.
   [[nodiscard]] Run* run_with(std::uint32_t id) noexcept;
@@ -122,6 +127,8 @@ class RowIndex {
   void allocate_slots(std::uint32_t page);
   void fill_from_runs(std::uint32_t page) noexcept;
   void free_slots(std::uint32_t*& slots) noexcept;
+  void set_aside(std::uint32_t*& slots) noexcept;
+  void* take_spare() noexcept;
   void free_empty_pages() noexcept;
 
   FlatArray<std::uint32_t*> pages_;
@@ -129,6 +136,7 @@ class RowIndex {
   std::uint32_t others_end_ = 0;  // no closed run and no stray has an id from here on
   FlatArray<Run> closed_;         // by id
   StrayTable strays_;
+  SparePage* spare_ = nullptr;
   std::uint32_t dense_ = 0;
   std::uint32_t dense_after_sweep_ = 0;
 };
