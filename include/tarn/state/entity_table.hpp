@@ -62,10 +62,9 @@ class EntityTable {
   }
 
   [[nodiscard]] bool occupied(std::uint32_t index) const noexcept { return word(index) >= 0; }
-  /// The handle of an occupied slot.
+  /// The handle of an occupied slot. Without a branch, so that a loop whose body seldom uses the
+  /// handle seldom works it out.
   [[nodiscard, gnu::always_inline]] Entity at(std::uint32_t index) const noexcept {
-    if (index < flat_end_) return Entity(index, static_cast<std::uint32_t>(flat_[index]));
-    if (index < range_end_) return std::bit_cast<Entity>(first_handle_ + index);
     const Page& page = pages_[index / slot_page];
     return Entity(index, static_cast<std::uint32_t>(page.words[index % slot_page] + page.bias));
   }

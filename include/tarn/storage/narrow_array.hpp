@@ -23,21 +23,21 @@ class NarrowArray {
   /// A copy of all that a read needs, which a loop can keep in registers.
   struct View {
     const std::byte* bytes;
-    std::uint32_t shift;
+    std::size_t width;
     std::uint32_t mask;
 
     std::uint32_t operator[](std::size_t at) const noexcept {
       std::uint32_t word = 0;
-      std::memcpy(&word, bytes + (at << shift), sizeof word);
+      std::memcpy(&word, bytes + (at * width), sizeof word);
       return word & mask;
     }
-    void prefetch(std::size_t at) const noexcept { __builtin_prefetch(bytes + (at << shift), 1); }
+    void prefetch(std::size_t at) const noexcept { __builtin_prefetch(bytes + (at * width), 1); }
   };
 
   NarrowArray() noexcept = default;
   explicit NarrowArray(Memory memory) noexcept : bytes_(memory) {}
 
-  [[nodiscard]] View view() const noexcept { return {bytes_.data(), shift_, mask_}; }
+  [[nodiscard]] View view() const noexcept { return {bytes_.data(), 1UL << shift_, mask_}; }
   std::uint32_t operator[](std::size_t at) const noexcept { return view()[at]; }
 
   /// There must be room for `at`, and width for `value`.
