@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the rows of `tools/bench --json FILE` that have a Must against EnTT, as an SVG."""
+"""Draws the living world and the Musts against EnTT, from `tools/bench --json FILE`, as an SVG."""
 
 import argparse
 import json
@@ -9,9 +9,16 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 # These have a Must, but their peer is not EnTT.
-NOT_AGAINST_ENTT = ("instantiate", "par_each", "checkpoint", "save_", "load_")
-TICKS = (0.5, 1, 2, 4, 8, 16, 32)
-LEFT, RIGHT, TOP, ROW = 130, 760, 64, 24
+NOT_AGAINST_ENTT = (
+    "living_half", "own_types", "scale_", "instantiate", "par_each", "checkpoint", "save_", "load_"
+)
+WORLD_SIDES = (
+    ("EnTT", "EnTT with groups", "#999"),
+    ("tarn", "tarn", "#1f6aa5"),
+    ("floor", "tables by hand", "#ccc"),
+)
+TICKS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
+LEFT, RIGHT, TOP, ROW = 130, 760, 270, 24
 BLUES = ("#8ab8dd", "#1f6aa5")
 REDS = ("#eaa59b", "#c0392b")
 
@@ -41,6 +48,20 @@ def draw_row(row: dict, top: int) -> list[str]:
     return [*parts, text(x_of(max(*ratios, row["must"])) + 6, top + 14, figures, size=11)]
 
 
+def draw_world(row: dict) -> list[str]:
+    title = "A frame of the living world, in nanoseconds per entity; shorter is faster"
+    parts = [text(LEFT, 22, title, size=15)]
+    for group, reading in enumerate(row["readings"][:3]):
+        top = 40 + 54 * group
+        scale = (RIGHT - LEFT - 90) / max(reading["ns"].values())
+        parts.append(text(LEFT - 8, top + 26, f"{reading['size']:,} entities", "end"))
+        for at, (side, name, colour) in enumerate(WORLD_SIDES):
+            time = reading["ns"][side]
+            end, y = round(LEFT + time * scale, 1), top + 15 * at
+            parts += [bar(LEFT, end, y, colour, 13), text(end + 6, y + 11, f"{time:.1f} {name}")]
+    return parts
+
+
 def draw(report: dict) -> str:
     rows = [
         row
@@ -51,12 +72,16 @@ def draw(report: dict) -> str:
     ]
     if not rows:
         raise ValueError("it has no row that was measured against EnTT")
+    world = [row for row in report["speed"] if row["id"] == "living_frame"]
+    if not world:
+        raise ValueError("it has no row living_frame")
     bottom = TOP + ROW * len(rows)
     sizes = " and ".join(f"{reading['size']:,}" for reading in rows[0]["readings"][:2])
     parts = [
         bar(0, RIGHT + 80, 0, "#fff", bottom + 28),
-        text(LEFT, 22, f"tarn's speed as a multiple of EnTT's, at {sizes} entities", size=15),
-        text(LEFT, 42, "The scale is logarithmic. The black mark is the Must; red is below it."),
+        *draw_world(world[0]),
+        text(LEFT, TOP - 42, f"tarn's speed as a multiple of EnTT's, at {sizes} entities", size=15),
+        text(LEFT, TOP - 22, "The scale is logarithmic. The black mark is the Must; red is below it."),
     ]
     for tick in TICKS:
         colour = "#888" if tick == 1 else "#e4e4e4"
