@@ -186,7 +186,8 @@ void remap(IncomingSection& section, const Population& population,
   }
 }
 
-/// Takes back values of which no listener has heard. The last row goes first, which takes no memory.
+/// Takes back values of which no listener has heard. The last row goes first, which takes no
+/// memory.
 void withdraw(const World& world, std::span<const Placement> placed) {
   FirstError later_errors;
   for (const Placement& one : placed) {

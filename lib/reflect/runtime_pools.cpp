@@ -163,7 +163,9 @@ class RuntimePooledColumn final : public ComponentColumn {
       pools_at(store).move_in(pool, value);
     };
     ops.drop = [](void* store, std::uint32_t pool) noexcept { pools_at(store).drop(pool); };
-    ops.try_to_compact = [](void* store) { FirstError().attempt([&] { pools_at(store).compact(); }); };
+    ops.try_to_compact = [](void* store) {
+      FirstError().attempt([&] { pools_at(store).compact(); });
+    };
     ops.assign = [](void* store, std::uint32_t pool, void* value) {
       move_over(type_at(store), pools_at(store)[pool], value);
     };

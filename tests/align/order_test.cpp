@@ -186,7 +186,8 @@ TEST(AlignmentOfBulk, AMapStaysInOrderWhenSomeOfItsCellsGainATypeAndSoDoesItsCop
   ledger.validate();
   // The first page is not whole.
   const Order now = order_of<Place>(ledger);
-  for (std::size_t row = page - 5; row < cells.size(); ++row) ASSERT_EQ(now[row], cells[row].index());
+  for (std::size_t row = page - 5; row < cells.size(); ++row)
+    ASSERT_EQ(now[row], cells[row].index());
   std::size_t both = 0;
   ledger.query<const Place, const Speed>().each([&](const Place&, const Speed&) { ++both; });
   EXPECT_EQ(both, std::ranges::count_if(ledger.storage<Speed>().entities(),

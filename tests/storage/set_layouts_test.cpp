@@ -79,7 +79,8 @@ TEST(SetLayout, RareIdsCostByTheirNumberWhateverTheirSpread) {
   }
 }
 
-/// A set beside a plain list. Each change is first tried on copies, failing each allocation in turn.
+/// A set beside a plain list. Each change is first tried on copies, failing each allocation in
+/// turn.
 class Game {
  public:
   explicit Game(std::uint64_t seed) : dice_(seed) {}

@@ -3,10 +3,9 @@
 // An `IdList` maps rows to ids and a `RowIndex` ids to rows. Each is cut into pages of 4,096, and a
 // page takes the layout that suits what is in it:
 //
-//   in order   consecutive ids in consecutive rows   no memory: a row and its id differ by a
-//   constant common     any others, if a page has many        4 bytes a row, and 4 for each id of
-//   the page rare       the rest                              4 bytes a row, and an entry in a hash
-//   table
+// - In order: consecutive ids in consecutive rows. No memory: row and id differ by a constant.
+// - Common: any others, if a page has many. 4 bytes a row, and 4 for each id of the page.
+// - Rare: the rest. 4 bytes a row, and an entry in a hash table.
 //
 // A change to a page that is in order first *loosens* that page alone, which allocates. Only
 // `shrink_to_fit` goes the other way. The layout never shows in a result.
