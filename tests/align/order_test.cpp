@@ -190,7 +190,7 @@ TEST(AlignmentOfBulk, AMapStaysInOrderWhenSomeOfItsCellsGainATypeAndSoDoesItsCop
     ASSERT_EQ(now[row], cells[row].index());
   std::size_t both = 0;
   ledger.query<const Place, const Speed>().each([&](const Place&, const Speed&) { ++both; });
-  EXPECT_EQ(both, std::ranges::count_if(ledger.storage<Speed>().entities(),
+  EXPECT_EQ(both, std::ranges::count_if(ledger.query<const Speed>().entities(),
                                         [&](Entity entity) { return ledger.has<Place>(entity); }));
 }
 
