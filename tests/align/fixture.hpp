@@ -12,6 +12,12 @@
 
 #include "support/values.hpp"
 
+#ifdef TARN_TEST_SAVES
+#include <gtest/gtest.h>
+
+#include <tarn/io.hpp>
+#endif
+
 namespace tarn::test::align {
 
 struct Place {
@@ -58,6 +64,22 @@ inline void replace_some(Ledger& ledger, Dice& dice, std::vector<Entity>& all, s
     entity = spawn(ledger, dice);
   }
 }
+
+#ifdef TARN_TEST_SAVES
+/// Such a copy has no table of blocks, and must find them from the rows.
+inline void copy_by_saving(Ledger& copy, Ledger& original, Format format) {
+  for (Ledger* ledger : {&copy, &original}) {
+    reflect<Place>(*ledger, "Place");
+    reflect<Speed>(*ledger, "Speed");
+    reflect<Anchor>(*ledger, "Anchor");
+    reflect<Paint>(*ledger, "Paint");
+    reflect<Stunned>(*ledger, "Stunned");
+  }
+  std::vector<std::byte> bytes;
+  save(original, bytes, {.format = format});
+  ASSERT_TRUE(load(copy, bytes).warnings.empty());
+}
+#endif
 
 using Order = std::vector<std::uint32_t>;
 

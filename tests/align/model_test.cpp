@@ -12,10 +12,6 @@
 
 #include "fixture.hpp"
 
-#ifdef TARN_TEST_SAVES
-#include <tarn/io.hpp>
-#endif
-
 namespace tarn::test::align {
 namespace {
 
@@ -163,16 +159,6 @@ void register_backwards(Ledger& ledger) {
   ledger.register_component<Place>();
 }
 
-#ifdef TARN_TEST_SAVES
-void describe_types(Ledger& ledger) {
-  reflect<Place>(ledger, "Place");
-  reflect<Speed>(ledger, "Speed");
-  reflect<Anchor>(ledger, "Anchor");
-  reflect<Paint>(ledger, "Paint");
-  reflect<Stunned>(ledger, "Stunned");
-}
-#endif
-
 void copy_into(Life& copy, Life& original, std::uint32_t way) {
   copy.dice = original.dice;
   copy.all = original.all;
@@ -183,12 +169,7 @@ void copy_into(Life& copy, Life& original, std::uint32_t way) {
   }
 #ifdef TARN_TEST_SAVES
   if (way >= 3) {
-    describe_types(original.ledger);
-    describe_types(copy.ledger);
-    std::vector<std::byte> bytes;
-    save(original.ledger, bytes, {.format = way == 3 ? Format::binary : Format::json});
-    ASSERT_TRUE(load(copy.ledger, bytes).warnings.empty());
-    return;
+    return copy_by_saving(copy.ledger, original.ledger, way == 3 ? Format::binary : Format::json);
   }
 #endif
   copy.ledger.restore(original.ledger.checkpoint());

@@ -6,7 +6,6 @@
 
 #include <gtest/gtest.h>
 
-#include <tarn/io.hpp>
 #include <tarn/reflect.hpp>
 
 #include "fixture.hpp"
@@ -172,16 +171,18 @@ TEST(AlignmentOfBulk, AMapStaysInOrderWhenSomeOfItsCellsGainATypeAndSoDoesItsCop
   static_cast<void>(ledger.create_many(5, Speed{}));
   const std::vector<Entity> cells = ledger.create_many((4 * page) - 5, Place{});
   std::vector<Entity> walkers = populate(ledger, dice, 3000);
-  Ledger copy = ledger.clone();
+  Ledger copy;
   for (int frame = 0; frame < 10; ++frame) {
     for (int item = 0; item < 100; ++item) ledger.set(cells[dice.below(cells.size())], Speed{});
     replace_some(ledger, dice, walkers, 100);
-    std::vector<std::byte> bytes;
-    save(ledger, bytes);
-    load(copy, bytes);
+#ifdef TARN_TEST_SAVES
+    copy_by_saving(copy, ledger, Format::binary);
+#else
+    copy = ledger.clone();
+#endif
     ledger.end_frame();
     copy.end_frame();
-    ASSERT_TRUE(all_orders(copy) == all_orders(ledger));
+    ASSERT_TRUE(all_orders(copy) == all_orders(ledger)) << "after frame " << frame;
   }
   ledger.validate();
   // The first page is not whole.
