@@ -173,8 +173,7 @@ class Game {
 };
 
 TEST(SetLayout, NeverShowsWhileEachAllocationFailsInTurn) {
-  const char* seeds = std::getenv("TARN_SET_SEEDS");
-  for (int seed = 0; seed < (seeds ? std::atoi(seeds) : 4); ++seed) {
+  for (int seed = 0; seed < 4; ++seed) {
     Game game(seed);
     for (int step = 0; step < 60 && !HasFailure(); ++step) {
       SCOPED_TRACE("seed " + std::to_string(seed) + ", step " + std::to_string(step));
