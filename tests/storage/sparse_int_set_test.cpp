@@ -259,9 +259,14 @@ TEST(SparseSet, IsUnchangedWhenAnAllocationFails) {
   survives([](SparseIntSet& set) { set.insert_range(9000, 200); });
   survives([&](SparseIntSet& set) { set.insert_indices(entities); });
   survives([&](SparseIntSet& set) { set |= more; });
-  survives([&](SparseIntSet& set) { set = more; });
   survives([](SparseIntSet& set) { set.permute({1, 0}); });
   survives([](SparseIntSet& set) { set.shrink_to_fit(); });
+}
+
+TEST(SparseSet, IsEmptyAfterACopyAssignmentThatFails) {
+  const SparseIntSet more{2, 5000, 9000, 70'000};
+  fail_each_step([] { return SparseIntSet{3, 2}; }, [&](SparseIntSet& set) { set = more; },
+                 [](const SparseIntSet& set) { EXPECT_EQ(rows(set), Ids{}); });
 }
 
 }  // namespace tarn::test::sparse_int_set
