@@ -157,8 +157,8 @@ std::vector<Entity> due_to_die_with(const World& world, std::span<const Entity> 
     });
   };
   for (const Entity root : roots) list_sources(root);
-  for (std::size_t at = 0; at < found.size(); ++at)
-    list_sources(found[at]);  // NOLINT(*-loop-convert)
+  // NOLINTNEXTLINE(*-loop-convert): the list grows meanwhile
+  for (std::size_t at = 0; at < found.size(); ++at) list_sources(found[at]);
   return found;
 }
 

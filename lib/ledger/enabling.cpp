@@ -68,7 +68,8 @@ Visibility visibility_of(const World& world, const ComponentColumn& column,
   const std::uint64_t since = std::max(note.command, world.queue.buffer().taken());
   for (const Tick* tick = last_tick(world); tick != nullptr && tick->command > since;
        tick = tick->previous) {
-    if ((*state.seconds -= tick->seconds) <= HiddenRows::tolerance) return {};
+    *state.seconds -= tick->seconds;
+    if (*state.seconds <= HiddenRows::tolerance) return {};
   }
   return state;
 }

@@ -143,7 +143,7 @@ bool remove(Ledger& ledger, Entity entity, std::span<const ComponentId> ids) {
          detail::remove(world, entity, {columns.data(), columns.size()});
 }
 
-void modify(Ledger& ledger, Entity entity, ComponentId id, Edit edit) {
+void modify(Ledger& ledger, Entity entity, ComponentId id, const Edit& edit) {
   World& world = world_of(ledger);
   ComponentColumn& column = column_to_write(world, id, entity);
   detail::check_given(edit);

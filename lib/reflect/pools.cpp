@@ -66,7 +66,7 @@ void share(Ledger& ledger, std::span<const Entity> entities, ComponentId id, Poo
   detail::share(world_of(ledger), pooled_at(world_of(ledger), id), entities, from);
 }
 
-void modify(Ledger& ledger, std::span<const Entity> entities, ComponentId id, Edit edit) {
+void modify(Ledger& ledger, std::span<const Entity> entities, ComponentId id, const Edit& edit) {
   ComponentColumn& column = pooled_at(world_of(ledger), id);
   detail::check_given(edit);
   if (column.ops().copy == nullptr) {
@@ -80,7 +80,7 @@ void set_shared(Ledger& ledger, PoolName pool, ComponentId id, Source value) {
   detail::set_shared(world_of(ledger), column, pool, OwnValue(column, value).get());
 }
 
-void modify_shared(Ledger& ledger, PoolName pool, ComponentId id, Edit edit) {
+void modify_shared(Ledger& ledger, PoolName pool, ComponentId id, const Edit& edit) {
   ComponentColumn& column = pooled_at(world_of(ledger), id);
   detail::check_given(edit);
   detail::modify_shared(world_of(ledger), column, pool, edit);
@@ -115,7 +115,7 @@ std::size_t pool_count(const Ledger& ledger, ComponentId id) {
 }
 
 std::optional<PoolId> find_pool(const Ledger& ledger, ComponentId id, const void* value) {
-  ComponentColumn& column = detail::comparable_at(world_of(ledger), id);
+  const ComponentColumn& column = detail::comparable_at(world_of(ledger), id);
   if (value == nullptr) detail::raise(ErrorCode::invalid_argument, {"find_pool needs a value"});
   return detail::find_pool(world_of(ledger), column, value, column.pool_editor().ops().comparer);
 }

@@ -190,12 +190,14 @@ void RowIndex::loosen_run(std::uint32_t id) {
   for (std::uint32_t offset = 0; offset < set_page && !strays_.empty(); ++offset) {
     const std::uint32_t stray = (page * set_page) + offset;
     std::uint32_t& slot = pages_[page][offset];
-    if (slot == 0 && (slot = strays_.slot(stray)) != 0) strays_.erase(stray);
+    if (slot != 0) continue;
+    slot = strays_.slot(stray);
+    if (slot != 0) strays_.erase(stray);
   }
 }
 
 /// Cuts off the ends that lie in dense pages.
-void RowIndex::trim(Run& run) noexcept {
+void RowIndex::trim(Run& run) const noexcept {
   while (run.count != 0 && slots_near(run.end() - 1) != nullptr) {
     run.count -= std::min(run.count, ((run.end() - 1) % set_page) + 1);
   }
@@ -244,7 +246,7 @@ void RowIndex::sort_out_strays(std::size_t more, bool with_headroom) {
 
 void RowIndex::allocate_slots(std::uint32_t page) {
   if (page >= pages_.size()) pages_.resize(page + 1);
-  void* block = spare_ ? take_spare() : pages_.memory().allocate(slot_bytes, slot_alignment);
+  void* block = spare_ != nullptr ? take_spare() : pages_.memory().allocate(slot_bytes, slot_alignment);
   pages_[page] = static_cast<std::uint32_t*>(block);
   ++dense_;
 }

@@ -102,7 +102,8 @@ void SparseIntSet::insert_stretch(std::uint32_t first, std::uint32_t count) {
   for (std::uint32_t part = 0; count != 0; first += part, count -= part) {
     part = std::min(count, set_page - (first % set_page));
     std::uint32_t* slots = index_.slots_near(first);
-    const std::span own(slots != nullptr ? slots + (first % set_page) : slots, slots ? part : 0);
+    const std::span own =
+ slots != nullptr ? std::span(slots + (first % set_page), part) : std::span<std::uint32_t>();
     if (slots != nullptr && std::accumulate(own.begin(), own.end(), 0U, std::bit_or{}) == 0) {
       ids_.append(first, part);
       std::iota(own.begin(), own.end(), static_cast<std::uint32_t>(size() - part + 1));

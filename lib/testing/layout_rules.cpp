@@ -16,7 +16,8 @@ struct OutOfMemory : std::bad_alloc {};
 thread_local std::size_t allocations_to_go = 0;
 
 void count_allocation() {
-  if (allocations_to_go != 0 && --allocations_to_go == 0) throw OutOfMemory();
+  if (allocations_to_go == 0) return;
+  if (--allocations_to_go == 0) throw OutOfMemory();
 }
 
 /// In each of its calls the `step`th allocation fails, unless that is 0. The call is then repeated.

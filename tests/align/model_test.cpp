@@ -114,7 +114,7 @@ struct Life {
       case 1:
         return ledger.storage<Paint>().intern(entity, Paint{dice.below(3)});
       case 2:
-        return ledger.remove<Stunned>(entity) ? void() : void(ledger.add<Stunned>(entity));
+        return ledger.remove<Stunned>(entity) ? void() : ledger.add<Stunned>(entity);
       case 3:
         return dice.below(4) == 0 ? ledger.disable(entity) : ledger.enable(entity);
       default:

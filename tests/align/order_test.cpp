@@ -74,6 +74,7 @@ TEST_F(Alignment, ItTakesLessThanHalfAByteAnEntity) {
 
 TEST_F(Alignment, AStableValueStaysWhereItIs) {
   std::vector<const Anchor*> before;
+  before.reserve(all.size());
   for (const Entity entity : all) before.push_back(ledger.try_get<Anchor>(entity));
   ledger.end_frame();
   EXPECT_LT((breaks_between<Anchor, Place>(ledger)), population / 40);
@@ -152,7 +153,7 @@ TEST(AlignmentOfBulk, AMapStaysInOrderWhileOthersComeAndGoBesideIt) {
   Ledger ledger;
   Dice dice(2);
   static_cast<void>(ledger.create_many(5, Speed{}));
-  static_cast<void>(ledger.create_many(20 * 128, Place{}, Speed{}, Anchor{}));
+  static_cast<void>(ledger.create_many(20UL * 128, Place{}, Speed{}, Anchor{}));
   const Order map = order_of<Anchor>(ledger);
   std::vector<Entity> all = populate(ledger, dice, 3000);
   for (int frame = 0; frame < 20; ++frame) {

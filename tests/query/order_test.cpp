@@ -66,12 +66,12 @@ class OrderModel : public ::testing::TestWithParam<std::size_t> {
         entity = spawn();
       } else if (roll == 1) {
         ledger.has<Frozen>(entity) ? void(ledger.remove<Frozen>(entity))
-                                   : void(ledger.add<Frozen>(entity));
+                                   : ledger.add<Frozen>(entity);
       } else if (roll == 2) {
         ledger.set(entity, Velocity{dice.number(3)}, Material{dice.number(4)});
       } else if (roll == 3) {
-        ledger.enabled<Position>(entity) ? void(ledger.disable<Position>(entity))
-                                         : void(ledger.enable<Position>(entity));
+        ledger.enabled<Position>(entity) ? ledger.disable<Position>(entity)
+                                         : ledger.enable<Position>(entity);
       } else {
         ledger.get<Position>(entity).x = key();
       }

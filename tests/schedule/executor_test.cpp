@@ -71,9 +71,9 @@ class Workload {
     ledger_.set_executor(executor);
     ledger_.create_many(rows, Number{}, Other{});
     schedule_.stage("update").add(
-        "numbers", [](Numbers all) { all.par_each([](Number& one) { one.value += 10; }); });
+        "numbers", [](const Numbers& all) { all.par_each([](Number& one) { one.value += 10; }); });
     schedule_.stage("update").add(
-        "others", [](Query<Other> all) { all.each([](Other& one) { ++one.value; }); });
+        "others", [](const Query<Other>& all) { all.each([](Other& one) { ++one.value; }); });
   }
 
   void run() {
@@ -153,7 +153,7 @@ std::pair<int, int> count_where(Executor& executor, bool (*holds)()) {
   ledger.query<const Number>().par_each([&](const Number&) { rows += static_cast<int>(holds()); });
   Schedule schedule;
   for (const char* name : {"one", "two"}) {
-    schedule.stage("update").add(name, [&](ConstNumbers) { systems += static_cast<int>(holds()); });
+    schedule.stage("update").add(name, [&](const ConstNumbers&) { systems += static_cast<int>(holds()); });
   }
   schedule.run(ledger, Seconds{});
   return {rows, systems};

@@ -183,7 +183,7 @@ TEST(TypeMasks, AreSharedByAPageUntilTooManyTypesDiffer) {
   masks.grow(2);
   masks.widen(8);
   const std::size_t shared = masks.memory_usage();
-  masks.fill(0, 2 * detail::slot_page, 0b1);
+  masks.fill(0, 2UL * detail::slot_page, 0b1);
   for (std::uint32_t type = 1; type <= 4; ++type) masks.mark(type, ComponentId{type});
   EXPECT_EQ(masks.of(1000), 0b11111U);
   EXPECT_EQ(masks.memory_usage(), shared);

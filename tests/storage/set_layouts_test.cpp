@@ -124,6 +124,7 @@ class Game {
     const bool goes_on = !model_.empty() && dice_.below(3) == 0;
     const std::uint32_t first = goes_on ? model_.back() + 1 : dice_.below(id_limit);
     std::vector<Entity> entities;
+    entities.reserve(count);
     for (std::uint32_t n = 0; n < count; ++n) entities.emplace_back(first + (n * gap));
     const bool by_range = gap == 1 && dice_.below(2) == 0;
     change([&](SparseIntSet& set) {

@@ -136,7 +136,7 @@ class Tables {
     }
   }
 
-  std::array<Table, 2 * stunned> tables_;
+  std::array<Table, std::size_t{2} * stunned> tables_;
   std::uint64_t in_use_ = 0;  // a bit for each table
   std::vector<Place> places_;
   std::vector<Look> palette_;

@@ -95,7 +95,7 @@ struct Listeners : Job {
       connections.push_back(ledger.on_add<Velocity>([this](Entity /*entity*/) { ++steps; }));
     }
     ledger.set(all.front(), Velocity{});
-    for (Connection& connection : connections) connection.disconnect();
+    for (const Connection& connection : connections) connection.disconnect();
   }
 };
 

@@ -44,7 +44,7 @@ struct Read : Write<T> {
 };
 
 template <class T>
-struct Footprint : Write<T> {
+struct SweepBytes : Write<T> {
   using Write<T>::Write;
   void run() {
     Write<T>::run();
@@ -57,14 +57,14 @@ const Sides sweep_sides{
     once<Write<Words<4, true>>>("sweep_4_write", "pooled"),
     repeated<Read<Words<4, false>>>("sweep_4_read", "plain"),
     repeated<Read<Words<4, true>>>("sweep_4_read", "pooled"),
-    once<Footprint<Words<4, false>>>("sweep_4_bytes", "plain"),
-    once<Footprint<Words<4, true>>>("sweep_4_bytes", "pooled"),
+    once<SweepBytes<Words<4, false>>>("sweep_4_bytes", "plain"),
+    once<SweepBytes<Words<4, true>>>("sweep_4_bytes", "pooled"),
     once<Write<Words<64, false>>>("sweep_64_write", "plain"),
     once<Write<Words<64, true>>>("sweep_64_write", "pooled"),
     repeated<Read<Words<64, false>>>("sweep_64_read", "plain"),
     repeated<Read<Words<64, true>>>("sweep_64_read", "pooled"),
-    once<Footprint<Words<64, false>>>("sweep_64_bytes", "plain"),
-    once<Footprint<Words<64, true>>>("sweep_64_bytes", "pooled"),
+    once<SweepBytes<Words<64, false>>>("sweep_64_bytes", "plain"),
+    once<SweepBytes<Words<64, true>>>("sweep_64_bytes", "pooled"),
 };
 
 }  // namespace

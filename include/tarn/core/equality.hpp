@@ -158,7 +158,9 @@ consteval bool is_risky() {
   return false;
 }
 
-/// `Enclosing` ends the descent into a type that contains itself.
+/// `cautious` is for a type that the program may never compare, so that asking must compile: it is
+/// then false wherever a field is of a type without a name. `Enclosing` ends the descent into a
+/// type that contains itself.
 template <bool cautious, class T, class... Enclosing>
 consteval bool is_comparable() {
   if constexpr ((std::same_as<T, Enclosing> || ...)) {
@@ -195,11 +197,6 @@ inline constexpr std::size_t value_bytes =
 
 template <class T>
 concept Comparable = is_comparable<false, T>();
-
-/// The same, for a type that the program may never compare, so that asking must compile. It is
-/// false wherever a field is of a type without a name.
-template <class T>
-concept SurelyComparable = is_comparable<true, T>();
 
 template <class T>
 [[nodiscard]] bool same_value(const T& a, const T& b) {

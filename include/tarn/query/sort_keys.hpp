@@ -31,8 +31,8 @@ template <NumberKey Key>
     return sort_number(static_cast<std::underlying_type_t<Key>>(key));
   } else if constexpr (std::is_floating_point_v<Key>) {
     using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
-    constexpr std::uint64_t infinity = std::bit_cast<Bits>(static_cast<Key>(__builtin_inf()));
-    const std::uint64_t bits = std::bit_cast<Bits>(key);
+    constexpr auto infinity = std::bit_cast<Bits>(static_cast<Key>(__builtin_inf()));
+    const auto bits = std::bit_cast<Bits>(key);
     const std::uint64_t magnitude = bits & ~sign;
     if (magnitude > infinity) return all;
     return (bits & sign) != 0 ? sign - magnitude : sign + magnitude;
@@ -47,7 +47,7 @@ template <NumberKey Key>
 struct WholeValue {
   template <class T>
   const T& operator()(const T& value) const noexcept {
-    return value;
+    return value;  // NOLINT(*-const-ref-from-parameter): a value in its storage
   }
 };
 

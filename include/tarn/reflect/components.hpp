@@ -59,7 +59,7 @@ void add(Ledger& ledger, Entity entity, ComponentId id);
 void add(Ledger& ledger, Entity entity, std::span<const ComponentId> ids);
 bool remove(Ledger& ledger, Entity entity, ComponentId id);
 bool remove(Ledger& ledger, Entity entity, std::span<const ComponentId> ids);
-void modify(Ledger& ledger, Entity entity, ComponentId id, Edit edit);
+void modify(Ledger& ledger, Entity entity, ComponentId id, const Edit& edit);
 void mark_changed(Ledger& ledger, Entity entity, ComponentId id);
 /// Removes a component, or the links of a relation, from all that have it.
 void clear(Ledger& ledger, ComponentId id);

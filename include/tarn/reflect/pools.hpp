@@ -28,9 +28,9 @@ void intern(Ledger& ledger, std::span<const Entity> entities, ComponentId id, So
 void share(Ledger& ledger, Entity entity, ComponentId id, PoolName from);
 void share(Ledger& ledger, std::span<const Entity> entities, ComponentId id, PoolName from);
 /// Calls `edit` once for each pool that the entities are in: those of one pool go on sharing.
-void modify(Ledger& ledger, std::span<const Entity> entities, ComponentId id, Edit edit);
+void modify(Ledger& ledger, std::span<const Entity> entities, ComponentId id, const Edit& edit);
 void set_shared(Ledger& ledger, PoolName pool, ComponentId id, Source value);
-void modify_shared(Ledger& ledger, PoolName pool, ComponentId id, Edit edit);
+void modify_shared(Ledger& ledger, PoolName pool, ComponentId id, const Edit& edit);
 void pin(Ledger& ledger, PoolId pool, ComponentId id);
 void unpin(Ledger& ledger, PoolId pool, ComponentId id);
 std::size_t make_unique(Ledger& ledger, ComponentId id);

@@ -48,7 +48,8 @@ class FreeSlots {
   void erase(std::size_t slot) noexcept {
     --count_;
     for (Words& level : levels_) {
-      if ((level[slot / 64] &= ~bit(slot)) != 0) break;
+      level[slot / 64] &= ~bit(slot);
+      if (level[slot / 64] != 0) break;
       slot /= 64;
     }
   }

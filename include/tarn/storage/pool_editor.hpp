@@ -59,7 +59,7 @@ inline constexpr PoolOps pool_ops = [] {
       detail::move_over((*static_cast<Store*>(store))[pool], *static_cast<T*>(value));
     };
   }
-  if constexpr (interns_on_write ? Comparable<T> : SurelyComparable<T>) {
+  if constexpr (is_comparable<!interns_on_write, T>()) {
     ops.comparer = comparer_of<T>;
   }
   return ops;

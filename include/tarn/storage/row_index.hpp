@@ -118,7 +118,7 @@ class RowIndex {
   void for_each_run_in(std::uint32_t page, const Fn& fn);
   void close_run();
   void loosen_run(std::uint32_t id);
-  void trim(Run& run) noexcept;
+  void trim(Run& run) const noexcept;
   void trim_runs(std::uint32_t page) noexcept;
   void drop_empty_runs() noexcept;
 

@@ -51,7 +51,7 @@ class ValueArray {
   }
 
   void append_copies(std::size_t count, const T& value) {
-    const T original(value);
+    const T original(value);  // NOLINT(*-copy-initialization): growing may move `value`
     make_room_gently(values_, values_.size() + count);
     if constexpr (Flat<T>) {
       values_.resize(values_.size() + count, T(original));
