@@ -68,6 +68,7 @@ tarn_lib = library(
     'align/survey.cpp',
     'query/block_walk.cpp',
     'query/by_pool.cpp',
+    'query/handles.cpp',
     'query/inherited_values.cpp',
     'query/join.cpp',
     'query/matches.cpp',

@@ -57,12 +57,14 @@ bool remove_from(World& world, Entity entity, const Columns& columns) {
   return had;
 }
 
+[[gnu::flatten, gnu::noinline]] bool remove_one(World& world, Entity entity, Column* column) {
+  return remove_from(world, entity, std::array{column});
+}
+
 }  // namespace
 
 bool remove(World& world, Entity entity, std::span<Column* const> columns) {
-  if (columns.size() == 1 && columns[0] != nullptr) {
-    return remove_from(world, entity, std::array{columns[0]});
-  }
+  if (columns.size() == 1 && columns[0] != nullptr) return remove_one(world, entity, columns[0]);
   boost::container::small_vector<Column*, 4> known;
   for (Column* column : columns) {
     if (column != nullptr && std::ranges::count(known, column) == 0) known.push_back(column);

@@ -244,9 +244,8 @@ void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool&
   write(world, entity, {&one, 1});
 }
 
-/// Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
 template <bool fresh>
-[[gnu::flatten, gnu::noinline]] void set_one(World& world, ComponentColumn& column, Entity entity,
+void set_one(World& world, ComponentColumn& column, Entity entity,
                                              std::size_t row, void* value) {
   now_or_later(world.queue, column.name(), [&](When when) {
     if (when == When::later) return set_as_batch(world, column, entity, value);
@@ -292,7 +291,8 @@ void write(World& world, Entity entity, std::span<Write> writes) {
                [&](When when) { write(world, entity, writes, when); });
 }
 
-void write(World& world, ComponentColumn& column, Entity entity, void* value) {
+// Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
+[[gnu::flatten]] void write(World& world, ComponentColumn& column, Entity entity, void* value) {
   const std::size_t row = column.indices().row_of(entity.index());
   if (row != SparseIntSet::npos) return set_one<false>(world, column, entity, row, value);
   if (column.requirements().empty()) return set_one<true>(world, column, entity, row, value);

@@ -98,6 +98,23 @@ BlockWalk::BlockWalk(const World& world, const Plan& plan, const SparseIntSet& d
   verdicts_.resize(blocks_->archetype_count() * (lanes_ + 1));
 }
 
+inline void BlockWalk::find_rows(Seat seat, const std::uint32_t* slots,
+                                 std::uint32_t* rows) const noexcept {
+  const std::uint32_t* first_rows = blocks_->first_rows(seat.block);
+  for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
+    rows[lane] = slots[lane] == no_row ? no_row : first_rows[slots[lane]] + seat.number;
+  }
+}
+
+inline Chunk BlockWalk::picked(std::size_t first, std::size_t end,
+                               const std::uint32_t* rows) noexcept {
+  const std::uint32_t count = pick(first, end);
+  Chunk chunk = Chunk::run(driver_->stretch(first, end - first), rows);
+  if (count != chunk.size) chunk.picks = picks_.data();
+  chunk.size = count;
+  return chunk;
+}
+
 Chunk BlockWalk::next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows) {
   while (at < driver_->size()) {
     const Seat seat = starts_.seat_of(at);
@@ -121,18 +138,11 @@ Chunk BlockWalk::next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t
     const std::size_t first = std::exchange(at, end);
     if (*slots++ == fails) continue;
 
-    const std::uint32_t* first_rows = blocks_->first_rows(seat.block);
-    for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
-      rows[lane] = slots[lane] == no_row ? no_row : first_rows[slots[lane]] + seat.number;
-    }
+    find_rows(seat, slots, rows);
     const std::size_t cut = *mask_ ? mask_->next(first, end) : end;
     if (asks_rows_ || (cut < end && cut < first + worth_a_cut)) {
-      const std::uint32_t count = pick(first, end);
-      if (count == 0) continue;
-      Chunk chunk = Chunk::run(driver_->stretch(first, end - first), rows);
-      if (count != chunk.size) chunk.picks = picks_.data();
-      chunk.size = count;
-      return chunk;
+      if (const Chunk chunk = picked(first, end, rows)) return chunk;
+      continue;
     }
     end = cut == block_end && gathered_.empty() ? extend(first, end, rows) : cut;
     const IdSpan ids = driver_->stretch(first, end - first);

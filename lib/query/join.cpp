@@ -292,7 +292,8 @@ void Join::prepare() {
   if (has_blocks) walk_.emplace(*world_, plan_, *driver_, mask_);
 }
 
-Chunk Join::search() {
+/// A match that comes before the walk, if there is one.
+Chunk Join::search_ahead() {
   if (seeks_heirs_) {
     for (const SparseIntSet* set : cover_.sets) {
       if (demand_ == Demand::any && !set->empty() && probe(set->front())) {
@@ -306,9 +307,11 @@ Chunk Join::search() {
     owes_lead_ = false;
     if (matches) return Chunk::run(driver_->stretch(driver_->row_of(lead_), 1), buffer_);
   }
-  if (!listed_ && demand_ != Demand::all) {
-    if (const Chunk first = find_first()) return first;
-  }
+  return !listed_ && demand_ != Demand::all ? find_first() : Chunk{};
+}
+
+Chunk Join::search() {
+  if (const Chunk first = search_ahead()) return first;
   if (!listed_) links_ != nullptr ? list_other_sources() : list_candidates();
   while (at_ < id_count()) {
     if (at_ >= prepare_at_) prepare();

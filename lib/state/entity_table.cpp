@@ -28,6 +28,24 @@ EntityTable::~EntityTable() {
   for (std::size_t page = pages_.size(); page-- != 0;) make_even(page, 0, true);
 }
 
+void EntityTable::at_each(IdSpan indices, Entity* out) const noexcept {
+  // As bits, which the compiler can put together in vectors.
+  const auto fill = [&](const auto& bits_of) {
+    for (std::size_t next = 0; next < indices.size; ++next) {
+      out[next] = std::bit_cast<Entity>(bits_of(indices[next]));
+    }
+  };
+  if (range_end_ == extent_) {
+    fill([first = first_handle_](std::uint32_t index) { return first + index; });
+  } else if (flat_end_ == extent_) {
+    fill([flat = flat_.data()](std::uint32_t index) {
+      return (std::uint64_t{static_cast<std::uint32_t>(flat[index])} << 32U) | index;
+    });
+  } else {
+    fill([this](std::uint32_t index) { return at(index); });
+  }
+}
+
 std::vector<Entity> EntityTable::all() const {
   std::vector<Entity> entities;
   entities.reserve(size());

@@ -12,12 +12,17 @@
 
 namespace tarn::detail {
 
+/// Out of line, so that a listener which does not ask saves no registers for it.
+[[nodiscard, gnu::noinline, gnu::cold]] inline bool is_disabled(const World& world, Entity entity) {
+  return world.has_tag<Disabled>(entity);
+}
+
 /// Connects `fn(event)`.
 template <class Fn>
 Connection listen(World& world, Signal& signal, ListenerOptions options, Fn fn) {
   world.queue.check_not_frozen("a new listener");
   return signal.connect([&world, options, fn = std::move(fn)](const Event& event) mutable {
-    if (!options.skip_disabled || !world.has_tag<Disabled>(event.entity)) fn(event);
+    if (!options.skip_disabled || !is_disabled(world, event.entity)) fn(event);
   });
 }
 

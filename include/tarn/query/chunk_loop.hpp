@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +11,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
+#include <tarn/query/handles.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/readers.hpp>
 #include <tarn/query/terms.hpp>
@@ -90,7 +90,7 @@ class ChunkLoop<TypeList<Lanes...>, std::index_sequence<I...>> : ChunkReader<I, 
   Flow run(const Chunk& chunk, Body& body, const auto& after) const {
     for (std::uint32_t at = 0, count = 0; at < chunk.size; at += count) {
       count = chunk.adjacent(at, sizeof...(I));
-      if constexpr (!takes_values<Body>) count = std::min(count, most_entities);
+      if constexpr (!takes_values<Body>) count = std::min<std::uint32_t>(count, Handles::most);
       ((count = ChunkReader<I, Lanes>::reach(chunk.row(I, at), count)), ...);
       if (call(body, chunk, at, count) == Flow::stop) return Flow::stop;
       after();
@@ -99,23 +99,18 @@ class ChunkLoop<TypeList<Lanes...>, std::index_sequence<I...>> : ChunkReader<I, 
   }
 
  private:
-  /// Handles are stored nowhere, so they are made on the stack.
-  static constexpr std::uint32_t most_entities = 256;
-
   template <class Body>
   Flow call(Body& body, const Chunk& chunk, std::uint32_t at, std::uint32_t count) const {
     if constexpr (takes_values<Body>) {
       return detail::step(body, ChunkReader<I, Lanes>::operator()(chunk.row(I, at), count)...);
     } else {
-      for (std::uint32_t next = 0; next < count; ++next)
-        handles_[next] = entities_->at(chunk.id(at + next));
-      return detail::step(body, Entities(handles_.data(), count),
+      Handles handles;
+      return detail::step(body, Entities(handles.make(*entities_, chunk, at, count), count),
                           ChunkReader<I, Lanes>::operator()(chunk.row(I, at), count)...);
     }
   }
 
   const EntityTable* entities_;
-  mutable std::array<Entity, most_entities> handles_;
 };
 
 }  // namespace tarn::detail

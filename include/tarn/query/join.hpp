@@ -112,6 +112,7 @@ class Join {
     }
     return search();
   }
+  Chunk search_ahead();
   Chunk search();
   Chunk search_loose(std::size_t end);
   bool probe(std::uint32_t id);

@@ -1,6 +1,7 @@
 // The loops over a chunk: the only part of a join that knows the types.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -12,6 +13,7 @@
 #include <tarn/core/by_value.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
+#include <tarn/query/handles.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/readers.hpp>
 #include <tarn/query/terms.hpp>
@@ -19,6 +21,8 @@
 namespace tarn::detail {
 
 [[noreturn]] void raise_changed_under_loop();
+
+inline constexpr std::array<std::uint8_t, 8> first_picks{0, 1, 2, 3, 4, 5, 6, 7};
 
 /// Tells whether the chunks of a join are still good. It reads the same words each time, without a
 /// branch, so that the compiler can take the check out of a loop whose body cannot change them.
@@ -90,7 +94,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// One lane of a run.
   template <std::size_t index, class Lane>
   struct Array {
-    decltype(std::declval<const LaneReader<index, Lane, Reader>&>().from(0)) at;
+    decltype(std::declval<const LaneReader<index, Lane, Reader>&>().from(0, 0)) at;
   };
   struct Arrays : Array<I, Lanes>... {};
 
@@ -138,40 +142,18 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   template <class Body, class... Extra>
   [[gnu::always_inline]] Flow run(const Chunk& chunk, std::size_t first, std::size_t end,
                                   Body& body, Extra&... extra) const {
-    [[maybe_unused]] const Readers readers = readers_;
-    [[maybe_unused]] const std::uint32_t* rows = chunk.rows;
-    const IdSpan ids = chunk.id_span();
-    const Watch watch = watch_;
-    if (chunk.stride == 0) {
-      const std::uint8_t* picks = chunk.picks;
-      [[maybe_unused]] const auto lanes =
-          Arrays{Array<I, Lanes>{lane<I, Lanes>(readers).from(rows[I])}...};
-      if (picks == nullptr) {
-        for (std::size_t at = first; at < end; ++at) {
-          watch.check();
-          const Flow flow =
-              call(body, ids, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
-          if (flow == Flow::stop) return flow;
-        }
-      } else {
-        for (std::size_t next = first; next < end; ++next) {
-          watch.check();
-          const std::size_t at = picks[next];
-          const Flow flow =
-              call(body, ids, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
-          if (flow == Flow::stop) return flow;
-        }
-      }
+    if constexpr (takes_values<Body, Extra&...>) {
+      return visit(chunk, first, end - first, nullptr, body, extra...);
     } else {
-      [[maybe_unused]] const std::size_t stride = chunk.stride;
-      for (std::size_t at = first; at < end; ++at) {
-        watch.check();
-        const Flow flow = call(body, ids.words, at,
-                               lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
-        if (flow == Flow::stop) return flow;
+      Handles handles;
+      for (std::size_t count = 0; first < end; first += count) {
+        watch_.check();
+        count = std::min(end - first, Handles::most);
+        const Entity* made = handles.make(*entities_, chunk, first, count);
+        if (visit(chunk, first, count, made, body, extra...) == Flow::stop) return Flow::stop;
       }
+      return Flow::next;
     }
-    return Flow::next;
   }
 
   [[nodiscard]] Row row(const Chunk& chunk, std::uint32_t at) const {
@@ -185,12 +167,64 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   template <class Body, class... Extra>
-  [[gnu::always_inline]] Flow call(Body& body, const auto& ids, std::size_t at,
-                                   typename Lanes::Argument... arguments, Extra&... extra) const {
+  [[gnu::always_inline]] Flow visit(const Chunk& chunk, std::size_t first, std::size_t count,
+                                    const Entity* handles, Body& body, Extra&... extra) const {
+    [[maybe_unused]] const Readers readers = readers_;
+    const Watch watch = watch_;
+    if (chunk.stride != 0) {
+      [[maybe_unused]] const std::uint32_t* rows = chunk.rows + first;
+      [[maybe_unused]] const std::size_t stride = chunk.stride;
+      for (std::size_t at = 0; at < count; ++at) {
+        watch.check();
+        const Flow flow =
+            call(body, handles, at, lane<I, Lanes>(readers)(rows[(I * stride) + at])..., extra...);
+        if (flow == Flow::stop) return flow;
+      }
+      return Flow::next;
+    }
+
+    const std::uint8_t* picks = chunk.picks != nullptr ? chunk.picks + first : nullptr;
+    if (picks == nullptr) {
+      // At -O2 g++ vectorises only a loop that leaves no rest, so the last few count as picks.
+      const std::size_t whole = count - (count % first_picks.size());
+      [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first);
+      for (std::size_t at = 0; at < whole; ++at) {
+        watch.check();
+        const Flow flow =
+            call(body, handles, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
+        if (flow == Flow::stop) return flow;
+      }
+      if constexpr (!takes_values<Body, Extra&...>) handles += whole;
+      picks = first_picks.data();
+      first += whole;
+      count -= whole;
+    } else {
+      first = 0;
+    }
+    [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first);
+    for (std::size_t at = 0; at < count; ++at) {
+      watch.check();
+      const Flow flow = call(body, handles, at,
+                             static_cast<const Array<I, Lanes>&>(lanes).at(picks[at])..., extra...);
+      if (flow == Flow::stop) return flow;
+    }
+    return Flow::next;
+  }
+
+  /// The lanes of a run, from `offset` on.
+  [[gnu::always_inline]] static Arrays arrays([[maybe_unused]] const Readers& readers,
+                                              [[maybe_unused]] const Chunk& chunk,
+                                              [[maybe_unused]] std::size_t offset) noexcept {
+    return Arrays{Array<I, Lanes>{lane<I, Lanes>(readers).from(chunk.rows[I], offset)}...};
+  }
+
+  template <class Body, class... Extra>
+  [[gnu::always_inline]] static Flow call(Body& body, const Entity* handles, std::size_t at,
+                                          typename Lanes::Argument... arguments, Extra&... extra) {
     if constexpr (takes_values<Body, Extra&...>) {
       return detail::step(body, arguments..., extra...);
     } else {
-      return detail::step(body, entities_->at(ids[at]), arguments..., extra...);
+      return detail::step(body, Entity(handles[at]), arguments..., extra...);
     }
   }
 

@@ -76,12 +76,17 @@ struct LaneReader {
     }
   }
 
-  /// A function from an offset to the argument that many rows after `first`.
-  [[nodiscard, gnu::always_inline]] auto from(std::uint32_t first) const noexcept {
+  /// A function from a number to the argument that many rows after `first + offset`.
+  [[nodiscard, gnu::always_inline]] auto from(std::uint32_t first,
+                                              std::size_t offset) const noexcept {
     if constexpr (!Lane::optional && requires { reader.is_array; }) {
-      return [values = reader.values + first](std::size_t at) -> Argument { return values[at]; };
+      return [values = reader.values + first + offset](std::size_t at) -> Argument {
+        return values[at];
+      };
     } else {
-      return [*this, first](std::size_t at) -> Argument { return (*this)(first, at); };
+      return [*this, first, offset](std::size_t at) -> Argument {
+        return (*this)(first, offset + at);
+      };
     }
   }
 

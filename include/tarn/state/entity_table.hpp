@@ -27,6 +27,7 @@
 #include <tarn/core/memory.hpp>
 #include <tarn/state/free_slots.hpp>
 #include <tarn/state/type_masks.hpp>
+#include <tarn/storage/id_span.hpp>
 
 namespace tarn::detail {
 
@@ -62,12 +63,12 @@ class EntityTable {
   }
 
   [[nodiscard]] bool occupied(std::uint32_t index) const noexcept { return word(index) >= 0; }
-  /// The handle of an occupied slot. Without a branch, so that a loop whose body seldom uses the
-  /// handle seldom works it out.
+  /// The handle of an occupied slot.
   [[nodiscard, gnu::always_inline]] Entity at(std::uint32_t index) const noexcept {
     const Page& page = pages_[index / slot_page];
     return Entity(index, static_cast<std::uint32_t>(page.words[index % slot_page] + page.bias));
   }
+  void at_each(IdSpan indices, Entity* out) const noexcept;
   /// Every live entity, by index.
   [[nodiscard]] std::vector<Entity> all() const;
 

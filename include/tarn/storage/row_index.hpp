@@ -40,7 +40,7 @@ class RowIndex {
     if (open_.holds(id)) return open_.row_of(id);
     return id < others_end_ ? row_of_other(id) : npos;
   }
-  void prefetch(std::uint32_t id) const noexcept {
+  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
     if (const std::uint32_t* slots = slots_near(id)) {
       __builtin_prefetch(slots + (id % set_page));
     } else if (!strays_.empty()) {

@@ -138,8 +138,9 @@ class SparseIntSet {
   /// `row_of` for many ids, so that their cache misses overlap. An absent id gets 2^32 - 1.
   void rows_of(std::span<const std::uint32_t> ids, std::uint32_t* rows) const noexcept;
   void rows_of(std::span<const Entity> entities, std::uint32_t* rows) const noexcept;
-  /// Starts to fetch what `row_of(id)` will read.
-  void prefetch(std::uint32_t id) const noexcept { index_.prefetch(id); }
+  /// Starts to fetch what `row_of(id)` will read. Unless it is inlined, g++ finds that the call has
+  /// no effect, and drops it.
+  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept { index_.prefetch(id); }
 
   [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
     if constexpr (detail::checked_subscripts) check_row(row);
