@@ -36,8 +36,9 @@ template <class Columns>
 template <class Columns>
 [[gnu::noinline]] bool remove_later(World& world, Entity entity, const Columns& columns) {
   bool had = false;
-  world.queue.push(entity, columns.size(),
-                   [entity, columns = columns](World& later) { remove_now(later, entity, columns); });
+  world.queue.push(entity, columns.size(), [entity, columns = columns](World& later) {
+    remove_now(later, entity, columns);
+  });
   for (Column* column : columns) {
     had |= own_value(world, *column->as_component(), entity, View::final) != nullptr;
     world.queue.involve(*column);

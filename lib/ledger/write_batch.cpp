@@ -245,8 +245,7 @@ void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool&
 }
 
 template <bool fresh>
-void set_one(World& world, ComponentColumn& column, Entity entity,
-                                             std::size_t row, void* value) {
+void set_one(World& world, ComponentColumn& column, Entity entity, std::size_t row, void* value) {
   now_or_later(world.queue, column.name(), [&](When when) {
     if (when == When::later) return set_as_batch(world, column, entity, value);
     Write one{&column, value};

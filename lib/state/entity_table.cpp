@@ -29,20 +29,21 @@ EntityTable::~EntityTable() {
 }
 
 void EntityTable::at_each(IdSpan indices, Entity* out) const noexcept {
-  // As bits, which the compiler can put together in vectors.
-  const auto fill = [&](const auto& bits_of) {
-    for (std::size_t next = 0; next < indices.size; ++next) {
-      out[next] = std::bit_cast<Entity>(bits_of(indices[next]));
-    }
-  };
   if (range_end_ == extent_) {
-    fill([first = first_handle_](std::uint32_t index) { return first + index; });
+    const std::uint64_t first = first_handle_;
+    for (std::size_t next = 0; next < indices.size; ++next) {
+      out[next] = std::bit_cast<Entity>(first + indices[next]);
+    }
   } else if (flat_end_ == extent_) {
-    fill([flat = flat_.data()](std::uint32_t index) {
-      return (std::uint64_t{static_cast<std::uint32_t>(flat[index])} << 32U) | index;
-    });
+    const std::int32_t* flat = flat_.data();
+#pragma GCC unroll 8
+    for (std::size_t next = 0; next < indices.size; ++next) {
+      std::uint32_t index = indices[next];
+      asm("" : "+r"(index));  // or g++ gathers into vectors, which is slower
+      out[next] = Entity(index, static_cast<std::uint32_t>(flat[index]));
+    }
   } else {
-    fill([this](std::uint32_t index) { return at(index); });
+    for (std::size_t next = 0; next < indices.size; ++next) out[next] = at(indices[next]);
   }
 }
 

@@ -44,7 +44,8 @@ void TypeMasks::mark_each(std::span<const Entity> entities, ComponentId id) noex
 void TypeMasks::fill(std::size_t first, std::size_t count, TypeMask mask) noexcept {
   for (std::size_t index = first; index < first + count; ++index) {
     const Page& page = pages_[index / slot_page];
-    for (TypeMask left = mask & ~page.shared; left != 0 && page.octets == nullptr; left &= left - 1) {
+    for (TypeMask left = mask & ~page.shared; left != 0 && page.octets == nullptr;
+         left &= left - 1) {
       mark_new(index, static_cast<ComponentId>(std::countr_zero(left)));
     }
     page.octets != nullptr ? store(page, index, mask) : void(index |= slot_page - 1);

@@ -246,7 +246,8 @@ void RowIndex::sort_out_strays(std::size_t more, bool with_headroom) {
 
 void RowIndex::allocate_slots(std::uint32_t page) {
   if (page >= pages_.size()) pages_.resize(page + 1);
-  void* block = spare_ != nullptr ? take_spare() : pages_.memory().allocate(slot_bytes, slot_alignment);
+  void* block =
+      spare_ != nullptr ? take_spare() : pages_.memory().allocate(slot_bytes, slot_alignment);
   pages_[page] = static_cast<std::uint32_t*>(block);
   ++dense_;
 }

@@ -103,7 +103,7 @@ void SparseIntSet::insert_stretch(std::uint32_t first, std::uint32_t count) {
     part = std::min(count, set_page - (first % set_page));
     std::uint32_t* slots = index_.slots_near(first);
     const std::span own =
- slots != nullptr ? std::span(slots + (first % set_page), part) : std::span<std::uint32_t>();
+        slots != nullptr ? std::span(slots + (first % set_page), part) : std::span<std::uint32_t>();
     if (slots != nullptr && std::accumulate(own.begin(), own.end(), 0U, std::bit_or{}) == 0) {
       ids_.append(first, part);
       std::iota(own.begin(), own.end(), static_cast<std::uint32_t>(size() - part + 1));

@@ -165,7 +165,8 @@ void sorts_with_another(Trial& trial) {
   scene.calls.sort_with_partners(scene.ledger);
   const SparseIntSet& ours = scene.calls.indices(scene.ledger);
   const SparseIntSet& theirs = scene.ledger.storage<Partner>().raw().indices();
-  require(std::equal(ours.begin(), ours.begin() + static_cast<std::ptrdiff_t>(scene.partnered()), theirs.begin()),
+  require(std::equal(ours.begin(), ours.begin() + static_cast<std::ptrdiff_t>(scene.partnered()),
+                     theirs.begin()),
           "the shared entities do not come first, in one order");
   scene.verify();
   scene.verify_join();

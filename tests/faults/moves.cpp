@@ -50,8 +50,8 @@ void create_many(const Turn& t) {
 }
 
 void destroy(const Turn& t) {
-  const std::size_t count =
-      t.heads ? static_cast<std::size_t>(t.ledger.destroy(t.a)) : t.ledger.destroy(Entities{t.a, t.b, t.a});
+  const std::size_t count = t.heads ? static_cast<std::size_t>(t.ledger.destroy(t.a))
+                                    : t.ledger.destroy(Entities{t.a, t.b, t.a});
   EXPECT_EQ(count, t.heads || t.a == t.b ? 1U : 2U);
   const std::map<Entity, Thing> before = t.x == 0 ? t.model.things : std::map<Entity, Thing>();
   t.board.lingers = true;

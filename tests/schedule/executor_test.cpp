@@ -153,7 +153,8 @@ std::pair<int, int> count_where(Executor& executor, bool (*holds)()) {
   ledger.query<const Number>().par_each([&](const Number&) { rows += static_cast<int>(holds()); });
   Schedule schedule;
   for (const char* name : {"one", "two"}) {
-    schedule.stage("update").add(name, [&](const ConstNumbers&) { systems += static_cast<int>(holds()); });
+    schedule.stage("update").add(
+        name, [&](const ConstNumbers&) { systems += static_cast<int>(holds()); });
   }
   schedule.run(ledger, Seconds{});
   return {rows, systems};

@@ -156,6 +156,11 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     }
   }
 
+  /// Starts to fetch the first values of a run that is not next to the one before.
+  [[gnu::always_inline]] void prefetch([[maybe_unused]] const Chunk& chunk) const noexcept {
+    if (chunk.stride == 0) (lane<I, Lanes>(readers_).prefetch(chunk.rows[I], chunk.size), ...);
+  }
+
   [[nodiscard]] Row row(const Chunk& chunk, std::uint32_t at) const {
     return Row(entities_->at(chunk.id(at)), lane<I, Lanes>(readers_)(chunk.row(I, at))...);
   }

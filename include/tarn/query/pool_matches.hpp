@@ -27,6 +27,7 @@ class PoolMatches {
     if constexpr (detail::check_body<Loop, Body>()) {
       for (std::size_t at = group_->first_chunk; at != group_->end_chunk; ++at) {
         const detail::Chunk chunk = matches_->chunk(at);
+        if (at + 1 != matches_->chunk_count()) loop_->prefetch(matches_->chunk(at + 1));
         if (loop_->run(chunk, 0, chunk.size, body) == Flow::stop) return Flow::stop;
       }
     }

@@ -1,6 +1,7 @@
 // How a loop gets from a row to a value.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -87,6 +88,15 @@ struct LaneReader {
       return [*this, first, offset](std::size_t at) -> Argument {
         return (*this)(first, offset + at);
       };
+    }
+  }
+
+  [[gnu::always_inline]] void prefetch([[maybe_unused]] std::uint32_t first,
+                                       [[maybe_unused]] std::size_t count) const noexcept {
+    if constexpr (!Lane::optional && requires { reader.is_array; }) {
+      const std::size_t bytes = std::min<std::size_t>(count * sizeof(*reader.values), 2048);
+      const auto* start = reinterpret_cast<const std::byte*>(reader.values + first);
+      for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(start + at);
     }
   }
 

@@ -31,7 +31,9 @@ class NarrowArray {
       std::memcpy(&word, bytes + (at * width), sizeof word);
       return word & mask;
     }
-    [[gnu::always_inline]] void prefetch(std::size_t at) const noexcept { __builtin_prefetch(bytes + (at * width), 1); }
+    [[gnu::always_inline]] void prefetch(std::size_t at) const noexcept {
+      __builtin_prefetch(bytes + (at * width), 1);
+    }
   };
 
   NarrowArray() noexcept = default;

@@ -52,7 +52,9 @@ class StrayTable {
   void erase(std::uint32_t id) noexcept;
   void clear() noexcept;
 
-  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept { __builtin_prefetch(&entries_[home_of(id)]); }
+  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
+    __builtin_prefetch(&entries_[home_of(id)]);
+  }
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return usage_of(std::min(entries_.size(), std::size_t{size_} * 4 / 3), entries_.capacity(),
                     sizeof(Entry));
