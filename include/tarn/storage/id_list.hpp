@@ -59,7 +59,7 @@ class IdList {
     if (size_ / set_page < pages_.size() && offset < pages_[size_ / set_page].capacity) [[likely]] {
       own_words(pages_[size_ / set_page])[offset] = id;
       ++size_;
-    } else {
+    } else if (!count_on(id)) {
       append(id, 1);
     }
   }
