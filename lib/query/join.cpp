@@ -63,7 +63,7 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
       stamp_(plan_.stamp()),
       demand_(demand) {
   if (!selection.subsets.empty()) {
-    if (demand != Demand::all) links_ = selection.sole_links();
+    if (demand == Demand::first || demand == Demand::any) links_ = selection.sole_links();
     listed_ = links_ == nullptr;
     if (listed_) {
       candidates_ = selection.subset_members();
@@ -209,13 +209,13 @@ Chunk Join::find_first() {
   bool found = false;
   if (links_ != nullptr) {
     auto [link, left] = links_->chain(End::target, target_.index());
-    source_count_ = left;
     for (; left != 0 && !found; --left, link = links_->next(End::target, link)) {
       found = matches(links_->source(link));
     }
   } else if (cover_.everything) {
-    for (std::uint32_t id = 0;
-         demand_ != Demand::first_of_snapshot && id < entities_->extent() && !found; ++id) {
+    // A body may create entities, so for one they are all listed before it runs.
+    const std::uint32_t end = demand_ == Demand::any ? entities_->extent() : 0;
+    for (std::uint32_t id = 0; id < end && !found; ++id) {
       found = entities_->occupied(id) && matches(id);
     }
   } else {
@@ -225,23 +225,14 @@ Chunk Join::find_first() {
   return found ? Chunk::run(ids(at_ - 1, 1), buffer_) : Chunk{};
 }
 
-/// The body has run once since `find_first`, and may have changed the links. New ones come last.
-void Join::list_other_sources() {
-  listed_ = true;
-  if (!world_->entities.alive(target_)) return;
-  std::vector<std::uint32_t> seen = candidates_;
-  std::ranges::sort(seen);
-  links_->for_each(End::target, target_.index(), [&](std::uint32_t link) {
-    const std::uint32_t id = links_->source(link);
-    if (candidates_.size() < source_count_ && !std::ranges::binary_search(seen, id)) {
-      candidates_.push_back(id);
-    }
-  });
-}
-
 void Join::list_candidates() {
   listed_ = true;
   candidates_.clear();
+  if (links_ != nullptr) {
+    return links_->for_each(End::target, target_.index(), [this](std::uint32_t link) {
+      candidates_.push_back(links_->source(link));
+    });
+  }
   if (cover_.everything) {
     for (std::uint32_t id = 0; id < entities_->extent(); ++id) {
       if (entities_->occupied(id)) candidates_.push_back(id);
@@ -312,7 +303,7 @@ Chunk Join::search_ahead() {
 
 Chunk Join::search() {
   if (const Chunk first = search_ahead()) return first;
-  if (!listed_) links_ != nullptr ? list_other_sources() : list_candidates();
+  if (!listed_) list_candidates();
   while (at_ < id_count()) {
     if (at_ >= prepare_at_) prepare();
     if (walk_ && !walk_->is_good()) walk_.reset();

@@ -51,7 +51,10 @@ bool SparseIntSet::insert_elsewhere(std::uint32_t id) {
   if (contains(checked_id(id))) return false;
   const bool may_run = ids_.may_count() && (empty() || ids_[size() - 1] + 1 == id);
   ids_.push_back(id);
-  detail::Undo undo([this] { ids_.truncate(size() - 1); });
+  detail::Undo undo([this] {
+    ids_.truncate(size() - 1);
+    ++edits_;  // the ids may have moved in memory
+  });
   index_.insert(id, size() - 1, may_run);
   undo.dismiss();
   return true;
@@ -79,7 +82,10 @@ void SparseIntSet::loosen(std::size_t row) {
 
 template <class Insert>
 void SparseIntSet::insert_or_undo(const Insert& insert) {
-  detail::Undo undo([this, before = size()] { truncate(before); });
+  detail::Undo undo([this, before = size()] {
+    truncate(before);
+    ++edits_;  // the ids may have moved in memory
+  });
   insert();
   undo.dismiss();
 }
@@ -245,9 +251,9 @@ void SparseIntSet::validate() const {
 }
 
 SparseIntSet& SparseIntSet::operator|=(const SparseIntSet& other) {
-  detail::Undo undo([this, before = size()] { truncate(before); });
-  for (const std::uint32_t id : other) insert(id);
-  undo.dismiss();
+  insert_or_undo([&] {
+    for (const std::uint32_t id : other) insert(id);
+  });
   return *this;
 }
 

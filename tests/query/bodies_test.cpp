@@ -84,6 +84,22 @@ TEST_P(Stopping, EachEndsAtOnceAndAppliesWhatItQueued) {
   EXPECT_EQ(query.count(), 300U);
 }
 
+TEST_P(Stopping, ALoopThatMayStopAndRequiresNothingDoesNotVisitWhatItCreates) {
+  ledger.destroy(made[0]);  // so that the first new entity comes before all the others
+  const auto create_and_visit = [&](Entity entity) {
+    ledger.create();
+    return visit(entity);
+  };
+  ledger.query<Without<Health>>().each(create_and_visit);
+  EXPECT_EQ(std::exchange(visited, {}), Entities(made.begin() + 1, made.begin() + 301));
+
+  ledger.destroy(ledger.query<>().entities().front());
+  by_id::Query(ledger, {}).each([&](Entity entity, std::span<void* const>) {
+    return create_and_visit(entity);
+  });
+  EXPECT_EQ(visited, Entities(made.begin() + 1, made.begin() + 301));
+}
+
 TEST_P(Stopping, TheBodyOfEachPoolPassesOnTheStopOfItsMembers) {
   int pools = 0;
   ledger.query<const Velocity>().each_pool<Paint>([&](const Paint&, auto members) {

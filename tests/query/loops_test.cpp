@@ -126,6 +126,49 @@ TEST_P(Loops, AFailureWhileTheCacheFillsLeavesTheQueryRight) {
       });
 }
 
+TEST_P(Loops, ARangeForVisitsTheSourcesThatATargetHadAtItsStart) {
+  struct Follows {};
+  const Entity leader = ledger.create();
+  const auto follows = ledger.relation<Follows>();
+  for (std::size_t at = 0; at < 4; ++at) follows.add(made[at], leader);
+  const auto followers = moving.related_to<Follows>(leader);
+
+  const auto replace_one = [&] {
+    follows.remove(made[3], leader);
+    follows.add(made[4], leader);
+  };
+  EXPECT_EQ(walk(followers, replace_one), Entities(made.begin(), made.begin() + 4));
+  EXPECT_EQ(walk(followers, [&] { ledger.destroy(leader); }),
+            (Entities{made[0], made[1], made[2], made[4]}));
+}
+
+TEST(KeptQuery, IsRightAfterASetThatFailsOnceTheIdsHaveMovedInMemory) {
+  struct Scene {
+    Ledger ledger;
+    Entities all = ledger.create_many(20);
+    Query<const Velocity> query = ledger.query<const Velocity>();
+
+    [[nodiscard]] Entities visit() const {
+      Entities visited;
+      query.each([&](Entity entity, const Velocity&) { visited.push_back(entity); });
+      return visited;
+    }
+  };
+  fail_each_step(
+      [] {
+        auto scene = std::make_unique<Scene>();
+        for (std::size_t at = 0; at < 12; at += 2) scene->ledger.set(scene->all[at], Velocity{});
+        scene->ledger.shrink_to_fit();  // so that both halves of the set are full
+        for (int run = 0; run < 3; ++run) EXPECT_EQ(scene->visit().size(), 6U);
+        return scene;
+      },
+      [](auto& scene) { scene->ledger.set(scene->all[14], Velocity{}); },
+      [](auto& scene) {
+        const Entities& all = scene->all;
+        EXPECT_EQ(scene->visit(), (Entities{all[0], all[2], all[4], all[6], all[8], all[10]}));
+      });
+}
+
 TEST_P(Loops, ARangeForThrowsWhenAStorageThatItWalksChangesShape) {
   const auto positions = ledger.storage<Position>();
   const auto expect_throws = [&](FunctionRef<void()> change) {

@@ -33,7 +33,7 @@ enum class Demand : std::uint8_t {
   all,
   /// It does no work for later matches before they are asked for.
   first,
-  /// The same for a loop that defers nothing, and must not meet the entities that it creates.
+  /// The same for a loop that defers nothing, so that its body may change links at once.
   first_of_snapshot,
   /// One match, whichever.
   any,
@@ -104,7 +104,6 @@ class Join {
 
   void seek_heirs();
   Chunk find_first();
-  void list_other_sources();
   void prepare();
   Chunk find_next() {
     if (walk_ && at_ >= loose_end_ && walk_->is_good()) {
@@ -146,9 +145,8 @@ class Join {
   std::uint64_t walked_shapes_ = 0;
 
   Demand demand_;
-  const LinkTable* links_ = nullptr;  // set until the sources of target_ are listed
+  const LinkTable* links_ = nullptr;  // set if the sources of target_ are listed on demand
   Entity target_;
-  std::size_t source_count_ = 0;
 
   std::size_t prepare_at_ = 0;  // the place from which it pays to make the next two
   RowMask mask_;
