@@ -38,8 +38,8 @@ void EntityTable::at_each(IdSpan indices, Entity* out) const noexcept {
     const std::int32_t* flat = flat_.data();
 #pragma GCC unroll 8
     for (std::size_t next = 0; next < indices.size; ++next) {
-      std::uint32_t index = indices[next];
-      asm("" : "+r"(index));  // or g++ gathers into vectors, which is slower
+      std::uint32_t index = indices[next];  // NOLINT(*-const-correctness): `asm` writes it
+      asm("" : "+r"(index));                // or g++ gathers into vectors, which is slower
       out[next] = Entity(index, static_cast<std::uint32_t>(flat[index]));
     }
   } else {

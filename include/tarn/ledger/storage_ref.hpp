@@ -138,6 +138,7 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
     detail::change_row(column(), entity,
                        [&] { storage().intern(this->living(entity), std::move(value)); });
   }
+  // NOLINTNEXTLINE(*-value-param): it is moved from
   void intern(Entities entities, T value) const
     requires Pooled<T>
   {
@@ -167,7 +168,7 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
   }
 
   /// `pool` is a `PoolId` or a member. Hooks run for each member.
-  void set_shared(PoolName pool, T value) const
+  void set_shared(PoolName pool, T value) const  // NOLINT(*-value-param): it is moved from
     requires Pooled<T>
   {
     detail::set_shared(world(), column(), pool, detail::untyped(value));
