@@ -36,7 +36,7 @@ def tidy(unit: Unit, source: Path) -> Result:
     entry = {"type": "file", "name": str(unit.path), "external-contents": str(source)}
     overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
     return run(
-        "clang-tidy-19", "--quiet", f"--vfsoverlay={overlay}", unit.path, "--", *unit.command.flags,
+        "clang-tidy-22", "--quiet", f"--vfsoverlay={overlay}", unit.path, "--", *unit.command.flags,
         cwd=unit.command.directory,
     )
 

@@ -13,7 +13,7 @@ struct Compile {
   int status = -1;
 
   explicit Compile(const Input& /*input*/) {}
-  void run() { status = std::system(command); }
+  void run() { status = std::system(command); }  // NOLINT(*-command-processor): a constant
   [[nodiscard]] std::uint64_t result() const {
     if (status != 0) throw std::runtime_error(std::string("this failed: ") + command);
     return 0;

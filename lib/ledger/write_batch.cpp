@@ -239,19 +239,9 @@ void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool&
 }
 
 [[gnu::noinline]] void set_as_batch(World& world, ComponentColumn& column, Entity entity,
-                                    void* value) {
+                                    void* value, When when) {
   Write one{&column, value};
-  write(world, entity, {&one, 1});
-}
-
-template <bool fresh>
-void set_one(World& world, ComponentColumn& column, Entity entity, std::size_t row, void* value) {
-  now_or_later(world.queue, column.name(), [&](When when) {
-    if (when == When::later) return set_as_batch(world, column, entity, value);
-    Write one{&column, value};
-    bool written = false;
-    apply_one<fresh>(world, entity, row, one, written);
-  });
+  write(world, entity, {&one, 1}, when);
 }
 
 void apply(World& world, Entity entity, std::span<Write> writes, bool& written) {
@@ -265,18 +255,25 @@ void apply(World& world, Entity entity, std::span<Write> writes, bool& written) 
   apply_all(world, entity, writes, written);
 }
 
+/// Queues the writes that must wait, and returns the others. Out of line, so that hooks which nest
+/// do not have its list on the stack at each level.
+[[gnu::noinline]] std::span<Write> queue_some(World& world, Entity entity,
+                                              std::span<Write> writes) {
+  boost::container::small_vector<Write, 4> waiting;
+  std::size_t at_once = 0;
+  for (const Write& write : writes) {
+    const bool waits = write.build != nullptr || !acts_at_once(world, *write.column, entity);
+    waits ? waiting.push_back(write) : void(writes[at_once++] = write);
+  }
+  queue_writes(world, entity, {waiting.data(), waiting.size()});
+  return writes.first(at_once);
+}
+
 void apply_or_queue(World& world, Entity entity, std::span<Write> writes, When when,
                     bool& written) {
   std::optional<Nesting> nesting;
   if (when == When::later) {
-    boost::container::small_vector<Write, 4> waiting;
-    std::size_t at_once = 0;
-    for (const Write& write : writes) {
-      const bool waits = write.build != nullptr || !acts_at_once(world, *write.column, entity);
-      waits ? waiting.push_back(write) : void(writes[at_once++] = write);
-    }
-    queue_writes(world, entity, {waiting.data(), waiting.size()});
-    writes = writes.first(at_once);
+    writes = queue_some(world, entity, writes);
     if (writes.empty()) return void(written = true);
     nesting.emplace(world.queue, entity, *writes.front().column);
   }
@@ -292,10 +289,17 @@ void write(World& world, Entity entity, std::span<Write> writes) {
 
 // Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
 [[gnu::flatten]] void write(World& world, ComponentColumn& column, Entity entity, void* value) {
-  const std::size_t row = column.indices().row_of(entity.index());
-  if (row != SparseIntSet::npos) return set_one<false>(world, column, entity, row, value);
-  if (column.requirements().empty()) return set_one<true>(world, column, entity, row, value);
-  set_as_batch(world, column, entity, value);
+  now_or_later(world.queue, column.name(), [&](When when) {
+    const std::size_t row = column.indices().row_of(entity.index());
+    const bool fresh = row == SparseIntSet::npos;
+    if (when == When::later || (fresh && !column.requirements().empty())) {
+      return set_as_batch(world, column, entity, value, when);
+    }
+    Write one{&column, value};
+    bool written = false;
+    fresh ? apply_one<true>(world, entity, row, one, written)
+          : apply_one<false>(world, entity, row, one, written);
+  });
 }
 
 void write(World& world, Entity entity, std::span<Write> writes, When when) {

@@ -11,8 +11,9 @@ constexpr std::size_t slots_per_entry = 8;
 
 }  // namespace
 
-TypeMap::TypeMap(Memory memory) : slots_(memory), last_(first_size - 1) {
+TypeMap::TypeMap(Memory memory) : slots_(memory) {
   slots_.resize(first_size);
+  last_ = first_size - 1;
 }
 
 void TypeMap::insert(const TypeKey& key, void* value) {

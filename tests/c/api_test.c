@@ -14,6 +14,7 @@ static void check(bool holds, const char* text, int line) {
 }
 
 static bool failed_with(tarn_status status, const char* words) {
+  // NOLINTNEXTLINE(*-implicit-bool-conversion): in C a comparison is an int
   return tarn_last_status() == status && strstr(tarn_last_message(), words) != NULL;
 }
 

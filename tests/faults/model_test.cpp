@@ -211,6 +211,7 @@ void for_each_game(unsigned last, std::size_t moves,
                    FunctionRef<void(unsigned, std::size_t)> play) {
   unsigned first = 0;
   if (const char* seeds = std::getenv("TARN_SEEDS")) {
+    // NOLINTNEXTLINE(*-string-to-number-conversion): the count is checked
     ASSERT_EQ(std::sscanf(seeds, "%u-%u", &first, &last), 2) << "TARN_SEEDS is not FIRST-LAST";
     moves = 100'000;
   }

@@ -90,7 +90,7 @@ TEST_P(Stopping, ALoopThatMayStopAndRequiresNothingDoesNotVisitWhatItCreates) {
     ledger.create();
     return visit(entity);
   };
-  ledger.query<Without<Health>>().each(create_and_visit);
+  ledger.query<Without<Mass>>().each(create_and_visit);
   EXPECT_EQ(std::exchange(visited, {}), Entities(made.begin() + 1, made.begin() + 301));
 
   ledger.destroy(ledger.query<>().entities().front());

@@ -268,7 +268,7 @@ TEST(OrderedFrames, AFewChangedKeysCostAboutTwoComparisonsAMatchAlsoInASystem) {
     drawn.clear();
     schedule.run(ledger, Seconds{});
     EXPECT_TRUE(drawn.size() == size && std::ranges::is_sorted(drawn));
-    EXPECT_EQ(comparisons > 2 * size + 100, frame == 0);
+    EXPECT_EQ(comparisons > (2 * size) + 100, frame == 0);
   }
 }
 

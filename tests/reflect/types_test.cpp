@@ -159,7 +159,7 @@ TEST(Types, AnEnumGoesByNameAndKeepsANumberThatHasNone) {
   EXPECT_EQ(view.read(), Scalar(5));
   EXPECT_ERROR(view.write("middle"), invalid_argument, "middle", "Mood");
 
-  Mask mask{};
+  Mask mask{};  // NOLINT(*-enum-default-initialization): no bit is set
   type_of<Mask>().write(&mask, "all");
   EXPECT_EQ(mask, Mask::all);
   EXPECT_EQ(type_of<Mask>().to_text(&mask), "all");

@@ -230,7 +230,7 @@ TEST(PoolMerging, IsRightWithAConstantHash) {
 TEST(PoolMerging, HashesEachPoolOnceAndSeldomCompares) {
   PooledComponent<Throwing<>> storage;
   for (int n = 0; n < 4000; ++n) storage.set(Entity(n), Throwing<>(n / 2));
-  const Fuse budget(4000 + 2000 + 10);
+  const Fuse budget(4000 + 2000 + 2000 + 10);  // hashes, comparisons, and moves to a smaller array
   EXPECT_EQ(storage.make_unique(), 2000U);
 }
 

@@ -64,6 +64,7 @@ Allocations allocations_in(FunctionRef<void()> action) {
   return {.count = so_far.count - before.count, .bytes = so_far.bytes - before.bytes};
 }
 
+// NOLINTNEXTLINE(*-exception-escape): only if a failure cannot be reported
 CountingResource::~CountingResource() {
   EXPECT_EQ(bytes_in_use_, 0U) << "memory outlives the resource that it came from";
 }

@@ -194,6 +194,7 @@ tarn_entity tarn_instantiate(tarn_ledger* ledger, tarn_entity base, const tarn_i
 
 static inline bool tarn_is_null(tarn_entity entity) { return entity.index == TARN_NONE; }
 static inline bool tarn_same(tarn_entity a, tarn_entity b) {
+  // NOLINTNEXTLINE(*-implicit-bool-conversion): in C a comparison is an int
   return a.index == b.index && a.generation == b.generation;
 }
 

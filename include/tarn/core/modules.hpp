@@ -35,7 +35,7 @@ class Modules {
 
   void keep_one(const void* address);
 
-  const void* home_;
+  const void* home_;  // NOLINT(*-default-member-init): the address is private to a source file
   std::vector<Kept> kept_;
 };
 

@@ -37,7 +37,7 @@ class TypeMap {
   void place(Slot entry) noexcept;
 
   FlatArray<Slot> slots_;
-  std::size_t last_;
+  std::size_t last_ = 0;
   std::size_t size_ = 0;
 };
 

@@ -25,6 +25,10 @@ test(
   'identity',
   identity_tests,
   protocol: 'gtest',
-  env: {'TARN_PASSING_PLUGIN': passing_plugin.full_path()},
+  env: {
+    'TARN_PASSING_PLUGIN': passing_plugin.full_path(),
+    # Each plugin has its own copy of a static tarn, so only copies that differ in size are faults.
+    'ASAN_OPTIONS': 'detect_odr_violation=1',
+  },
   depends: passing_plugin,
 )
