@@ -45,7 +45,7 @@ def draw_row(row: dict, top: int) -> list[str]:
         parts.append(bar(x_of(1), x_of(ratio), top + 1 + 9 * at, colour))
     parts.append(bar(x_of(row["must"]) - 1, x_of(row["must"]) + 1, top - 1, "#222", 22))
     figures = " / ".join(f"{ratio:.1f}" for ratio in ratios)
-    return [*parts, text(x_of(max(*ratios, row["must"])) + 6, top + 14, figures, size=11)]
+    return [*parts, text(x_of(max(*ratios, row["must"], 1)) + 6, top + 14, figures, size=11)]
 
 
 def draw_world(row: dict) -> list[str]:

@@ -1,5 +1,4 @@
 // Threads and checkpoints. These rows have no peer in EnTT.
-#include <array>
 #include <cstddef>
 
 #include "sides/tarn/world.hpp"
@@ -48,14 +47,11 @@ struct Rewind : Populated<Position, Velocity> {
   [[nodiscard]] std::uint64_t result() const { return digest_all(positions.raw()); }
 };
 
-/// The bytes of that ledger, as plain arrays.
+/// The bytes of that ledger, as plain arrays: made in order, it has little but its values.
 struct CopyArrays {
-  /// A generation, a type mask, and both arrays of two sparse sets.
-  using Bookkeeping = std::array<std::byte, 4 + 1 + (2 * 8)>;
   struct Arrays {
     std::vector<Position> positions;
     std::vector<Velocity> velocities;
-    std::vector<Bookkeeping> bookkeeping;
   };
   Arrays live;
   Arrays saved;
@@ -63,7 +59,6 @@ struct CopyArrays {
   explicit CopyArrays(const Input& input) {
     for (std::size_t i = 0; i < input.size; ++i) live.positions.push_back(nth<Position>(i));
     live.velocities.resize(input.size);
-    live.bookkeeping.resize(input.size);
   }
   void run() {
     saved = live;
