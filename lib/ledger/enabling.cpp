@@ -3,6 +3,8 @@
 #include <tarn/ledger/enabling.hpp>
 #include <tarn/ledger/reads.hpp>
 
+#include "waiting_timers.hpp"
+
 namespace tarn::detail {
 namespace {
 
@@ -72,6 +74,18 @@ Visibility visibility_of(const World& world, const ComponentColumn& column,
     if (*state.seconds <= HiddenRows::tolerance) return {};
   }
   return state;
+}
+
+void keep_timers(World& world, const Column& changed, Entity entity) {
+  if (&changed.indices() != world.tagged<Disabled>() || last_tick(world) == nullptr) return;
+  for (const auto& column : world.types.all()) {
+    const ComponentColumn* component = column->as_component();
+    if (component == nullptr) continue;
+    const NoteKey key = about(Topic::visibility, *column, entity);
+    if (!component->hidden().seconds_left(entity.index()) && !world.queue.find(key)) continue;
+    world.queue.make_room(1);
+    world.queue.note(key, &world.queue.buffer().keep(visibility_of(world, *component, entity)));
+  }
 }
 
 bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {

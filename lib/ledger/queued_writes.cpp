@@ -8,6 +8,7 @@
 
 #include "batches.hpp"
 #include "prefabs.hpp"
+#include "waiting_timers.hpp"
 
 namespace tarn::detail {
 namespace {
@@ -91,6 +92,7 @@ void queue_writes(World& world, Entity entity, std::span<Write> writes) {
   KeptWrites kept(queue.buffer(), list.entries.size());
   for (const auto& [given, column, fresh] : list.entries) {
     Write write = given != nullptr ? *given : Write{.column = column, .kind = Write::Kind::add};
+    keep_timers(world, *column, entity);
     if (column->pools() != nullptr) choose_pool(world, entity, write);
     kept.keep(queue.buffer(), write);
   }

@@ -7,6 +7,7 @@
 #include <tarn/ledger/pooled_writes.hpp>
 
 #include "remove_hooks.hpp"
+#include "waiting_timers.hpp"
 
 namespace tarn::detail {
 namespace {
@@ -35,6 +36,7 @@ template <class Columns>
 
 template <class Columns>
 [[gnu::noinline]] bool remove_later(World& world, Entity entity, const Columns& columns) {
+  for (const Column* column : columns) keep_timers(world, *column, entity);
   bool had = false;
   world.queue.push(entity, columns.size(), [entity, columns = columns](World& later) {
     remove_now(later, entity, columns);

@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <tarn/lifecycle.hpp>
 #include <tarn/schedule.hpp>
 
 #include "cast.hpp"
@@ -96,6 +97,23 @@ TEST_F(Corners, AnAssignedValueTakesTheTypeOfTheOther) {
   std::ostringstream out;
   out << std::as_const(value).ref();
   EXPECT_EQ(out.str(), "-300");
+}
+
+TEST_F(Corners, AWaitingTickCountsByWhetherTheEntityWasEnabledAtItsCall) {
+  const Entity entity = ledger.create(Health{});
+  enable_after<Health>(ledger, entity, Seconds(10));
+  const auto left = [&] { return time_left<Health>(ledger, entity); };
+  ledger.defer([&] {
+    advance_timers(ledger, Seconds(1));
+    ledger.disable(entity);
+    EXPECT_EQ(left(), Seconds(9));
+    advance_timers(ledger, Seconds(2));
+    ledger.enable(entity);
+    EXPECT_EQ(left(), Seconds(9));
+    advance_timers(ledger, Seconds(4));
+    EXPECT_EQ(left(), Seconds(5));
+  });
+  EXPECT_EQ(left(), Seconds(5));
 }
 
 TEST_F(Corners, TypesThatMakeNoSenseAreRefused) {
