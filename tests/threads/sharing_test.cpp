@@ -73,8 +73,13 @@ TEST_F(Threads, ABodyMayReadTheLedgerAndRunKeptQueries) {
 
 TEST_F(Threads, WritesThrowOnEveryThread) {
   const auto body = [&](Entity entity, Other&) {
+#ifdef __cpp_exceptions
     if (entity.index() % 20 == 0) ledger.set(entity, Number{-1});
     if (entity.index() % 20 == 1) ledger.destroy(entity);
+#else
+    // Only one, since threads that abort together mix up their messages.
+    if (entity.index() == count - 1) ledger.set(entity, Number{-1});
+#endif
   };
   EXPECT_ERROR(ledger.query<Other>().par_each(body), busy, "Number", "Commands&");
   EXPECT_EQ(ledger.size(), count);
