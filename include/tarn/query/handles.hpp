@@ -9,8 +9,8 @@
 
 namespace tarn::detail {
 
-/// The entities of a chunk, for a body that takes them. Storages hold only their indices, and a
-/// loop that does nothing else finds the generations far faster than the body's loop would.
+/// The entities of a chunk, for a body that takes them. Storages hold only their indices. Made
+/// in a batch, the table's layout is asked once, and not in each step of the body's loop.
 class Handles {
  public:
   static constexpr std::size_t most = 256;

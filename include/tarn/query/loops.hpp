@@ -156,7 +156,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     }
   }
 
-  /// Starts to fetch the first values of a run that is not next to the one before.
+  /// Starts to fetch the first values of a run, for loops whose runs may lie far apart.
   [[gnu::always_inline]] void prefetch([[maybe_unused]] const Chunk& chunk) const noexcept {
     if (chunk.stride == 0) (lane<I, Lanes>(readers_).prefetch(chunk.rows[I], chunk.size), ...);
   }
