@@ -1,5 +1,7 @@
 tarn_include = include_directories('../include')
 tarn_args = get_option('checks') ? ['-DTARN_CHECKS'] : []
+# A game may build its subprojects with -ffast-math, under which a NaN passes for a number.
+exact_floats = cpp.get_supported_arguments('-fno-fast-math')
 
 tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
 # For dlopen and fesetenv, where the C library keeps them apart.
@@ -99,6 +101,8 @@ tarn_lib = library(
     'ledger/reads.cpp',
     'ledger/registration.cpp',
     'ledger/removal.cpp',
+    'ledger/replacement.cpp',
+    'ledger/restore.cpp',
     'ledger/tree_walk.cpp',
     'ledger/validate.cpp',
     'ledger/waiting_links.cpp',
@@ -114,7 +118,11 @@ tarn_lib = library(
     'reflect/cells.cpp',
     'reflect/compare.cpp',
     'reflect/components.cpp',
+    'reflect/draft.cpp',
+    'reflect/evolution.cpp',
     'reflect/layout.cpp',
+    'reflect/maps.cpp',
+    'reflect/parts.cpp',
     'reflect/pools.cpp',
     'reflect/query.cpp',
     'reflect/registry.cpp',
@@ -126,6 +134,7 @@ tarn_lib = library(
     'reflect/schema.cpp',
     'reflect/text.cpp',
     'reflect/type.cpp',
+    'reflect/type_graph.cpp',
     'reflect/value.cpp',
     'c/callbacks.cpp',
     'c/components.cpp',
@@ -135,10 +144,11 @@ tarn_lib = library(
     'c/relations.cpp',
     'c/status.cpp',
     'c/types.cpp',
+    'c/values.cpp',
   ),
   include_directories: tarn_include,
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.
-  cpp_args: tarn_args + cpp.get_supported_arguments('-Wno-stringop-overread')
+  cpp_args: tarn_args + exact_floats + cpp.get_supported_arguments('-Wno-stringop-overread')
     + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
   dependencies: [boost_dep, tbb_dep, system_deps],
   kwargs: library_settings,

@@ -4,3 +4,4 @@
 #include <tarn/c/calls.h>
 #include <tarn/c/macros.h>
 #include <tarn/c/types.h>
+#include <tarn/c/values.h>

@@ -212,20 +212,26 @@ std::uint64_t alignment_wait(const World& world) noexcept {
   return world.aligner ? world.aligner->wait : 0;
 }
 
-void resume_alignment(World& world, std::uint64_t wait,
-                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks) {
-  ++world.alignment_epoch;
-  // It is put back only when it is whole.
-  std::shared_ptr<Aligner> aligner = std::move(world.aligner);
-  for (const auto& column : world.types.all()) column->row_order = state_of(*column).order;
-  if (wait == 0) return;
-  if (!aligner) aligner = std::make_shared<Aligner>(world);
+std::shared_ptr<Aligner> prepare_alignment(World& world, std::uint64_t wait) {
+  if (wait == 0) return nullptr;
+  std::shared_ptr<Aligner> aligner = world.aligner ? world.aligner : std::make_shared<Aligner>(world);
   aligner->watch_new_columns();
-  aligner->wait = wait;
-  blocks != nullptr ? aligner->blocks.copy_from(*blocks) : aligner->blocks.clear();
-  for (const auto& column : world.types.all())
-    aligner->watch_of(*column)->resume(state_of(*column));
-  world.aligner = std::move(aligner);
+  return aligner;
+}
+
+void resume_alignment(World& world, std::shared_ptr<Aligner> prepared, std::uint64_t wait,
+                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks) noexcept {
+  ++world.alignment_epoch;
+  world.aligner = std::move(prepared);
+  for (const auto& column : world.types.all()) column->row_order = state_of(*column).order;
+  if (!world.aligner) return;
+  world.aligner->wait = wait;
+  if (blocks == nullptr) world.aligner->blocks.clear();
+  // The table is only a cache, so one that is left empty does no harm.
+  if (blocks != nullptr) FirstError().attempt([&] { world.aligner->blocks.copy_from(*blocks); });
+  for (const auto& column : world.types.all()) {
+    if (ColumnWatch* watch = world.aligner->watch_of(*column)) watch->resume(state_of(*column));
+  }
 }
 
 void AlignmentBackup::save(const World& world) {

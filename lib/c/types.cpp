@@ -115,7 +115,8 @@ class Translation {
     Layout layout{.size = type.size,
                   .alignment = type.alignment != 0 ? type.alignment : natural,
                   .complete = type.complete,
-                  .functions = functions_of(type)};
+                  .functions = functions_of(type),
+ .others_not_saved = type.others_not_saved};
     std::size_t end = 0;
     for (const tarn_field& field : array_at(type.fields, type.field_count)) {
       const Type& element = of(*given(field.type, "the type of a field"), depth + 1);
@@ -141,7 +142,11 @@ const detail::Declaration* twin_of(Ledger& ledger, const tarn_type& type) {
     refuse_type(type, "C++ has it too, so it cannot have functions");
   }
   if (by_id::find_reflected(ledger, type.name) == nullptr) type.reflect(to_c(ledger));
-  return detail::LedgerAccess::world(ledger).types.declaration(type.name);
+  const detail::Declaration* twin = detail::LedgerAccess::world(ledger).types.declaration(type.name);
+  if (type.transient && twin != nullptr && !twin->transient) {
+    refuse_type(type, "in C++, tarn_transient says otherwise");
+  }
+  return twin;
 }
 
 /// Guards against two declarations of one name. A tag has one byte in C++.
@@ -169,7 +174,8 @@ ComponentId component_from(Ledger& ledger, const tarn_type& type, tarn_component
       .pooled = storage != TARN_PLAIN,
       .dedup = storage == TARN_POOLED_ON_WRITE ? Dedup::on_write : Dedup::on_request,
       .inheritance = inheritance,
-      .on_delete = on_delete};
+      .on_delete = on_delete,
+ .transient = type.transient};
 
   if (const detail::Declaration* twin = twin_of(ledger, type)) {
     const detail::Recipe recipe = detail::recipe_for(
@@ -213,7 +219,8 @@ ComponentId relation_from(Ledger& ledger, const tarn_type& type, tarn_relation_o
                                            .on_delete_target = rules.on_delete_target,
                                            .exclusive = rules.exclusive,
                                            .acyclic = rules.acyclic,
-                                           .on_delete = rules.on_delete});
+                                           .on_delete = rules.on_delete,
+ .transient = type.transient});
 }
 
 void resource_from(Ledger& ledger, const tarn_type& type, bool transient) {
@@ -222,7 +229,7 @@ void resource_from(Ledger& ledger, const tarn_type& type, bool transient) {
     if (twin->transient != transient) refuse_type(type, "in C++, tarn_transient says otherwise");
   } else {
     by_id::register_resource(
-        ledger, {.name = name, .type = &Translation(ledger).of(type), .transient = transient});
+        ledger, {.name = name, .type = &Translation(ledger).of(type), .transient = transient || type.transient});
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <compare>
 #include <optional>
-#include <set>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -40,9 +39,9 @@ bool holds(Comparison comparison, std::partial_ordering order) noexcept {
 
 /// As numbers, so 0.0 equals -0.0; but a NaN equals one with the same bits, so that it can be
 /// found.
-std::partial_ordering order_of(const Type& type, const void* a, const void* b) {
+std::partial_ordering compare_scalars(const Type& type, const void* a, const void* b) {
   if (type.kind() == Kind::string) return string_at(a) <=> string_at(b);
-  if (type.kind() == Kind::enumeration) return order_of(type.element(), a, b);
+  if (type.kind() == Kind::enumeration) return compare_scalars(type.element(), a, b);
   const std::partial_ordering order = type.read(a) <=> type.read(b);
   const bool same_nan = order == std::partial_ordering::unordered && type.equal(a, b);
   return same_nan ? std::partial_ordering::equivalent : order;
@@ -80,18 +79,10 @@ bool has_text(const Type& type, const void* value, std::string_view wanted) {
   });
 }
 
-/// Through vectors, types can contain themselves and nest to any depth.
 bool can_have_text(const Type& whole) {
-  std::set<const Type*> met;
-  for (std::vector<const Type*> waiting{&whole}; !waiting.empty();) {
-    const Type& type = *waiting.back();
-    waiting.pop_back();
-    if (type.kind() == Kind::string || type.kind() == Kind::enumeration) return true;
-    if (!met.insert(&type).second) continue;
-    if (is_sequence(type.kind())) waiting.push_back(&type.element());
-    for (const Field& field : type.fields()) waiting.push_back(field.type);
-  }
-  return false;
+  return any_type_in(whole, [](const Type& type) {
+    return type.kind() == Kind::string || type.kind() == Kind::enumeration;
+  });
 }
 
 std::string field_names(const Type& type) {
@@ -114,12 +105,56 @@ ValueTest test_whole(const Type& type, Comparison comparison, std::string_view o
           {"name the field of ", type.name(), " to compare", field_names(type)});
   }
   return [&type, comparison, wanted = operand_as(type, operand)](const void* value) {
-    return holds(comparison, order_of(type, value, wanted.address()));
+    return holds(comparison, compare_scalars(type, value, wanted.address()));
   };
 }
 
 ValueTest test_part(const Type& type, std::span<const std::string> path, Comparison comparison,
+                    std::string_view operand);
+
+/// A step of the path is a key of the map. Without one, any key will do.
+ValueTest test_entries(const Type& type, std::span<const std::string> path, Comparison comparison,
+                       std::string_view operand) {
+  if (path.empty() || type.kind() == Kind::set) {
+    return [&type, inner = test_part(type.key(), path, comparison, operand)](const void* value) {
+      return std::ranges::any_of(type.entries(value), [&](MapEntry one) { return inner(one.key); });
+    };
+  }
+  return [&type, key = operand_as(type.key(), path.front()),
+          inner = test_part(type.element(), path.subspan(1), comparison, operand)](const void* value) {
+    const MapEntry found = type.find(value, key.address());
+    return found.key != nullptr && inner(found.value);
+  };
+}
+
+/// A step of the path is an alternative. Without one, the name of the one that it holds counts.
+ValueTest test_variant(const Type& type, std::span<const std::string> path, Comparison comparison,
+                       std::string_view operand) {
+  const std::string_view name = path.empty() ? operand : std::string_view(path.front());
+  const auto all = type.alternatives();
+  const auto found = std::ranges::find(all, name, &Field::name);
+  if (found == all.end()) {
+    raise(ErrorCode::invalid_argument, {type.name(), " has no alternative ", io::in_quotes(name)});
+  }
+  if (path.empty()) {
+    return [&type, comparison, wanted = &*found](const void* value) {
+      return holds(comparison, std::compare_three_way()(type.held(value), wanted));
+    };
+  }
+  return [&type, wanted = &*found, inner = test_part(*found->type, path.subspan(1), comparison, operand)](
+             const void* value) { return type.held(value) == wanted && inner(type.data(value)); };
+}
+
+ValueTest test_part(const Type& type, std::span<const std::string> path, Comparison comparison,
                     std::string_view operand) {
+  if (type.kind() == Kind::stand_in) {
+    return [&type, inner = test_part(type.element(), path, comparison, operand)](const void* value) {
+      return inner(stand_in_for(type, value).get());
+    };
+  }
+  if (path.empty() && comparison == Comparison::contains) return test_whole(type, comparison, operand);
+  if (is_keyed(type.kind())) return test_entries(type, path, comparison, operand);
+  if (type.kind() == Kind::variant) return test_variant(type, path, comparison, operand);
   if (is_sequence(type.kind())) {
     const bool is_numbered = !path.empty() && type.kind() != Kind::optional;
     const auto index = is_numbered ? parse_number<std::size_t>(path.front()) : std::nullopt;

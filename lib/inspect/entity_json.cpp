@@ -97,7 +97,7 @@ std::string_view EntityWriter::label_of(Entity entity) const {
       if (info.is_relation || info.type == nullptr || info.pooled != pooled) continue;
       const void* value = by_id::try_get(*ledger_, entity, info.id);
       const std::string* name = value != nullptr ? name_in(info, value) : nullptr;
-      if (name != nullptr && !name->empty()) return std::string_view(*name).substr(0, longest);
+      if (name != nullptr && !name->empty()) return io::cut_short(*name, longest);
     }
   }
   return {};

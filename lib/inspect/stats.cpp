@@ -4,7 +4,6 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include <tarn/core/hash.hpp>
 #include <tarn/inspect/stats.hpp>
 #include <tarn/io/shapes.hpp>
 #include <tarn/ledger/ledger.hpp>
@@ -16,30 +15,11 @@
 namespace tarn::detail::inspect {
 namespace {
 
-void hash_described(Hasher& hasher, const Type& type, const void* value) {
-  if (type.kind() == Kind::string) {
-    hasher.add(string_at(value).size());
-    hasher.add_bytes(string_at(value).data(), string_at(value).size());
-  } else if (type.kind() == Kind::structure || is_sequence(type.kind())) {
-    if (is_sequence(type.kind())) hasher.add(type.count(value));
-    any_part(type, value, [&hasher](const Type& part, const void* at) {
-      hash_described(hasher, part, at);
-      return false;
-    });
-  } else {
-    hasher.add_bytes(value, type.size());
-  }
-}
-
 /// The hash and the equality of a set of values, which it holds by address.
 struct ByValue {
   const Type* type;
 
-  std::size_t operator()(const void* value) const {
-    Hasher hasher;
-    hash_described(hasher, *type, value);
-    return hasher.result();
-  }
+  std::size_t operator()(const void* value) const { return hash_described(*type, value); }
   bool operator()(const void* a, const void* b) const { return type->equal(a, b); }
 };
 

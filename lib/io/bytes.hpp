@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -15,6 +16,10 @@ namespace tarn::detail::io {
 template <class T>
 [[nodiscard]] std::string_view chars_of(std::span<const T> values) noexcept {
   return chars_at(values.data(), values.size_bytes());
+}
+
+[[nodiscard]] inline bool is_aligned(const void* address, std::size_t alignment) noexcept {
+  return reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
 }
 
 /// `at` need not be aligned.

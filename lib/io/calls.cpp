@@ -1,5 +1,5 @@
 // The public calls: each gets hold of the bytes, and hands them to a reader or a writer.
-#include <cstring>
+#include <algorithm>
 #include <ostream>
 
 #include <tarn/io/json.hpp>
@@ -15,6 +15,7 @@
 #include "incoming.hpp"
 #include "outgoing.hpp"
 #include "prefab_file.hpp"
+#include "rehearsal.hpp"
 
 namespace tarn {
 namespace {
@@ -23,18 +24,12 @@ using namespace detail::io;
 using detail::LedgerAccess;
 using detail::raise;
 
-Outgoing prepare(const Ledger& ledger, const SaveOptions& options) {
-  LedgerAccess::world(ledger).queue.check_idle("save");
-  Outgoing save(LedgerAccess::world(ledger));
-  if (options.strict && !save.warnings.empty()) {
-    raise(ErrorCode::registration, {"cannot save strictly: ", save.warnings.front()});
-  }
+Outgoing prepare(const Ledger& ledger, Format format, const Limits& limits) {
+  const detail::World& world = LedgerAccess::world(ledger);
+  world.queue.check_idle("save");
+  Outgoing save(world, limits);
+  check_loadable(world, save, format, limits);
   return save;
-}
-
-void write_as(Format format, const Outgoing& save, Sink sink) {
-  if (format == Format::json) return write_json(save, sink);
-  write_binary(save, sink);
 }
 
 std::string name_or(const LoadOptions& options, std::string_view fallback) {
@@ -45,24 +40,14 @@ Report take_in(Ledger& ledger, Arrival arrival, std::string_view bytes, const st
                const LoadOptions& options) {
   const detail::World& world = LedgerAccess::world(ledger);
   world.queue.check_idle(arrival == Arrival::load ? "load" : "merge");
-  check_file_size(bytes.size(), name, options.limits);
-  const bool is_binary = bytes.starts_with(binary_mark.substr(0, 5));
-  if (is_binary && reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(std::uint64_t) != 0) {
-    std::vector<std::uint64_t> aligned((bytes.size() / sizeof(std::uint64_t)) + 1);
-    std::memcpy(aligned.data(), bytes.data(), bytes.size());
-    return take_in(ledger, arrival, chars_at(aligned.data(), bytes.size()), name, options);
-  }
-
   Reading reading(options);
-  reading.admit(bytes.size());
-  const Intake intake{world, arrival, reading, name};
-  Incoming file = is_binary ? read_binary(intake, bytes) : read_json(intake, bytes);
+  std::vector<std::uint64_t> aligned;
+  Incoming file = read_save({world, arrival, reading, name}, bytes, aligned);
+  std::vector<Entity> added;
+  arrival == Arrival::load ? replace_contents(ledger, file, reading)
+                           : void(added = add_contents(ledger, file, reading));
   Report report = reading.take_report();
-  if (arrival == Arrival::load) {
-    replace_contents(ledger, file, reading);
-  } else {
-    report.entities = add_contents(ledger, file, reading);
-  }
+  report.entities = std::move(added);
   return report;
 }
 
@@ -85,35 +70,45 @@ Report take_prefab(Ledger& ledger, std::string_view bytes, const std::filesystem
 }  // namespace
 
 Report save(const Ledger& ledger, const std::filesystem::path& path, const SaveOptions& options) {
-  Outgoing contents = prepare(ledger, options);
   const bool named_json = same_but_for_case(path.extension().native(), ".json");
   const Format format = options.format.value_or(named_json ? Format::json : Format::binary);
-  replace_file(path, [&](Sink sink) { write_as(format, contents, sink); });
-  return {.warnings = std::move(contents.warnings)};
+  const Outgoing contents = prepare(ledger, format, options.limits);
+  replace_file(path, [&](Sink sink) { write_save(contents, format, options.limits, sink); });
+  return {};
 }
 
 Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options) {
-  Outgoing contents = prepare(ledger, options);
+  const Format format = options.format.value_or(Format::binary);
+  const Outgoing contents = prepare(ledger, format, options.limits);
   const auto check = [](const std::ostream& stream) {
     if (!stream) raise(ErrorCode::io, {"cannot write the save: its stream has failed"});
   };
-  write_as(options.format.value_or(Format::binary), contents, [&](std::string_view bytes) {
+  const QuietPipes quiet;
+  write_save(contents, format, options.limits, [&](std::string_view bytes) {
     check(out.write(bytes.data(), static_cast<std::streamsize>(bytes.size())));
   });
   check(out.flush());
-  return {.warnings = std::move(contents.warnings)};
+  return {};
 }
 
 Report save(const Ledger& ledger, std::vector<std::byte>& bytes, const SaveOptions& options) {
-  Outgoing contents = prepare(ledger, options);
-  const std::size_t expected = rough_size(contents);
-  bytes.clear();
-  if (bytes.capacity() < expected) bytes.reserve(expected + (expected / 8) + 4096);
-  write_as(options.format.value_or(Format::binary), contents, [&bytes](std::string_view more) {
+  const Format format = options.format.value_or(Format::binary);
+  const Outgoing contents = prepare(ledger, format, options.limits);
+  // The old save is written over only where nothing is left that could fail.
+  const auto room = format == Format::binary ? room_to_write(contents) : std::nullopt;
+  const bool in_place = room && *room <= options.limits.file_bytes;
+  std::vector<std::byte> fresh;
+  std::vector<std::byte>& target = in_place ? bytes : fresh;
+  const std::size_t wanted = in_place ? *room : std::max(bytes.size(), least_size(contents));
+  if (target.capacity() < wanted) target.reserve(wanted + (wanted / 8));
+  bool started = false;
+  write_save(contents, format, options.limits, [&](std::string_view more) {
+    if (!std::exchange(started, true)) target.clear();
     const std::span<const std::byte> piece = bytes_of(more);
-    bytes.insert(bytes.end(), piece.begin(), piece.end());
+    target.insert(target.end(), piece.begin(), piece.end());
   });
-  return {.warnings = std::move(contents.warnings)};
+  if (!in_place) bytes = std::move(fresh);
+  return {};
 }
 
 Report load(Ledger& ledger, const std::filesystem::path& path, const LoadOptions& options) {

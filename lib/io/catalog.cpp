@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <tarn/io/json_names.hpp>
 #include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/reflect/describe.hpp>
@@ -62,6 +63,27 @@ std::vector<KnownType> known_types(const World& world, TypeRole role) {
     if (std::ranges::count(all, known.name, &KnownType::name) == 0) all.push_back(known);
   }
   return all;
+}
+
+const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,
+                           std::optional<JsonValue> typed) {
+  const auto exact = std::ranges::find(known, name, &KnownType::name);
+  if (exact != known.end()) return &*exact;
+  const auto formerly = [&](const auto& is_same) -> const KnownType* {
+    const KnownType* found = nullptr;
+    for (const KnownType& one : known) {
+      if (std::ranges::none_of(one.type->evolution().former_names, is_same)) continue;
+      if (found != nullptr) {
+        raise(ErrorCode::registration, {found->name, " and ", one.name, " both have the former name ", in_quotes(name)});
+      }
+      found = &one;
+    }
+    return found;
+  };
+  const KnownType* found = formerly([name](std::string_view former) { return former == name; });
+  if (found == nullptr && typed) found = find_named(known, name, *typed, &KnownType::name);
+  if (found != nullptr || !typed) return found;
+  return formerly([name](std::string_view former) { return same_but_for_case(former, name); });
 }
 
 std::string_view why_name_is_taken(const World& world, std::string_view name, TypeRole role) {

@@ -1,11 +1,13 @@
 // The types of a ledger that a file can name.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tarn/fwd.hpp>
+#include <tarn/io/json_document.hpp>
 #include <tarn/reflect/builtins.hpp>
 #include <tarn/reflect/descriptions.hpp>
 #include <tarn/reflect/type.hpp>
@@ -31,6 +33,11 @@ struct KnownType {
 /// Those that are described. A built-in one is there under its short name too, unless that is
 /// taken.
 [[nodiscard]] std::vector<KnownType> known_types(const World& world, TypeRole role);
+
+/// The one that has this name, or else had it. Null if there is none. Where a person has `typed` it,
+/// the letter case may differ.
+[[nodiscard]] const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,
+                                         std::optional<JsonValue> typed = std::nullopt);
 
 inline constexpr std::string_view unknown_type = "the ledger has no described type of that name";
 

@@ -79,6 +79,13 @@ bool has_cycle(IndexSpan sources, IndexSpan targets) {
 
 }  // namespace
 
+void claim_index(Reading& reading, Where where, std::size_t count, std::size_t slots) {
+  // A pointer for each page of ids, and the page itself once it has a hundred or so.
+  const std::size_t pages = (slots / set_page) + 1;
+  reading.claim(where, count != 0 ? pages : 0, sizeof(void*));
+  reading.claim(where, std::min(count, pages * 100), sizeof(std::uint32_t) * set_page / 100);
+}
+
 ContentsCheck::ContentsCheck(Reading& reading, const Population& population, Where where)
     : reading_(&reading), population_(&population) {
   const std::span<const std::int32_t> slots = population.slots;
@@ -109,9 +116,8 @@ void ContentsCheck::check(Section& section, std::size_t value_bytes, Where where
 }
 
 void ContentsCheck::check_alive(IndexSpan indices, Where where) {
-  // Each may need a page of a sparse set.
   const std::size_t slots = population_->slots.size();
-  reading_->claim(where, std::min(indices.size(), (slots / 4096) + 1), slots < 4096 ? 4096 : 16384);
+  claim_index(*reading_, where, indices.size(), slots);
   if (all_occupied_ && all_below(indices, slots)) return;
   for (const std::uint32_t index : indices) {
     if (population_->occupied(index)) continue;

@@ -2,6 +2,7 @@
 // Entities are named by index here: the slots give their generations.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -28,6 +29,15 @@ inline constexpr std::string_view binary_mark = "\x89TARN\r\n\x1A";
 inline constexpr std::uint64_t block_of_runs = std::uint64_t{1} << 63U;
 /// This keeps the memory that a file can ask for in proportion to its size.
 inline constexpr std::uint32_t longest_run = 256;
+
+/// How many bits a binary save gives the pool of each row.
+[[nodiscard]] inline unsigned pool_index_bits(const PoolLayout& layout) noexcept {
+  const std::size_t extent = layout.pools.size() + layout.vacant.size();
+  return static_cast<unsigned>(std::bit_width(static_cast<std::uint32_t>(extent - (extent != 0 ? 1 : 0))));
+}
+
+/// Claims the memory of a set of `count` entities, among that many `slots`.
+void claim_index(Reading& reading, Where where, std::size_t count, std::size_t slots);
 
 /// Numbers that lie in a ledger or in a file's bytes, or else are owned.
 template <class T>

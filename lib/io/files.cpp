@@ -1,10 +1,12 @@
 #include "files.hpp"
 
-#include <array>
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <istream>
+#include <optional>
 #include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
@@ -13,6 +15,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
 #include <tarn/io/reading.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
 namespace {
@@ -34,6 +37,10 @@ class Descriptor {
 
   [[nodiscard]] bool open(const fs::path& path, int flags, mode_t mode = 0) noexcept {
     number_ = ::open(path.c_str(), flags | O_CLOEXEC, mode);
+    return number_ >= 0;
+  }
+  [[nodiscard]] bool duplicate(int other) noexcept {
+    number_ = ::fcntl(other, F_DUPFD_CLOEXEC, 0);
     return number_ >= 0;
   }
   [[nodiscard]] int number() const noexcept { return number_; }
@@ -60,10 +67,20 @@ class Descriptor {
   const fs::path* path_;
 };
 
-/// Unlike `canonical`, this also follows a link whose target does not exist yet.
+/// The number in a path such as /dev/fd/1, which names a file that this process has open.
+std::optional<int> descriptor_named(const fs::path& path) {
+  std::error_code none;
+  const std::string name = path.filename().native();
+  int number = 0;
+  if (std::from_chars(name.data(), name.data() + name.size(), number).ec != std::errc{}) return {};
+  return fs::equivalent(path.parent_path(), "/dev/fd", none) ? std::optional(number) : std::nullopt;
+}
+
+/// Unlike `canonical`, this also follows a link whose target does not exist yet, and stops at a
+/// descriptor.
 fs::path follow_links(fs::path path) {
   std::error_code not_a_link;
-  for (int hops = 0; hops < 40; ++hops) {
+  for (int hops = 0; hops < 40 && !descriptor_named(path); ++hops) {
     const fs::path target = fs::read_symlink(path, not_a_link);
     if (not_a_link) break;
     path = path.parent_path() / target;
@@ -72,13 +89,33 @@ fs::path follow_links(fs::path path) {
 }
 
 fs::path open_beside(Descriptor& file, const fs::path& target, mode_t mode) {
-  const std::string stem = std::string(".").append(target.filename().native(), 0, 200).append(".");
+  const std::string stem = "." + std::string(cut_short(target.filename().native(), 200)) + ".";
   for (int attempt = 0;; ++attempt) {
     fs::path draft = target.parent_path() /
                      (stem + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".tmp");
     if (file.open(draft, O_WRONLY | O_CREAT | O_EXCL, mode)) return draft;
     file.check(errno == EEXIST);
   }
+}
+
+/// As far as this user and this file system may: the group alone, if not the owner.
+void copy_rights(const Descriptor& file, const struct stat& old) noexcept {
+  for (const uid_t owner : {old.st_uid, static_cast<uid_t>(-1)}) {
+    if (::fchown(file.number(), owner, old.st_gid) == 0) break;
+  }
+  ::fchmod(file.number(), old.st_mode & 0777U);
+}
+
+sigset_t only_sigpipe() noexcept {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGPIPE);
+  return set;
+}
+
+bool sigpipe_is_pending() noexcept {
+  sigset_t pending;
+  return ::sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
 }
 
 /// Makes a rename last. Not every file system can, and the file is whole either way.
@@ -88,6 +125,20 @@ void sync_folder(const fs::path& file) {
 }
 
 }  // namespace
+
+QuietPipes::QuietPipes() noexcept {
+  const sigset_t set = only_sigpipe();
+  sigset_t before;
+  ::pthread_sigmask(SIG_BLOCK, &set, &before);
+  blocks_ = sigismember(&before, SIGPIPE) == 0;
+}
+
+QuietPipes::~QuietPipes() {
+  if (!blocks_) return;
+  const sigset_t set = only_sigpipe();
+  if (int taken = 0; sigpipe_is_pending()) ::sigwait(&set, &taken);
+  ::pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
+}
 
 void check_file_size(std::uint64_t size, std::string_view name, const Limits& limits) {
   if (size > limits.file_bytes) raise_limit(name, "its size", "file_bytes", limits.file_bytes);
@@ -137,18 +188,21 @@ void replace_file(const fs::path& path, FunctionRef<void(Sink)> write) {
   const auto sink = [&file](std::string_view bytes) { file.write(bytes); };
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
-  file.check(exists ? ::access(path.c_str(), W_OK) == 0 : errno == ENOENT);
-  if (exists && !S_ISREG(old.st_mode)) {
-    file.check(file.open(path, O_WRONLY));
+  file.check(exists || errno == ENOENT);
+  const fs::path target = follow_links(path);
+  const std::optional<int> open_already = descriptor_named(target);
+  if (open_already || (exists && !S_ISREG(old.st_mode))) {
+    const QuietPipes quiet;
+    file.check(open_already ? file.duplicate(*open_already) : file.open(path, O_WRONLY));
     write(sink);
     return file.close();
   }
 
-  const fs::path target = follow_links(path);
+  file.check(!exists || ::access(path.c_str(), W_OK) == 0);
   const mode_t mode = exists ? old.st_mode & 0777U : 0666U;
   const fs::path draft = open_beside(file, target, mode);
   Undo discard([&draft] { ::unlink(draft.c_str()); });
-  if (exists) ::fchmod(file.number(), mode);  // what the umask took; some file systems refuse
+  if (exists) copy_rights(file, old);
   write(sink);
   file.check(::fsync(file.number()) == 0);
   file.close();

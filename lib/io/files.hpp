@@ -18,9 +18,22 @@ namespace tarn::detail::io {
                                       const Limits& limits);
 void check_file_size(std::uint64_t size, std::string_view name, const Limits& limits);
 
+/// While it lasts, a write by this thread to a pipe that has closed fails, rather than ending the
+/// program.
+class QuietPipes {
+ public:
+  QuietPipes() noexcept;
+  QuietPipes(const QuietPipes&) = delete;
+  QuietPipes& operator=(const QuietPipes&) = delete;
+  ~QuietPipes();
+
+ private:
+  bool blocks_;
+};
+
 /// Has `write` fill a new file beside `path`, which takes the place of any old one once it is whole
-/// and on the disk. It follows symbolic links and keeps permissions. A pipe or a device cannot be
-/// replaced, and is written to.
+/// and on the disk. It follows symbolic links, and keeps the owner and permissions. A pipe, a device
+/// or an open descriptor such as /dev/stdout is written in place.
 void replace_file(const std::filesystem::path& path, FunctionRef<void(Sink)> write);
 
 }  // namespace tarn::detail::io

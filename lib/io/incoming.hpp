@@ -33,6 +33,7 @@ struct Incoming {
   Schema schema;
   Population population;
   std::vector<IncomingSection> sections;
+  std::vector<std::string> absent_resources;
 };
 
 /// What a reader is given.
@@ -72,6 +73,10 @@ void check_version(std::uint64_t version, Where where);
 /// `bytes` must be aligned to 8.
 [[nodiscard]] Incoming read_binary(const Intake& intake, std::string_view bytes);
 [[nodiscard]] Incoming read_json(const Intake& intake, std::string_view bytes);
+
+/// In either format. The result may refer to `aligned`, which gets a copy of `bytes` if need be.
+[[nodiscard]] Incoming read_save(const Intake& intake, std::string_view bytes,
+                                 std::vector<std::uint64_t>& aligned);
 
 void replace_contents(Ledger& ledger, Incoming& file, Reading& reading);
 /// Returns the new entities.

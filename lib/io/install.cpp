@@ -36,9 +36,19 @@ class PoolInstaller {
     for (const std::uint32_t pool : section_.layout.vacant) editor_.drop(pool);
     table_.reset();
     table_.assign(section_.layout, section_.rows, section_.pool_of);
+    std::vector<std::uint32_t> equal_to;  // by pool, once one has to join another
     for (const auto& pool : section_.layout.pools) {
-      if (pool.state == PoolState::interned) intern(pool.index);
-      editor_.drop_if_unused(pool.index);
+      const std::uint32_t kept = is_interned(pool.state) ? intern(pool.index) : pool.index;
+      if (kept == pool.index || !editor_.ops().interns_on_write) continue;
+      equal_to.resize(places_.size(), no_pool);
+      equal_to[pool.index] = kept;
+    }
+    for (std::size_t row = 0; !equal_to.empty() && row < section_.rows.size(); ++row) {
+      const std::uint32_t pool = equal_to[section_.pool_of[row]];
+      if (pool != no_pool) editor_.join(Entity(section_.rows[row]), pool);
+    }
+    for (const auto& pool : section_.layout.pools) {
+      if (table_.exists(pool.index)) editor_.drop_if_unused(pool.index);
     }
   }
 
@@ -53,12 +63,18 @@ class PoolInstaller {
       const bool first_user = pool == no_pool;
       if (first_user) pool = editor_.open(section_.values[place]);
       const Undo settle([this, opened = pool] { editor_.drop_if_unused(opened); });
-      if (first_user && state == PoolState::interned) pool = intern(pool);
+      if (first_user && is_interned(state == PoolState::pinned ? PoolState::loose : state)) pool = intern(pool);
       editor_.join(Entity(section_.rows[row]), pool);
     }
   }
 
  private:
+  /// In a type that has come to intern on write, so is each pool that was loose.
+  [[nodiscard]] bool is_interned(PoolState state) const noexcept {
+    const bool has_begun = editor_.ops().interns_on_write && !section_.interns_on_write;
+    return state == PoolState::interned || (state == PoolState::loose && has_begun);
+  }
+
   /// Returns the interned pool that has this one's value. The values may have become equal since
   /// they were saved, or the type may no longer compare them.
   std::uint32_t intern(std::uint32_t pool) {
@@ -90,7 +106,9 @@ void unpool(IncomingSection& section, Reading& reading) {
   Shapes shapes;
   std::vector<std::size_t> bytes(section.value_count(), type.size());
   for (std::size_t at = 0; !type.is_plain() && at < bytes.size(); ++at) {
-    bytes[at] += packed_size(shapes.of(type), section.values[at]);  // for what it owns
+    Extent owned;
+    static_cast<void>(owned.add(shapes.of(type), section.values[at], reading.limits().depth));
+    bytes[at] += owned.bytes + owned.memory;
   }
   for (const std::uint32_t pool : section.pool_of) reading.claim(where, 1, bytes[places[pool]]);
   StagedValues copies(type, section.rows.size());
@@ -99,23 +117,21 @@ void unpool(IncomingSection& section, Reading& reading) {
   section.pooled = false;
 }
 
-void install(World& world, ComponentColumn& column, IncomingSection& section, Arrival arrival) {
-  column.note_arrival<std::uint32_t>(section.rows);
+void install(const EntityTable& entities, ComponentColumn& column, IncomingSection& section, Arrival arrival) {
   if (section.pooled && arrival == Arrival::load) {
     PoolInstaller(column, section).load();
   } else if (section.pooled) {
     PoolInstaller(column, section).merge();
   } else if (!column.indices().empty() || !column.assign_plain(section.rows, section.values[0])) {
     for (std::size_t row = 0; row < section.rows.size(); ++row) {
-      column.store(world.entities.at(section.rows[row]), section.values[row]);
+      column.store(entities.at(section.rows[row]), section.values[row]);
     }
   }
-  column.edit_hidden([&section](HiddenRows& rows) {
-    for (const std::uint32_t index : section.disabled) rows.hide(index, std::nullopt);
-    for (std::size_t at = 0; at < section.timed.size(); ++at) {
-      rows.hide(section.timed[at], section.seconds[at]);
-    }
-  });
+}
+
+void add_hidden(HiddenRows& rows, const Section& section) {
+  for (const std::uint32_t index : section.disabled) rows.hide(index, std::nullopt);
+  for (std::size_t at = 0; at < section.timed.size(); ++at) rows.hide(section.timed[at], section.seconds[at]);
 }
 
 void install(RelationColumn& column, IncomingSection& section) {

@@ -11,16 +11,13 @@ namespace {
 
 /// The first value or name at or after `at`.
 std::size_t token_start(std::string_view text, std::size_t at) noexcept {
-  while (text[at = text.find_first_not_of(" \t\r\n,:]}", at)] == '/') {
-    at = text[at + 1] == '/' ? text.find('\n', at) : text.find("*/", at + 2) + 2;
-  }
-  return at;
+  return text.find_first_not_of(" \t\r\n,:]}", at);
 }
 
 /// For a container, the end of its opening bracket.
 std::size_t token_end(std::string_view text, std::size_t at) noexcept {
   if (text[at] == '{' || text[at] == '[') return at + 1;
-  if (text[at] != '"') return text.find_first_of(" \t\r\n,]}/", at);
+  if (text[at] != '"') return text.find_first_of(" \t\r\n,]}", at);
   for (++at; text[at] != '"'; ++at) {
     if (text[at] == '\\') ++at;
   }
@@ -30,17 +27,17 @@ std::size_t token_end(std::string_view text, std::size_t at) noexcept {
 }  // namespace
 
 JsonDocument::JsonDocument(std::string_view text, std::string name, const Limits& limits)
-    : text_(text), name_(std::move(name)) {
+    : given_(text), name_(std::move(name)) {
   parse(limits);
 }
 
 JsonDocument::JsonDocument(std::string_view text, Where origin, const Limits& limits)
-    : text_(text), origin_(origin) {
+    : given_(text), origin_(origin) {
   parse(limits);
 }
 
 std::string JsonDocument::place_of(std::size_t offset) const {
-  return origin_ ? (*origin_)() : name_ + ":" + position_after(text_.substr(0, offset));
+  return origin_ ? (*origin_)() : name_ + ":" + position_after(given_.substr(0, offset));
 }
 
 std::size_t JsonDocument::offset_of(std::uint32_t node) const noexcept {

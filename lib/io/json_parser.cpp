@@ -5,6 +5,8 @@
 #include <tarn/io/json_document.hpp>
 #include <tarn/io/text.hpp>
 
+#include "comments.hpp"
+
 namespace tarn::detail::io {
 namespace {
 
@@ -96,31 +98,11 @@ class NodeLister {
   std::size_t innermost_ = 0;
 };
 
-/// The first slash outside a string that starts no whole comment. Boost.JSON places that error
-/// differently in each version, and 1.81 may report an offset outside the text.
-std::size_t find_broken_comment(std::string_view text) noexcept {
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (text[at] == '\\') ++at;
-    } else if (text[at] == '/') {
-      const std::string_view opener = text.substr(at, 2);
-      const std::string_view closer = opener == "//" ? "\n" : "*/";
-      const std::size_t end = text.find(closer, at + 2);
-      if (opener == "//" && end == std::string_view::npos) break;
-      if ((opener != "//" && opener != "/*") || end == std::string_view::npos) return at;
-      at = end + closer.size() - 1;
-    }
-  }
-  return text.size();
-}
-
 /// What to tell someone whose text stopped the parser at `rest`.
 std::string syntax_advice(const boost::system::error_code& code, std::string_view rest) {
   if (rest.empty()) return "the text ends before its JSON does";
-  if (code == json::error::incomplete && rest.starts_with("/*")) return "this comment does not end";
+  if (rest.starts_with("/*")) return "this comment does not end";
+  if (rest[0] == '\0') return "it has a zero byte, as UTF-16 without a byte-order mark does; save it as UTF-8";
   if (utf8_length(rest) == 0) return "this is not UTF-8 text; save the file as UTF-8";
   const std::string found =
       in_quotes(rest.substr(0, std::min(rest.find_first_of("\r\n", 1), std::size_t{20})));
@@ -139,17 +121,20 @@ std::string syntax_advice(const boost::system::error_code& code, std::string_vie
 
 }  // namespace
 
+void JsonDocument::check_size(std::uint64_t bytes, std::uint64_t values, std::string_view name) {
+  if (bytes <= std::numeric_limits<std::uint32_t>::max() && values <= NodeLister::most_span) return;
+  raise(ErrorCode::out_of_range,
+        {name, ": JSON holds at most 4 GiB and 2^29 values; use the binary format"});
+}
+
 void JsonDocument::parse(const Limits& limits) {
-  const auto raise_too_large = [this] {
-    raise(ErrorCode::out_of_range,
-          {place_of(0), ": JSON holds at most 4 GiB and 2^29 values; ", "use the binary format"});
-  };
-  if (text_.size() > std::numeric_limits<std::uint32_t>::max()) raise_too_large();
+  check_size(given_.size(), 0, name_);
+  text_ = without_comments(given_, blanked_);
   if (trimmed(text_).empty()) raise_bad_file(place_of(0), "it is empty");
 
   json::parse_options options;
   options.max_depth = limits.depth;
-  options.allow_comments = options.allow_trailing_commas = true;
+  options.allow_trailing_commas = true;
   nodes_.reserve(text_.size() / 4);
   json::basic_parser<NodeLister> parser(options, text_, nodes_, unescaped_);
   boost::system::error_code code;
@@ -157,10 +142,9 @@ void JsonDocument::parse(const Limits& limits) {
   if (!code && used == text_.size()) return;
 
   if (code == json::error::too_deep) raise_limit(place_of(used), "nesting", "depth", limits.depth);
-  if (code == json::error::array_too_large) raise_too_large();
-  const std::size_t stop =
-      std::min(code == json::error::incomplete ? text_.size() : used, find_broken_comment(text_));
-  raise_bad_file(place_of(stop), syntax_advice(code, text_.substr(stop)));
+  if (code == json::error::array_too_large) check_size(0, NodeLister::most_span + 1, name_);
+  const std::size_t stop = code == json::error::incomplete ? text_.size() : used;
+  raise_bad_file(place_of(stop), syntax_advice(code, given_.substr(stop)));
 }
 
 }  // namespace tarn::detail::io

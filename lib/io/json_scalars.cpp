@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include <tarn/io/json_names.hpp>
 #include <tarn/io/text.hpp>
 
 namespace tarn::detail::io {
@@ -76,10 +77,8 @@ Float read_floating(JsonValue json, std::string_view range) {
   return std::isnan(value) ? value : std::numeric_limits<Float>::quiet_NaN();
 }
 
-}  // namespace
-
-std::uint64_t read_whole(JsonValue json, std::int64_t least, std::uint64_t most) {
-  std::string_view text = number_text(json);
+std::uint64_t whole_within(JsonValue json, std::string_view text, std::int64_t least,
+                           std::uint64_t most) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
   std::optional<std::uint64_t> magnitude = 0;
@@ -88,6 +87,23 @@ std::uint64_t read_whole(JsonValue json, std::int64_t least, std::uint64_t most)
     json.fail_as_not("a number from " + std::to_string(least) + " to " + std::to_string(most));
   }
   return negative ? 0 - *magnitude : *magnitude;
+}
+
+}  // namespace
+
+std::uint64_t read_whole(JsonValue json, std::int64_t least, std::uint64_t most) {
+  return whole_within(json, number_text(json), least, most);
+}
+
+std::uint64_t read_whole(JsonValue json, Kind kind) {
+  return read_whole(json, number_text(json), kind);
+}
+
+std::uint64_t read_whole(JsonValue json, std::string_view part, Kind kind) {
+  const bool has_sign = kind <= Kind::int64;
+  const auto doublings = static_cast<unsigned>(kind) - static_cast<unsigned>(has_sign ? Kind::int8 : Kind::uint8);
+  const std::uint64_t most = ~std::uint64_t{0} >> (64 - (8U << doublings) + (has_sign ? 1 : 0));
+  return whole_within(json, without_plus(part), has_sign ? static_cast<std::int64_t>(~most) : 0, most);
 }
 
 float read_float(JsonValue json) {
@@ -105,6 +121,11 @@ bool read_bool(JsonValue json) {
   if (same_but_for_case(text, "true") || text == "1" || text == "1.0") return true;
   if (same_but_for_case(text, "false") || text == "0" || text == "0.0") return false;
   json.fail_as_not("true or false");
+}
+
+bool read_flag(JsonValue object, std::string_view name) {
+  const std::optional<JsonValue> given = find_member(object, name);
+  return given && read_bool(*given);
 }
 
 Entity read_entity(JsonValue json) {

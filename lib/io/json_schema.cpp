@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ranges>
 
 #include <tarn/io/json_names.hpp>
 #include <tarn/io/json_schema.hpp>
@@ -38,17 +37,17 @@ void SchemaWriter::add(const Type& type) {
   for (std::vector<const Type*> waiting{&type}; !waiting.empty();) {
     const Type& part = *waiting.back();
     waiting.pop_back();
-    if (is_sequence(part.kind())) {
-      waiting.push_back(&part.element());
-    } else if (is_named(part.kind()) && !names_.contains(&part) && give_name(part)) {
-      for (const Field& field : part.fields() | std::views::reverse) waiting.push_back(field.type);
-    }
+    if (is_named(part.kind()) && (names_.contains(&part) || !give_name(part))) continue;
+    const auto first = std::ssize(waiting);
+    for_each_part(internals(part), [&waiting](const Type& inner) { waiting.push_back(&inner); });
+    std::reverse(waiting.begin() + first, waiting.end());
   }
 }
 
 bool SchemaWriter::give_name(const Type& type) {
-  std::string name = type.name();
-  for (int number = 2;; name = type.name() + "#" + std::to_string(number++)) {
+  const std::string& label = internals(type).label;
+  std::string name = label;
+  for (int number = 2;; name = label + "#" + std::to_string(number++)) {
     if (scalar_named(name)) continue;
     const auto [entry, fresh] = table_.try_emplace(name, &type);
     if (!fresh && !same_shape(*entry->second, type)) continue;
@@ -65,45 +64,71 @@ void SchemaWriter::put_table(JsonBlock& parent) const {
 
 void SchemaWriter::put_type(Output& out, const Type& type) const {
   if (is_named(type.kind())) return put_string(out, names_.at(&type));
-  if (!is_sequence(type.kind())) return put_string(out, to_string(type.kind()));
+  if (type.kind() == Kind::stand_in) return put_type(out, type.element());
+  const std::optional<TimeUnit> unit = type.unit();
+  if (type.kind() <= Kind::entity && !unit) return put_string(out, to_string(type.kind()));
   out.put('{');
-  put_string(out, to_string(type.kind()));
+  put_string(out, unit ? "duration" : to_string(type.kind()));
   out.put(": ");
-  put_type(out, type.element());
+  if (unit) {
+    put_string(out, to_string(type.kind()));
+    out.put(R"(, "unit": [)");
+    put_number(out, unit->numerator);
+    out.put(", ");
+    put_number(out, unit->denominator);
+    out.put(']');
+  } else if (type.kind() == Kind::variant) {
+    put_fields(out, type.alternatives());
+  } else {
+    put_type(out, type.kind() == Kind::set ? type.key() : type.element());
+  }
   if (type.kind() == Kind::array) {
     out.put(R"(, "length": )");
     put_number(out, std::uint64_t{type.length()});
+  } else if (type.kind() == Kind::map) {
+    out.put(R"(, "key": )");
+    put_type(out, type.key());
+  } else if (internals(type).boxed) {
+    out.put(R"(, "boxed": true)");
+  }
+  out.put('}');
+}
+
+void SchemaWriter::put_fields(Output& out, std::span<const Field> fields) const {
+  out.put('{');
+  for (const Field& field : fields) {
+    if (&field != fields.data()) out.put(", ");
+    put_string(out, field.name);
+    out.put(": ");
+    put_type(out, *field.type);
   }
   out.put('}');
 }
 
 void SchemaWriter::put_definition(Output& out, const Type& type) const {
-  auto key = [&out, separator = ""](std::string_view name) mutable {
-    out.put(std::exchange(separator, ", "));
-    put_string(out, name);
-    out.put(": ");
-  };
   if (type.kind() == Kind::opaque) {
     out.put(R"({"bytes": )");
     put_number(out, std::uint64_t{type.size()});
-    return out.put('}');
-  }
-  if (type.kind() == Kind::enumeration) {
+  } else if (type.kind() == Kind::structure) {
+    out.put(R"({"fields": )");
+    put_fields(out, type.fields());
+  } else {
     out.put(R"({"integer": )");
     put_type(out, type.element());
     out.put(R"(, "names": {)");
-  } else {
-    out.put(R"({"fields": {)");
+    for (const Enumerator& one : type.enumerators()) {
+      if (&one != type.enumerators().data()) out.put(", ");
+      put_string(out, one.name);
+      out.put(": ");
+      put_whole(out, static_cast<std::uint64_t>(one.value), type.element().kind());
+    }
+    out.put(type.is_flags() ? R"(}, "flags": true)" : "}");
   }
-  for (const auto& [name, value] : type.enumerators()) {
-    key(name);
-    put_whole(out, static_cast<std::uint64_t>(value), type.element().kind());
+  if (type.evolution().version != 1) {
+    out.put(R"(, "version": )");
+    put_number(out, std::uint64_t{type.evolution().version});
   }
-  for (const Field& field : type.fields()) {
-    key(field.name);
-    put_type(out, *field.type);
-  }
-  out.put("}}");
+  out.put('}');
 }
 
 SchemaReader::SchemaReader(Reading& reading, Schema& schema, std::optional<JsonValue> table)
@@ -134,12 +159,31 @@ SchemaReader::Made SchemaReader::resolve(JsonValue json, bool whole, std::size_t
     });
   }
   if (const auto inner = find_member(json, "optional")) {
-    return made_of(*inner, true, [&](const Type& element) {
-      return located(json, [&] { return &schema_->optional(element); });
+    const bool boxed = read_flag(json, "boxed");
+    return made_of(*inner, !boxed, [&](const Type& element) {
+      return located(json, [&] { return boxed ? &schema_->box(element) : &schema_->optional(element); });
     });
   }
+  if (const auto inner = find_member(json, "set")) {
+    return made_of(*inner, false, [&](const Type& key) {
+      return located(json, [&] { return &schema_->set(key); });
+    });
+  }
+  if (const auto inner = find_member(json, "map")) {
+    const Type& key = *resolve(get_member(json, "key"), false, depth + 1).type;
+    return made_of(*inner, false, [&](const Type& element) {
+      return located(json, [&] { return &schema_->map(key, element); });
+    });
+  }
+  if (const auto alternatives = find_member(json, "variant")) {
+    Made made;
+    std::vector<Field> fields = resolve_fields(*alternatives, made, depth);
+    made.type = located(json, [&] { return &schema_->variant(std::move(fields)); });
+    return checked(json, made);
+  }
+  if (const auto number = find_member(json, "duration")) return checked(json, {&make_duration(json, *number)});
   const auto inner = find_member(json, "array");
-  if (!inner) json.fail(R"(a type is a name, or has "vector", "optional" or "array")");
+  if (!inner) json.fail(R"(a type is a name, or has "array", "duration", "map", "optional", "set", "variant" or "vector")");
   return made_of(*inner, true, [&](const Type& element) {
     const auto length = read_integer<std::size_t>(get_member(json, "length"));
     check_size(json, length, element.size());
@@ -170,11 +214,9 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
     if (entry.made.type == nullptr) {
       entry.made.type = located(json, [&] { return &schema_->declare(name); });
     }
-    for (const auto [key, type] : limited_members(*fields)) {
-      const Made field = resolve(type, true, depth + 1);
-      layout.fields.push_back({std::string(key.text()), field.type});
-      entry.made.height = std::max(entry.made.height, field.height + 1);
-      entry.made.blanks += field.blanks;
+    layout.fields = resolve_fields(*fields, entry.made, depth);
+    if (const auto version = find_member(json, "version")) {
+      layout.evolution.version = read_integer<std::uint32_t>(*version);
     }
     located(json, [&] { schema_->define(*entry.made.type, std::move(layout)); });
   } else if (const auto bytes = find_member(json, "bytes")) {
@@ -185,6 +227,28 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
   }
   entry.made = checked(json, entry.made);
   entry.progress = Progress::defined;
+}
+
+/// Adds what they hold to the `whole` that has them.
+std::vector<Field> SchemaReader::resolve_fields(JsonValue object, Made& whole, std::size_t depth) {
+  std::vector<Field> fields;
+  for (const auto [key, type] : limited_members(object)) {
+    const Made field = resolve(type, true, depth + 1);
+    fields.push_back({std::string(key.text()), field.type});
+    whole.height = std::max(whole.height, field.height + 1);
+    whole.blanks += field.blanks;
+  }
+  return fields;
+}
+
+const Type& SchemaReader::make_duration(JsonValue json, JsonValue number) {
+  const std::optional<Kind> kind = scalar_named(number.string());
+  if (!kind) number.fail_as_not("a type of number");
+  const JsonValue ratio = get_member(json, "unit");
+  if (ratio.items().size() != 2) ratio.fail_as_not("a numerator and a denominator");
+  const TimeUnit unit{read_integer<std::int64_t>(*ratio.items()),
+                      read_integer<std::int64_t>(*++ratio.items())};
+  return *located(json, [&] { return &schema_->duration(*kind, unit); });
 }
 
 const Type& SchemaReader::make_enum(const std::string& name, JsonValue definition) {
@@ -198,8 +262,8 @@ const Type& SchemaReader::make_enum(const std::string& name, JsonValue definitio
     enumerators.push_back(
         {std::string(key.text()), static_cast<std::int64_t>(read_whole(value, *kind))});
   }
-  return *located(definition,
-                  [&] { return &schema_->enumeration(name, *kind, std::move(enumerators)); });
+  const bool flags = read_flag(definition, "flags");
+  return *located(definition, [&] { return &schema_->enumeration(name, *kind, std::move(enumerators), {flags}); });
 }
 
 SchemaReader::Made SchemaReader::checked(JsonValue json, Made made) {

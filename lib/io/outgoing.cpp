@@ -89,10 +89,50 @@ bool holds_nothing(const Column& column) noexcept {
   return column.indices().empty();
 }
 
-/// Nothing, if it is saved.
-std::string_view why_left_out(std::string_view name, const Type* type) {
-  if (type == nullptr) return "it is not described; see tarn::reflect";
-  return is_utf8(name) ? why_unsavable(*type) : "its name is not UTF-8";
+/// Nothing, if it can be saved whole.
+std::string why_refused(const KnownType& known) {
+  if (known.type == nullptr) {
+    const std::string& type = known.name;
+    return "it is not reflected; describe it with `BOOST_DESCRIBE_STRUCT(" + type +
+           ", (), (members...))` and call `tarn::reflect<" + type + ">(ledger, \"Name\")`";
+  }
+  return is_utf8(known.name) ? why_not_whole(*known.type) : "its name is not UTF-8";
+}
+
+[[noreturn]] void refuse_type(const KnownType& known, const std::string& why, bool is_native) {
+  raise(ErrorCode::registration,
+        {"cannot save the ", to_string(known.role), " ", known.name, ": ", why,
+         ". To leave it out of saves, ",
+         is_native ? "give it `static constexpr bool tarn_transient = true;`"
+                   : "register it with `.transient = true`"});
+}
+
+void measure(OutgoingSection& section, const Shape& shape, const Limits& limits) {
+  section.shape = &shape;
+  const std::size_t count = is_blank(*section.type) ? 0 : section.value_count();
+  if (shape.flat) section.extent.bytes = count * shape.least_bytes;
+  section.extent.depth = count != 0 ? shape.height : 0;
+  bool fits = section.extent.depth <= limits.depth;
+  for (std::size_t at = 0; !shape.flat && fits && at < count; ++at) {
+    fits = section.extent.add(shape, section.value(at), limits.depth);
+  }
+  if (fits) return;
+  raise_limit("cannot save the " + std::string(to_string(section.role)) + " " + section.name,
+              "nesting", "depth", limits.depth);
+}
+
+std::vector<std::string> resources_lacked(const World& world) {
+  std::vector<std::string> names;
+  for (const auto& declared : world.types.declarations()) {
+    if (declared->set_resource == nullptr || declared->transient || !is_utf8(declared->name)) continue;
+    ResourceSlot* slot = ResourceAccess::find(world.resources, *declared->key);
+    if (slot == nullptr || slot->value() == nullptr) names.push_back(declared->name);
+  }
+  for (const std::string& name : world.unknown_absent_resources) {
+    if (world.types.declaration(name) == nullptr) names.push_back(name);
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace
@@ -106,7 +146,8 @@ const void* OutgoingSection::value(std::size_t at) const {
   return column->as_component()->pool_editor().value(layout.pools[at].index);
 }
 
-Outgoing::Outgoing(const World& world) {
+Outgoing::Outgoing(const World& world, const Limits& limits)
+ : absent_resources(resources_lacked(world)) {
   population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;
@@ -115,26 +156,24 @@ Outgoing::Outgoing(const World& world) {
                        [&](Entity entity) { return entity.index() < world.entities.extent(); });
   population.doomed = std::move(doomed);
 
-  const auto add = [this](TypeRole role, std::string_view name, const Type* type, bool has_values) {
-    const std::string_view why = why_left_out(name, type);
-    if (why.empty()) {
-      OutgoingSection& section = sections.emplace_back();
-      section.role = role;
-      section.name = name;
-      section.type = type;
-    } else if (has_values) {
-      warnings.push_back("the " + std::string(to_string(role)) + " " + std::string(name) +
-                         " is left out: " + std::string(why));
-    }
-    return why.empty();
+  const auto add = [this](const KnownType& known, bool has_values, bool is_native) {
+    const std::string why = why_refused(known);
+    if (!why.empty() && has_values) refuse_type(known, why, is_native);
+    if (!why.empty()) return false;
+    OutgoingSection& section = sections.emplace_back();
+    section.role = known.role;
+    section.name = known.name;
+    section.type = known.type;
+    return true;
   };
 
   for (const auto& column : world.types.all()) {
     const KnownType known = known_type_of(*column);
     const bool empty = holds_nothing(*column);
+    if (column->transient) continue;
     if (empty && (known.builtin != nullptr || column->open_to_options)) continue;
     const RelationColumn* relation = column->as_relation();
-    if (!add(known.role, known.name, known.type, !empty)) continue;
+    if (!add(known, !empty, column->recipe.key != nullptr)) continue;
     OutgoingSection& section = sections.back();
     section.column = column.get();
     section.policy = column->policy();
@@ -151,11 +190,12 @@ Outgoing::Outgoing(const World& world) {
   for (const auto& slot : ResourceAccess::slots(world.resources)) {
     if (slot->transient || slot->value() == nullptr) continue;
     const Declaration* declared = world.types.declaration(*slot->key);
-    const bool saved = declared != nullptr
-                           ? add(TypeRole::resource, declared->name, &type_in(*declared), true)
-                           : add(TypeRole::resource, slot->key->name, nullptr, true);
-    if (saved) sections.back().first_value = slot->value();
+    add({declared != nullptr ? declared->name : std::string(slot->key->name), TypeRole::resource,
+         declared != nullptr ? &type_in(*declared) : nullptr},
+        true, declared == nullptr || declared->is_native());
+    sections.back().first_value = slot->value();
   }
+  for (OutgoingSection& section : sections) measure(section, shapes.of(*section.type), limits);
   std::ranges::sort(sections, [](const Section& a, const Section& b) {
     return std::tie(a.role, a.name) < std::tie(b.role, b.name);
   });

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include <tarn/state/world.hpp>
 
 #include "contents.hpp"
+#include "packed_values.hpp"
 
 namespace tarn::detail::io {
 
@@ -20,6 +22,8 @@ struct OutgoingSection : Section {
   const Column* column = nullptr;
   /// The values, if they lie side by side.
   const void* first_value = nullptr;
+  const Shape* shape = nullptr;
+  Extent extent;
 
   /// Up to `value_count`.
   [[nodiscard]] const void* value(std::size_t at) const;
@@ -27,13 +31,15 @@ struct OutgoingSection : Section {
 
 /// It refers to the ledger, which must not change meanwhile.
 struct Outgoing {
-  explicit Outgoing(const World& world);
+  /// Throws if a save would lose a value, or one nests too deep.
+  Outgoing(const World& world, const Limits& limits);
 
+  Shapes shapes;
   Population population;
   /// By role and then by name, so that a file does not depend on the order of registration.
   std::vector<OutgoingSection> sections;
-  /// Says of each type that is left out why it is.
-  std::vector<std::string> warnings;
+  /// The types that could be resources, and are not. Sorted.
+  std::vector<std::string> absent_resources;
 };
 
 /// The JSON that both formats have. The two functions add what only a JSON save has.
@@ -42,7 +48,9 @@ void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> p
 
 void write_json(const Outgoing& save, Sink sink);
 void write_binary(const Outgoing& save, Sink sink);
-/// About the size of the binary file, without what strings and vectors hold.
-[[nodiscard]] std::size_t rough_size(const Outgoing& save);
+/// No more than the size of the binary file.
+[[nodiscard]] std::size_t least_size(const Outgoing& save) noexcept;
+/// Bytes enough for that file, if `write_binary` cannot fail once it has begun to fill those.
+[[nodiscard]] std::optional<std::size_t> room_to_write(const Outgoing& save);
 
 }  // namespace tarn::detail::io

@@ -1,132 +1,127 @@
 #include "packed_values.hpp"
 
+#include <algorithm>
 #include <string>
 
+#include <tarn/core/error.hpp>
+
 #include "bytes.hpp"
+#include "staged_parts.hpp"
 
 namespace tarn::detail::io {
 namespace {
 
-/// Stands in for an `Output`.
-struct ByteCounter {
-  std::size_t bytes = 0;
+struct Measurer {
+  Extent* extent;
+  std::size_t most_depth;
 
-  void put(char /*byte*/) noexcept { ++bytes; }
-  void put(std::string_view more) noexcept { bytes += more.size(); }
+  void put(char /*byte*/) const noexcept { ++extent->bytes; }
+  void put(std::string_view bytes) const noexcept { extent->bytes += bytes.size(); }
+  void hold(std::size_t count, std::size_t weight) const noexcept {
+    extent->memory += std::uint64_t{count} * weight;
+  }
+  [[nodiscard]] bool reach(std::size_t depth) const noexcept {
+    extent->depth = std::max(extent->depth, depth);
+    return extent->depth <= most_depth;
+  }
+};
+
+struct Packer {
+  Output* out;
+
+  void put(auto bytes) const { out->put(bytes); }
+  static void hold(std::size_t /*count*/, std::size_t /*weight*/) noexcept {}
+  static bool reach(std::size_t /*depth*/) noexcept { return true; }
 };
 
 /// Seven bits to a byte, the lowest first; the top bit says that more follow.
-template <class Out>
-void pack_count(Out& out, std::size_t count) {
+void pack_count(const auto& out, std::size_t count) {
   for (; count >= 0x80; count >>= 7U) out.put(static_cast<char>(count | 0x80U));
   out.put(static_cast<char>(count));
 }
 
 template <class Out>
-void pack_into(Out& out, const Shape& shape, const void* value) {
-  const Type& type = *shape.type;
-  if (shape.flat || type.kind() == Kind::boolean) return out.put(chars_at(value, type.size()));
-  if (type.kind() == Kind::string) {
-    const std::string& text = *static_cast<const std::string*>(value);
-    pack_count(out, text.size());
-    return out.put(text);
+void pack_into(const Out& out, const Shape& shape, const void* value, std::size_t depth);
+
+template <class Out>
+void pack_entries(const Out& out, const Shape& shape, const void* map, std::size_t depth) {
+  const std::vector<MapEntry> entries = shape.type->entries(map);
+  pack_count(out, entries.size());
+  for (const Shape* part : shape.parts) out.hold(entries.size(), part->weight + entry_overhead);
+  for (const auto [key, value] : entries) {
+    pack_into(out, *shape.parts[0], key, depth);
+    if (value != nullptr) pack_into(out, *shape.parts[1], value, depth);
   }
-  if (type.kind() == Kind::structure) {
-    for (std::size_t at = 0; at < shape.parts.size(); ++at) {
-      pack_into(out, *shape.parts[at], type.fields()[at].in(value));
-    }
+}
+
+template <class Out>
+void pack_elements(const Out& out, const Shape& shape, const void* sequence, std::size_t depth) {
+  const Type& type = *shape.type;
+  const Shape& element = *shape.parts[0];
+  const std::size_t count = type.count(sequence);
+  const std::size_t stride = element.type->size();
+  const void* first = type.data(sequence);
+  if (type.kind() != Kind::array) {
+    pack_count(out, count);
+    out.hold(count, element.weight);
+  }
+  if (element.flat) {
+    if (count != 0 && out.reach(depth + element.height)) out.put(chars_at(first, count * stride));
     return;
   }
-  const Shape& element = *shape.parts[0];
-  const std::size_t count = type.count(value);
-  const std::size_t stride = element.type->size();
-  const void* first = type.data(value);
-  if (type.kind() != Kind::array) pack_count(out, count);
-  if (element.flat) return out.put(chars_at(first, count * stride));
-  for (std::size_t at = 0; at < count; ++at) pack_into(out, element, offset_by(first, at * stride));
+  for (std::size_t at = 0; at < count; ++at) {
+    pack_into(out, element, offset_by(first, at * stride), depth);
+  }
+}
+
+template <class Out>
+void pack_into(const Out& out, const Shape& shape, const void* value, std::size_t depth) {
+  const Type& type = *shape.type;
+  if (!out.reach(depth + shape.height)) return;
+  if (shape.flat || type.kind() == Kind::boolean) return out.put(chars_at(value, type.size()));
+  switch (type.kind()) {
+    case Kind::string: {
+      const std::string_view text = *static_cast<const std::string*>(value);
+      pack_count(out, text.size());
+      return out.put(text);
+    }
+    case Kind::structure:
+      for (std::size_t at = 0; at < shape.parts.size(); ++at) {
+        pack_into(out, *shape.parts[at], type.fields()[at].in(value), depth + 1);
+      }
+      return;
+    case Kind::stand_in:
+      return pack_into(out, *shape.parts[0], stand_in_for(type, value).get(), depth);
+    case Kind::variant: {
+      const std::size_t index = index_held(type, value);
+      pack_count(out, index);
+      out.hold(1, shape.parts[index]->weight);
+      return pack_into(out, *shape.parts[index], type.data(value), depth + 1);
+    }
+    case Kind::map:
+    case Kind::set:
+      return pack_entries(out, shape, value, depth + 1);
+    default:
+      return pack_elements(out, shape, value, depth + 1);
+  }
 }
 
 }  // namespace
 
-std::size_t packed_size(const Shape& shape, const void* value) {
-  ByteCounter counter;
-  pack_into(counter, shape, value);
-  return counter.bytes;
+bool Extent::add(const Shape& shape, const void* value, std::size_t most_depth) {
+  pack_into(Measurer{this, most_depth}, shape, value, 0);
+  return depth <= most_depth;
 }
 
-void pack(Output& out, const Shape& shape, const void* value) { pack_into(out, shape, value); }
-
-void Unpacker::expect(const Shape& shape, std::size_t count) {
-  if (shape.least_bytes != 0 && count > rest_.size() / shape.least_bytes) {
-    raise_bad_file(where_(), "it counts " + std::to_string(count) + " values, but holds fewer");
-  }
-  reading_->claim(where_, count, shape.weight);
+void pack(Output& out, const Shape& shape, const void* value) {
+  pack_into(Packer{&out}, shape, value, 0);
 }
 
-void Unpacker::unpack(const Shape& shape, void* value, std::size_t depth) {
-  const Type& type = *shape.type;
-  if (shape.flat) {
-    take(type.size()).copy(static_cast<char*>(value), type.size());
-  } else if (type.kind() == Kind::boolean) {
-    *static_cast<bool*>(value) = take_flag();
-  } else if (type.kind() == Kind::string) {
-    *static_cast<std::string*>(value) = take(take_count());
-  } else if (depth == reading_->limits().depth) {
-    raise_limit(where_(), "nesting", "depth", depth);
-  } else if (type.kind() == Kind::structure) {
-    for (std::size_t at = 0; at < shape.parts.size(); ++at) {
-      unpack(*shape.parts[at], type.fields()[at].in(value), depth + 1);
-    }
-  } else {
-    unpack_elements(shape, value, depth + 1);
-  }
-}
-
-void Unpacker::unpack_elements(const Shape& shape, void* sequence, std::size_t depth) {
-  const Type& type = *shape.type;
-  const Shape& element = *shape.parts[0];
-  std::size_t count = type.length();
-  if (type.kind() != Kind::array) {
-    count = type.kind() == Kind::vector ? take_count() : static_cast<std::size_t>(take_flag());
-    expect(element, count);
-    type.resize(sequence, 0);
-    type.resize(sequence, count);
-  }
-  const std::size_t stride = element.type->size();
-  void* first = type.data(sequence);
-  if (element.flat) {
-    take(count * stride).copy(static_cast<char*>(first), count * stride);
-  } else {
-    for (std::size_t at = 0; at < count; ++at)
-      unpack(element, offset_by(first, at * stride), depth);
-  }
-}
-
-void Unpacker::finish() const {
-  if (!rest_.empty()) raise_bad_file(where_(), "there are bytes after its last value");
-}
-
-std::string_view Unpacker::take(std::size_t size) {
-  if (size > rest_.size()) raise_bad_file(where_(), "its bytes end inside a value");
-  const std::string_view taken = rest_.substr(0, size);
-  rest_.remove_prefix(size);
-  return taken;
-}
-
-std::size_t Unpacker::take_count() {
-  std::size_t count = 0;
-  for (unsigned shift = 0; shift < 63; shift += 7) {
-    const auto byte = static_cast<unsigned char>(take(1)[0]);
-    count |= std::size_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return count;
-  }
-  raise_bad_file(where_(), "a count has more than 63 bits");
-}
-
-bool Unpacker::take_flag() {
-  const char byte = take(1)[0];
-  if (byte != 0 && byte != 1) raise_bad_file(where_(), "a flag is neither 0 nor 1");
-  return byte == 1;
+std::size_t index_held(const Type& type, const void* variant) {
+  const Field* held = type.held(variant);
+  if (held != nullptr) return static_cast<std::size_t>(held - type.alternatives().data());
+  raise(ErrorCode::invalid_argument,
+        {"cannot write a ", type.name(), " that an exception has left without a value"});
 }
 
 }  // namespace tarn::detail::io

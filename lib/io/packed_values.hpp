@@ -2,39 +2,27 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
+#include <cstdint>
 
 #include <tarn/io/output.hpp>
-#include <tarn/io/reading.hpp>
 #include <tarn/io/shapes.hpp>
 
 namespace tarn::detail::io {
 
-[[nodiscard]] std::size_t packed_size(const Shape& shape, const void* value);
+/// What some values take, in a file and from its reader.
+struct Extent {
+  std::size_t bytes = 0;     ///< packed
+  std::uint64_t memory = 0;  ///< no less than a reader claims for what they own
+  std::size_t depth = 0;
+
+  /// Adds a value. It goes no deeper than `most_depth`, and returns whether that was enough.
+  [[nodiscard]] bool add(const Shape& shape, const void* value, std::size_t most_depth);
+};
+
+/// The value must have been measured, so that it is known not to overflow the stack.
 void pack(Output& out, const Shape& shape, const void* value);
 
-/// Reads values from the front of some bytes.
-class Unpacker {
- public:
-  Unpacker(Reading& reading, std::string_view bytes, Where where) noexcept
-      : reading_(&reading), rest_(bytes), where_(where) {}
-
-  /// Throws unless there are bytes enough for `count` values, and memory may be taken for them.
-  void expect(const Shape& shape, std::size_t count);
-  /// Writes over all that is described of `value`.
-  void unpack(const Shape& shape, void* value, std::size_t depth = 0);
-  /// Throws if any bytes are left.
-  void finish() const;
-
- private:
-  std::string_view take(std::size_t size);
-  std::size_t take_count();
-  bool take_flag();
-  void unpack_elements(const Shape& shape, void* sequence, std::size_t depth);
-
-  Reading* reading_;
-  std::string_view rest_;
-  Where where_;
-};
+/// Of the alternative that a variant holds. It throws if there is none.
+[[nodiscard]] std::size_t index_held(const Type& type, const void* variant);
 
 }  // namespace tarn::detail::io

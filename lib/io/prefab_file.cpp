@@ -6,8 +6,8 @@
 #include <ranges>
 #include <system_error>
 
+#include <tarn/io/float_mode.hpp>
 #include <tarn/io/json_names.hpp>
-#include <tarn/io/json_values.hpp>
 #include <tarn/io/shapes.hpp>
 #include <tarn/ledger/ledger.hpp>
 
@@ -15,6 +15,7 @@
 #include "files.hpp"
 #include "json_scalars.hpp"
 #include "staged_values.hpp"
+#include "value_reader.hpp"
 
 namespace tarn::detail::io {
 namespace {
@@ -24,6 +25,8 @@ struct Blueprint {
   struct Part {
     const KnownType* known;
     StagedValues value;
+    bool present = true;  // a tag can be taken away again
+    bool enabled = true;
   };
 
   std::size_t parent = 0;  // its place in the list; the first has none
@@ -62,6 +65,7 @@ class PrefabReader {
       : reading_(&reading), known_(known_types(world, TypeRole::component)) {}
 
   void read(std::string_view bytes, const std::filesystem::path& path) {
+    const ExactFloats exact;
     blueprints.emplace_back();
     read_text(text_at(path, [bytes] { return std::string(bytes); }), 0, 0);
   }
@@ -120,13 +124,14 @@ class PrefabReader {
     if (!data) {
       check_members(
           *reading_, json,
-          {"name", "description", "base", "components", "children", "type", "prefabName",
+          {"name", "description", "base", "components", "enabled", "children", "type", "prefabName",
            "blueprintType", "schema_version", "schemaVersion", "metadata", "editorState"});
     }
     if (const auto base = find_given(json, "base")) read_base(*base, entity, depth);
     if (data) read_data(*data, entity);
     if (const auto components = find_given(json, "components"))
       read_components(*components, entity);
+    if (const auto enabled = find_given(json, "enabled")) read_enabled(*enabled, entity);
     if (const auto children = find_given(json, "children")) {
       for (const JsonValue child : children->items()) read_child(child, entity, depth + 1);
     }
@@ -174,17 +179,16 @@ class PrefabReader {
     const KnownType* known = find_component(name);
     if (known == nullptr) return;
     reading_->claim(name, 1, known->type->size() + 64);
-    std::vector<Blueprint::Part>& parts = blueprints[entity].parts;
-    auto part = std::ranges::find_if(parts, [known](const Blueprint::Part& other) {
-      return other.known == known ||
-             (known->builtin != nullptr && other.known->builtin == known->builtin);
-    });
-    if (part == parts.end()) {
-      part = parts.insert(part, {known, StagedValues(*known->type, 1)});
+    Blueprint::Part* part = part_of(entity, *known);
+    if (part == nullptr) {
+      part = &blueprints[entity].parts.emplace_back(Blueprint::Part{known, StagedValues(*known->type, 1)});
       part->value.append();
     }
-    if (!fields) return;
-    read_value(*reading_, *fields, *known->type, part->value[0]);
+    part->present = !fields || !is_blank(*known->type) || fields->text() != "false";
+    if (!fields || !part->present) return;
+    ValueReader reader(*reading_);
+    reader.earlier_values = &earlier_values_;
+    reader.read(*fields, *known->type, part->value[0]);
     // A handle in a file would name whichever entity the ledger happens to have there.
     known->type->visit_entities(part->value[0], [&](Entity& entity) {
       if (!std::exchange(entity, {})) return;
@@ -193,13 +197,32 @@ class PrefabReader {
     });
   }
 
+  void read_enabled(JsonValue json, std::size_t entity) {
+    for (const auto [name, wanted] : json.members()) {
+      const KnownType* known = find_component(name);
+      if (known == nullptr) continue;
+      Blueprint::Part* part = part_of(entity, *known);
+      if (part == nullptr) name.fail("this prefab has no " + known->name);
+      part->enabled = read_bool(wanted);
+    }
+  }
+
+  /// Null if it has none yet.
+  Blueprint::Part* part_of(std::size_t entity, const KnownType& known) {
+    std::vector<Blueprint::Part>& parts = blueprints[entity].parts;
+    const auto found = std::ranges::find_if(parts, [&known](const Blueprint::Part& other) {
+      return other.known == &known || (known.builtin != nullptr && other.known->builtin == known.builtin);
+    });
+    return found != parts.end() ? &*found : nullptr;
+  }
+
   [[nodiscard]] const KnownType* find_component(JsonValue json) const {
     constexpr std::string_view suffix = "_data";
     const std::string_view name = trimmed(json.string());
-    const KnownType* known = find_named(known_, name, json, &KnownType::name);
+    const KnownType* known = find_type(known_, name, json);
     const std::size_t stem = name.size() - std::min(name.size(), suffix.size());
     if (known == nullptr && same_but_for_case(name.substr(stem), suffix)) {
-      known = find_named(known_, name.substr(0, stem), json, &KnownType::name);
+      known = find_type(known_, name.substr(0, stem), json);
     }
     const std::string_view obstacle = known != nullptr ? why_unsavable(*known->type) : unknown_type;
     if (obstacle.empty()) return known;
@@ -211,6 +234,7 @@ class PrefabReader {
   std::vector<KnownType> known_;
   std::map<std::string, PrefabText> texts_;
   std::vector<const PrefabText*> open_;
+  EarlierValues earlier_values_;
 };
 
 }  // namespace
@@ -234,11 +258,16 @@ Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes
     if (made.size() > 1) ledger.relation<ChildOf>().add(entity, made[blueprint.parent]);
     std::vector<Write> writes;
     writes.reserve(blueprint.parts.size());
-    for (const auto& [known, value] : blueprint.parts) {
-      writes.push_back({column_of(ledger, *known).as_component(), value[0]});
+    for (const Blueprint::Part& part : blueprint.parts) {
+      if (part.present) writes.push_back({column_of(ledger, *part.known).as_component(), part.value[0]});
     }
     world.entities.check_alive(entity);
     write(world, entity, writes);
+    for (const Blueprint::Part& part : blueprint.parts) {
+      if (!part.present || part.enabled) continue;
+      set_visibility(world, *column_of(ledger, *part.known).as_component(), entity,
+                     {.enabled = false, .if_present = true});
+    }
   }
   undo.dismiss();
   return made.front();

@@ -1,13 +1,10 @@
 #include <array>
 #include <cstdint>
-#include <memory>
-
-#include <tarn/io/json_values.hpp>
 
 #include "bytes.hpp"
 #include "checksum.hpp"
 #include "incoming.hpp"
-#include "packed_values.hpp"
+#include "unpacker.hpp"
 
 namespace tarn::detail::io {
 namespace {
@@ -19,14 +16,15 @@ std::span<const T> numbers_at(std::string_view bytes) noexcept {
   return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
-template <class Narrow>
-std::vector<std::uint32_t> widened(std::string_view bytes) {
-  const std::span<const Narrow> narrow = numbers_at<Narrow>(bytes);
-  return {narrow.begin(), narrow.end()};
-}
-
-bool is_aligned(const void* address, std::size_t alignment) noexcept {
-  return reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
+std::vector<std::uint32_t> from_bits(std::string_view bytes, std::size_t count, unsigned width) {
+  std::vector<std::uint32_t> numbers(count);
+  const std::uint64_t mask = (std::uint64_t{1} << width) - 1;
+  for (std::size_t at = 0, bit = 0; width != 0 && at < count; ++at, bit += width) {
+    // At the end this reads into the next block or the checksum, whose bits the mask drops.
+    const auto word = read_as<std::uint64_t>(bytes.data() + (bit / 8));
+    numbers[at] = static_cast<std::uint32_t>((word >> (bit % 8)) & mask);
+  }
+  return numbers;
 }
 
 class BinarySaveReader {
@@ -35,7 +33,8 @@ class BinarySaveReader {
   BinarySaveReader(const Intake& intake, std::string_view bytes) : intake_(&intake) {
     if (bytes.size() < 3 * word_bytes) fail("it is cut short");
     if (!bytes.starts_with(binary_mark)) fail("it is damaged, as if it had been copied as text");
-    check_version(read_as<std::uint64_t>(&bytes[word_bytes]), [&] { return intake.name; });
+    version_ = read_as<std::uint64_t>(&bytes[word_bytes]);
+    check_version(version_, [&] { return intake.name; });
     const std::string_view body = bytes.substr(0, bytes.size() - word_bytes);
     Checksum checksum;
     checksum.add(body);
@@ -65,9 +64,7 @@ class BinarySaveReader {
   /// Numbers that may come as runs, in which each is `step` more than the last.
   template <std::uint32_t step, class T>
   Numbers<T> take_runs() {
-    if (rest_.size() < word_bytes || read_as<std::uint64_t>(rest_.data()) < block_of_runs) {
-      return take_numbers<T>();
-    }
+    if (!runs_come_next()) return take_numbers<T>();
     const auto runs = take_numbers<std::array<std::uint32_t, 2>>(block_of_runs);
     std::size_t total = 0;
     for (const auto [first, count] : runs) {
@@ -87,13 +84,13 @@ class BinarySaveReader {
     if (section.type == nullptr) json.fail(R"("type" is missing)");
     if (section.role == TypeRole::component) {
       section.rows = take_runs<1, std::uint32_t>();
-      section.disabled = take_numbers<std::uint32_t>();
-      section.timed = take_numbers<std::uint32_t>();
+      section.disabled = take_runs<1, std::uint32_t>();
+      section.timed = take_runs<1, std::uint32_t>();
       section.seconds = take_numbers<double>();
       if (section.pooled) read_pools(section);
     } else if (section.role == TypeRole::relation) {
       section.rows = take_runs<1, std::uint32_t>();
-      section.targets = take_numbers<std::uint32_t>();
+      section.targets = take_runs<0, std::uint32_t>();
       section.source_order = take_numbers<std::uint32_t>();
       section.target_order = take_numbers<std::uint32_t>();
     }
@@ -104,26 +101,18 @@ class BinarySaveReader {
   void read_values(JsonValue json, IncomingSection& section) {
     const Type& type = *section.target.type;
     const std::size_t count = section.value_count();
-    const bool as_saved = same_shape(*section.type, type);
-    const Shape& shape = shapes_.of(as_saved ? type : *section.type);
+    Conversion& conversion = conversions_.of(*section.type, &type);
     Unpacker unpacker(intake_->reading, values_, json);
-    unpacker.expect(shape, count);
+    unpacker.expect(conversion, count);
 
     const bool will_change = intake_->arrival == Arrival::merge && type.holds_entities();
-    if (as_saved && shape.flat && !will_change && values_.size() == count * type.size() &&
-        is_aligned(values_.data(), type.alignment())) {
+    if (conversion.step() == Conversion::Step::copy && !will_change &&
+        values_.size() == count * type.size() && is_aligned(values_.data(), type.alignment())) {
       section.values = StagedValues::borrowed(type, values_.data());
       return;
     }
-    if (!as_saved) intake_->reading.claim(json, count, type.size());
     section.values = StagedValues(type, count);
-    for (std::size_t at = 0; at < count; ++at) {
-      if (as_saved) {
-        unpacker.unpack(shape, section.values.append());
-      } else {
-        convert(unpacker, shape, json, section);
-      }
-    }
+    for (std::size_t at = 0; at < count; ++at) unpacker.unpack(conversion, section.values.append());
     unpacker.finish();
   }
 
@@ -133,6 +122,10 @@ class BinarySaveReader {
 
  private:
   [[noreturn]] void fail(std::string_view cause) const { raise_bad_file(intake_->name, cause); }
+
+  [[nodiscard]] bool runs_come_next() const noexcept {
+    return rest_.size() >= word_bytes && read_as<std::uint64_t>(rest_.data()) >= block_of_runs;
+  }
 
   void read_pools(Section& section) {
     const auto words = take_numbers<std::uint32_t>();
@@ -147,47 +140,23 @@ class BinarySaveReader {
     const auto vacant = take_numbers<std::uint32_t>();
     section.layout.vacant.assign(vacant.begin(), vacant.end());
 
-    const std::string_view pool_of = take_block();
-    const std::size_t rows = section.rows.size();
-    if (pool_of.size() == rows) {
-      section.pool_of = widened<std::uint8_t>(pool_of);
-    } else if (pool_of.size() == 2 * rows) {
-      section.pool_of = widened<std::uint16_t>(pool_of);
-    } else if (pool_of.size() == 4 * rows) {
-      section.pool_of = numbers_at<std::uint32_t>(pool_of);
-    } else {
-      fail("each row of a pooled type needs its pool");
-    }
+    section.pool_of = take_pool_indices(section.rows.size(), pool_index_bits(section.layout));
+    if (section.pool_of.size() != section.rows.size()) fail("each row of a pooled type needs its pool");
   }
 
-  /// A value whose type has changed goes through JSON, so that both formats convert alike.
-  void convert(Unpacker& unpacker, const Shape& saved, JsonValue where, IncomingSection& section) {
-    Reading& reading = intake_->reading;
-    StagedValues old(*saved.type, 1);
-    unpacker.unpack(saved, old.append());
-
-    // Names make the text longer than the bytes by any factor, so it counts as memory.
-    text_.clear();
-    const auto append = [&](std::string_view more) {
-      if (text_.size() + more.size() > longest_text_) {
-        reading.claim(where, text_.size() + more.size() - longest_text_, 4);
-        longest_text_ = text_.size() + more.size();
-      }
-      text_ += more;
-    };
-    Output out(append);
-    put_value(out, *saved.type, old[0]);
-    out.flush();
-    const JsonDocument document(text_, Where(where), reading.limits());
-    read_value(reading, document.root(), *section.target.type, section.values.append());
+  Indices take_pool_indices(std::size_t rows, unsigned width) {
+    if (runs_come_next()) return take_runs<0, std::uint32_t>();
+    const std::string_view bytes = take_block();
+    if (version_ == 1 && rows != 0) width = 8 * static_cast<unsigned>(std::min<std::size_t>(bytes.size() / rows, 4));
+    if (bytes.size() != ((rows * width) + 7) / 8) fail("each row of a pooled type needs its pool");
+    return from_bits(bytes, rows, width);
   }
 
   const Intake* intake_;
   std::string_view rest_;
   std::string_view values_;  // of the last section
-  Shapes shapes_;
-  std::string text_;
-  std::size_t longest_text_ = 0;
+  std::uint64_t version_ = 0;
+  Conversions conversions_;
 };
 
 }  // namespace

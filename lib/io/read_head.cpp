@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <set>
 
+#include <tarn/io/float_mode.hpp>
 #include <tarn/io/json_names.hpp>
 #include <tarn/io/json_schema.hpp>
 #include <tarn/io/shapes.hpp>
 
+#include "bytes.hpp"
+#include "files.hpp"
 #include "incoming.hpp"
 #include "json_scalars.hpp"
 
@@ -18,11 +21,6 @@ bool chooses(JsonValue object, std::string_view name, std::string_view usual,
   if (!given || same_but_for_case(given->text(), usual)) return false;
   if (same_but_for_case(given->text(), other)) return true;
   given->fail_as_not(in_quotes(usual) + " or " + in_quotes(other));
-}
-
-bool flag_in(JsonValue object, std::string_view name) {
-  const std::optional<JsonValue> given = find_member(object, name);
-  return given && read_bool(*given);
 }
 
 Cleanup cleanup_in(JsonValue object, std::string_view name) {
@@ -48,8 +46,8 @@ void read_options(Reading& reading, JsonValue json, Section& section) {
                   {"type", "on_delete", "on_delete_target", "exclusive", "acyclic", "links",
                    "source_order", "target_order"});
     section.policy.on_delete_target = cleanup_in(json, "on_delete_target");
-    section.policy.exclusive = flag_in(json, "exclusive");
-    section.policy.acyclic = flag_in(json, "acyclic");
+    section.policy.exclusive = read_flag(json, "exclusive");
+    section.policy.acyclic = read_flag(json, "acyclic");
     return;
   }
   check_members(reading, json,
@@ -80,6 +78,17 @@ void check_version(std::uint64_t version, Where where) {
                               std::to_string(format_version));
 }
 
+Incoming read_save(const Intake& intake, std::string_view bytes, std::vector<std::uint64_t>& aligned) {
+  const ExactFloats exact;
+  check_file_size(bytes.size(), intake.name, intake.reading.limits());
+  intake.reading.admit(bytes.size());
+  if (!bytes.starts_with(binary_mark.substr(0, 5))) return read_json(intake, bytes);
+  if (is_aligned(bytes.data(), alignof(std::uint64_t))) return read_binary(intake, bytes);
+  aligned.resize((bytes.size() / sizeof(std::uint64_t)) + 1);
+  std::memcpy(aligned.data(), bytes.data(), bytes.size());
+  return read_binary(intake, chars_at(aligned.data(), bytes.size()));
+}
+
 HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
     : intake_(&intake), root_(root), file_(&file) {
   const auto format = root.is(JsonKind::object) ? find_member(root, "format") : std::nullopt;
@@ -91,12 +100,12 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
   check_version(read_integer<std::uint64_t>(version), version);
   check_members(intake.reading, root,
                 {"format", "version", "types", "entities", "vacant", "destroy_later",
-                 "first_generation", "reset", "alignment", "components", "relations", "resources"});
+                 "first_generation", "reset", "alignment", "components", "relations", "resources", "absent_resources"});
   if (const auto generation = find_member(root, "first_generation")) {
     file.population.first_generation =
         static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
   }
-  file.population.reset = flag_in(root, "reset");
+  file.population.reset = read_flag(root, "reset");
   if (find_member(root, "alignment")) file.population.alignment_wait = count_in(root, "alignment");
 }
 
@@ -133,13 +142,19 @@ void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {
       file_->sections.push_back(std::move(section));
     }
   }
+  if (const auto absent = find_member(root_, "absent_resources")) {
+    const std::size_t most = reading.limits().types;
+    if (absent->items().size() > most) raise_limit((*absent)(), "the number of types", "types", most);
+    for (const JsonValue name : absent->items()) file_->absent_resources.emplace_back(name.string());
+  }
 }
 
 /// Returns false if the type is to be skipped.
 bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<KnownType>& known,
                              IncomingSection& section, bool has_contents) const {
   const bool opens = intake_->reading.options().open_unknown_types && section.type != nullptr;
-  const KnownType* found = find_named(known, section.name, key, &KnownType::name);
+  // Without a type of its own, the section is one that a person has typed.
+  const KnownType* found = find_type(known, section.name, section.type == nullptr ? std::optional(key) : std::nullopt);
   if (found != nullptr && found->name != section.name && has_member_named(group, found->name)) {
     found = nullptr;
   }

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include <tarn/io/json_names.hpp>
-#include <tarn/io/json_values.hpp>
 
 #include "incoming.hpp"
 #include "json_scalars.hpp"
+#include "value_reader.hpp"
 
 namespace tarn::detail::io {
 namespace {
@@ -75,13 +75,18 @@ class JsonSaveReader {
     return section.value_count() != 0;
   }
 
-  void read_values(JsonValue json, IncomingSection& section) const {
+  void read_values(JsonValue json, IncomingSection& section) {
     const Type& type = *section.target.type;
     reading_->claim(json, section.value_count(), type.size());
     section.values = StagedValues(type, section.value_count());
+    const bool differs = section.type != nullptr && !same_shape(*section.type, type);
+    Conversion* conversion = differs ? &conversions_.of(*section.type, &type) : nullptr;
+    ValueReader reader(*reading_);
+    reader.lacks_defaults = section.is_new;
     const auto read = [&](std::optional<JsonValue> given) {
       void* value = section.values.append();
-      if (given) read_value(*reading_, *given, type, value);
+      if (given) return reader.read(*given, type, value, conversion);
+      reader.check_given(json, type, 0, is_blank(type) ? 0 : 1);
     };
     if (section.role == TypeRole::resource) return read(get_member(json, "value"));
     if (section.role == TypeRole::component && !section.pooled) {
@@ -160,6 +165,7 @@ class JsonSaveReader {
 
   Reading* reading_;
   Population* population_;
+  Conversions conversions_;
 };
 
 }  // namespace

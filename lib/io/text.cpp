@@ -1,5 +1,8 @@
 #include <algorithm>
-#include <cstdint>
+#include <cstring>
+
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/io/text.hpp>
@@ -17,76 +20,41 @@ bool continues_character(char byte) noexcept {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  if (code < 0x80) return text.push_back(static_cast<char>(code));
-  unsigned more = 1;
-  if (code >= 0x800) more = code < 0x1'0000 ? 2 : 3;
-  text.push_back(static_cast<char>((0xFF80U >> more) | (code >> (6 * more))));
-  while (more-- != 0) text.push_back(static_cast<char>(0x80U | ((code >> (6 * more)) & 0x3FU)));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian, std::string_view name) {
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  const auto check = [&](bool whole) {
-    if (whole) return;
-    raise(ErrorCode::bad_file,
-          {name, ":", position_after(text), ": this UTF-16 text has half a character"});
-  };
-  const auto take = [&] {
-    check(bytes.size() >= 2);
-    const unsigned unit =
-        (octet(bytes, big_endian ? 0 : 1) << 8U) | octet(bytes, big_endian ? 1 : 0);
-    bytes.remove_prefix(2);
-    return unit;
-  };
-  while (!bytes.empty()) {
-    std::uint32_t code = take();
-    if ((code & 0xF800U) == 0xD800U) {
-      const std::uint32_t low = take();
-      check(code < 0xDC00 && (low & 0xFC00U) == 0xDC00U);
-      code = 0x1'0000 + ((code & 0x3FFU) << 10U) + (low & 0x3FFU);
-    }
-    if (code != 0xFEFF || !text.empty()) append_utf8(text, code);
+/// `bytes` follow the byte-order mark.
+template <class Unit>
+std::string as_utf8(std::string_view bytes, boost::endian::order order, std::string_view name) {
+  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
+  std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+  for (Unit& unit : units) {
+    boost::endian::conditional_reverse_inplace(unit, order, boost::endian::order::native);
   }
-  return text;
+  try {
+    using boost::locale::conv::method_type;
+    if (bytes.size() % sizeof(Unit) == 0) return boost::locale::conv::utf_to_utf<char>(units, method_type::stop);
+  } catch (const boost::locale::conv::conversion_error&) {  // NOLINT(bugprone-empty-catch): below
+  }
+  raise(ErrorCode::bad_file, {name, ": this UTF-", std::to_string(8 * sizeof(Unit)), " text has half a character"});
 }
 
 }  // namespace
 
 std::string_view decode_text(std::string_view bytes, std::string& storage, std::string_view name) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
-    raise(ErrorCode::bad_file, {name, ": this is UTF-32 text; save it as UTF-8"});
-  }
-  // JSON starts with an ASCII character, so UTF-16 shows even without its mark.
-  const bool has_zero = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-  if (has_zero || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    storage = from_utf16(bytes, bytes[0] == 0 || bytes[0] == '\xFE', name);
-    bytes = storage;
-  }
+  using boost::endian::order;
+  const auto has_mark = [&bytes](std::string_view mark) {
+    return bytes.starts_with(mark) && (bytes.remove_prefix(mark.size()), true);
+  };
+  if (has_mark("\xFF\xFE\0\0"sv)) return storage = as_utf8<char32_t>(bytes, order::little, name);
+  if (has_mark("\0\0\xFE\xFF"sv)) return storage = as_utf8<char32_t>(bytes, order::big, name);
+  if (has_mark("\xFF\xFE")) return storage = as_utf8<char16_t>(bytes, order::little, name);
+  if (has_mark("\xFE\xFF")) return storage = as_utf8<char16_t>(bytes, order::big, name);
   while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-
-  if (bytes.find('\n') == std::string_view::npos && bytes.find('\r') != std::string_view::npos) {
-    storage = std::string(bytes);
-    std::ranges::replace(storage, '\r', '\n');
-    bytes = storage;
-  }
   return bytes;
 }
 
 std::size_t utf8_length(std::string_view text) noexcept {
-  const unsigned lead = octet(text, 0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  std::size_t length = 2;
-  if (lead >= 0xE0) length = lead < 0xF0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  if (!std::ranges::all_of(text.substr(1, length - 1), continues_character)) return 0;
-
-  const unsigned start = (lead << 8U) | octet(text, 1);
-  const bool overlong = (lead == 0xE0 && start < 0xE0A0) || (lead == 0xF0 && start < 0xF090);
-  const bool surrogate = lead == 0xED && start >= 0xEDA0;
-  return overlong || surrogate || start >= 0xF490 ? 0 : length;
+  const char* next = text.data();
+  const auto code = boost::locale::utf::utf_traits<char>::decode(next, text.data() + text.size());
+  return boost::locale::utf::is_valid_codepoint(code) ? static_cast<std::size_t>(next - text.data()) : 0;
 }
 
 bool is_utf8(std::string_view text) noexcept {
@@ -99,9 +67,10 @@ bool is_utf8(std::string_view text) noexcept {
 }
 
 std::string position_after(std::string_view before) {
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  const char line_end = before.find('\n') != std::string_view::npos ? '\n' : '\r';
+  const std::string_view line = before.substr(before.rfind(line_end) + 1);
   const auto column = std::ssize(line) - std::ranges::count_if(line, continues_character) + 1;
-  return std::to_string(std::ranges::count(before, '\n') + 1) + ":" + std::to_string(column);
+  return std::to_string(std::ranges::count(before, line_end) + 1) + ":" + std::to_string(column);
 }
 
 bool same_but_for_case(std::string_view a, std::string_view b) noexcept {
@@ -113,6 +82,11 @@ std::string_view trimmed(std::string_view text) noexcept {
   constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view cut_short(std::string_view text, std::size_t bytes) noexcept {
+  while (bytes != 0 && bytes < text.size() && continues_character(text[bytes])) --bytes;
+  return text.substr(0, bytes);
 }
 
 std::string in_quotes(std::string_view text) {

@@ -1,7 +1,5 @@
-// Emptying a column or the whole ledger, and filling that anew.
+// Emptying a column or the whole ledger.
 #include <array>
-
-#include <tarn/core/undo.hpp>
 
 #include "remove_hooks.hpp"
 
@@ -16,6 +14,18 @@ void prepare_to_clear(const World& world, Column& column) {
 
 using Hook = void (*)(const World&, Column&, Entity, FirstError&);
 constexpr std::array<Hook, 2> remove_hooks{run_on_remove, run_on_destroy};
+
+void run_all(World& world, FirstError& errors) noexcept {
+  if (world.types.watching_removal() == 0) return;
+  const UnderWay removal(world.queue, {Change::Kind::removal});
+  for (const Hook run : remove_hooks) {
+    for (std::uint32_t index = 0, end = world.entities.extent(); index < end; ++index) {
+      if (!world.entities.occupied(index)) continue;
+      const Entity entity = world.entities.at(index);
+      for_each_watcher(world, entity, [&](Column& column) { run(world, column, entity, errors); });
+    }
+  }
+}
 
 }  // namespace
 
@@ -40,37 +50,19 @@ void prepare_to_clear(World& world) {
   for (const auto& column : world.types.all()) prepare_to_clear(world, *column);
 }
 
+void run_remove_hooks(World& world, FirstError& errors) noexcept {
+  const Deferral deferral(world.queue);
+  run_all(world, errors);
+  world.queue.discard();
+}
+
 void clear(World& world, FirstError& errors) noexcept {
   const Deferral deferral(world.queue);
-  if (world.types.watching_removal() != 0) {
-    const UnderWay removal(world.queue, {Change::Kind::removal});
-    for (const Hook run : remove_hooks) {
-      for (std::uint32_t index = 0, end = world.entities.extent(); index < end; ++index) {
-        if (!world.entities.occupied(index)) continue;
-        const Entity entity = world.entities.at(index);
-        for_each_watcher(world, entity,
-                         [&](Column& column) { run(world, column, entity, errors); });
-      }
-    }
-  }
+  run_all(world, errors);
   for (const auto& column : world.types.all()) errors.attempt([&] { column->clear(); });
   world.queue.discard();
   world.entities.release_all();
   world.requests.forget_doomed();
-}
-
-void replace_contents(World& world, FunctionRef<void(EntityTable&)> entities,
-                      FunctionRef<void(Column&)> fill, FunctionRef<void()> rest) {
-  entities(world.entities);
-  Undo undo([&world] {
-    FirstError later_errors;
-    for (const auto& column : world.types.all()) later_errors.attempt([&] { column->reset(); });
-    world.entities.release_all();
-    world.requests = FrameRequests(world.memory);
-  });
-  for (const auto& column : world.types.all()) fill(*column);
-  rest();
-  undo.dismiss();
 }
 
 }  // namespace tarn::detail

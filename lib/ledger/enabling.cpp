@@ -38,14 +38,16 @@ const Tick* last_tick(const World& world) noexcept {
 }  // namespace
 
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
-  now_or_later(world.queue, column.name(), [&](When when) {
-    if (!wanted.if_present) owned_value(world, column, entity);
-    if (when == When::now) return apply(column, entity, wanted);
-    if (own_value(world, column, entity, View::final) == nullptr) return;
-    Visibility& kept = world.queue.buffer().keep(wanted);
-    world.queue.push(entity, 1, [&column, entity, &kept](World&) { apply(column, entity, kept); });
-    world.queue.note(about(Topic::visibility, column, entity), &kept);
-  });
+  now_or_later(world.queue, column.name(), [&](When when) { set_visibility(world, column, entity, wanted, when); });
+}
+
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted, When when) {
+  if (!wanted.if_present) owned_value(world, column, entity);
+  if (when == When::now) return apply(column, entity, wanted);
+  if (own_value(world, column, entity, View::final) == nullptr) return;
+  Visibility& kept = world.queue.buffer().keep(wanted);
+  world.queue.push(entity, 1, [&column, entity, &kept](World&) { apply(column, entity, kept); });
+  world.queue.note(about(Topic::visibility, column, entity), &kept);
 }
 
 void advance_timers(World& world, double seconds) {

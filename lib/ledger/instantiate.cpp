@@ -54,7 +54,10 @@ class Instantiation {
         parts_[at].copies = std::span(made).subspan(at * count, count);
       // Links first, so that the hooks of components can look at bases and parents.
       for (const Part& part : parts_) link_up(part);
-      for (const Part& part : parts_) give(part);
+      for (const Part& part : parts_) {
+        give(part);
+        hide_like(world_, part.original, part.values.columns(), part.copies, when_);
+      }
     });
     made.resize(count);
     return made;
@@ -62,7 +65,7 @@ class Instantiation {
 
  private:
   void add_part(Entity original, std::span<Write> overrides) {
-    parts_.push_back({original, BaseCopies(world_, original, Entity{}, overrides, when_)});
+    parts_.push_back({original, BaseCopies(world_, original, Entity{}, overrides, when_, !parts_.empty())});
     for_each_link(original, [original](const RelationColumn& relation, Entity /*target*/) {
       check_copyable(relation, relation.ops(), original);
     });
@@ -102,11 +105,8 @@ class Instantiation {
     for (ComponentColumn* column : part.values.columns()) {
       const Description* description = entities_in(*column);
       if (description == nullptr) continue;
-      bool refers_inside = false;
-      description->visit_entities(value_of(part, *column), [&](Entity& entity) {
-        refers_inside |= part_for(entity) != nullptr;
-      });
-      if (!refers_inside) continue;
+      const auto is_inside = [this](Entity entity) { return part_for(entity) != nullptr; };
+      if (!description->any_entity(value_of(part, *column), is_inside)) continue;
       check_copyable(*column, column->ops(), part.original);
       part.remapped.push_back(column);
     }
@@ -138,7 +138,7 @@ class Instantiation {
       for (const Write& given : part.values.overrides()) {
         writes.push_back(override_for(part, at, given, values));
       }
-      BaseCopies(world_, part.original, Entity{}, writes, when_).give(part.copies.subspan(at, 1));
+      BaseCopies(world_, part.original, Entity{}, writes, when_, &part != parts_.data()).give(part.copies.subspan(at, 1));
     }
   }
 

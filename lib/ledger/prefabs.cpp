@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include <tarn/core/undo.hpp>
+#include <tarn/ledger/enabling.hpp>
 #include <tarn/ledger/removal.hpp>
 
 #include "batches.hpp"
@@ -61,13 +62,26 @@ void inherit(World& world, RelationColumn& bases, Entity entity, Entity base, Wh
     std::vector<ValueBox> copies;
     std::vector<Write> writes = from_base.writes(copies);
     link();
-    if (write(world, entity, writes, when, errors)) return;
+    if (write(world, entity, writes, when, errors)) {
+ return hide_like(world, base, from_base.columns(), {&entity, 1}, when);
+}
     errors.attempt([&] {
       old ? put_link(world, bases, entity, old, {}, when, errors)
           : void(unlink(world, bases, entity, base, when, errors));
     });
     errors.rethrow();
   });
+}
+
+void hide_like(World& world, Entity base, std::span<ComponentColumn* const> columns,
+               std::span<const Entity> instances, When when) {
+  for (ComponentColumn* column : columns) {
+    const Visibility state = visibility_of(world, *column, base);
+    if (state.enabled) continue;
+    for (const Entity instance : instances) {
+      set_visibility(world, *column, instance, {false, state.seconds, true}, when);
+    }
+  }
 }
 
 void check_copyable(const Column& column, const ValueOps& ops, Entity base) {
@@ -78,12 +92,12 @@ void check_copyable(const Column& column, const ValueOps& ops, Entity base) {
 }
 
 BaseCopies::BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides,
-                       When when)
+                       When when, bool is_child)
     : world_(&world), base_(base), when_(when), overrides_(overrides) {
   world.types.for_each_by_rank(world.entities.masks().of(base.index()), [&](Column& column) {
     ComponentColumn* component = column.as_component();
     if (component == nullptr || column.policy().inheritance != Inherit::copy ||
-        component->marks_prefabs || &column.indices() == world.tagged<Disabled>() ||
+        component->marks_prefabs || (!is_child && &column.indices() == world.tagged<Disabled>()) ||
         own_value(world, *component, base, view_of(when)) == nullptr ||
         (instance && own_value(world, *component, instance, view_of(when)) != nullptr) ||
         std::ranges::count(overrides, component, &Write::column) != 0) {

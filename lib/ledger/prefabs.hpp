@@ -22,6 +22,10 @@ void join_prefab(World& world, Entity entity, When when, FunctionRef<void()> lin
 void inherit(World& world, RelationColumn& bases, Entity entity, Entity base, When when,
              FunctionRef<void()> link, FirstError& errors);
 
+/// Disables for each of the `instances` those of the `columns` that are disabled for `base`.
+void hide_like(World& world, Entity base, std::span<ComponentColumn* const> columns,
+               std::span<const Entity> instances, When when);
+
 /// Throws unless a value of this column can be copied from `base` to an instance.
 void check_copyable(const Column& column, const ValueOps& ops, Entity base);
 
@@ -29,8 +33,8 @@ void check_copyable(const Column& column, const ValueOps& ops, Entity base);
 class BaseCopies {
  public:
   /// All that `base` has of its own and passes on by copying, but for the types that `instance`, if
-  /// it is not null, or the `overrides` have. Throws if one cannot be copied.
-  BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides, When when);
+  /// it is not null, or the `overrides` have. Only a child passes on the tag `Disabled`. Throws if one cannot be copied.
+  BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides, When when, bool is_child = false);
 
   /// The writes of one batch, with the overrides. Their values are in `copies`.
   [[nodiscard]] std::vector<Write> writes(std::vector<ValueBox>& copies) const;

@@ -63,6 +63,10 @@ class RuntimeArray {
   void truncate(std::size_t count) noexcept { cells_.truncate(*type_, count); }
   void copy_from(const RuntimeArray& other) { cells_.copy_from(*type_, memory_, other.cells_); }
 
+  void make_room_for(const RuntimeArray& other) { cells_.make_room(*type_, memory_, other.size()); }
+  /// Both have one `Memory`.
+  void swap(RuntimeArray& other) noexcept { std::swap(cells_, other.cells_); }
+
   void shrink_to_fit() { cells_.reallocate(*type_, memory_, size()); }
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return usage_of(cells_.size, cells_.capacity, type_->size());

@@ -89,6 +89,18 @@ std::size_t checked_size(std::size_t size, std::size_t count, std::string_view t
   return size * count;
 }
 
+bool has_gap(std::vector<ByteRange> taken, std::size_t size, std::size_t alignment) {
+  taken.push_back({size, 0});
+  std::ranges::sort(taken, {}, &ByteRange::offset);
+  std::size_t end = 0;
+  for (const auto [offset, bytes] : taken) {
+    const std::size_t widest = std::size_t{1} << std::countr_zero(offset | alignment);
+    if (offset >= end + widest) return true;
+    end = std::max(end, offset + bytes);
+  }
+  return false;
+}
+
 TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
   const bool is_opaque = layout.size != 0 && layout.fields.empty() && native == nullptr;
   TypeData type{.kind = is_opaque ? Kind::opaque : Kind::structure,
@@ -97,7 +109,8 @@ TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
                 .alignment = layout.alignment,
                 .fields = std::move(layout.fields),
                 .native = native,
-                .functions = std::move(layout.functions)};
+                .functions = std::move(layout.functions),
+                .evolution = std::move(layout.evolution)};
   if (!std::has_single_bit(type.alignment)) refuse_layout(type, "its alignment is no power of two");
   checked_size(std::max(type.size, type.alignment), 1, type.name);
   check_fields(type);
@@ -117,6 +130,11 @@ TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
   if (type.size == 0) place_fields(type);
   check_places(type);
   check_functions(type, plain_fields);
+  if (!type.complete && !is_opaque && !layout.others_not_saved) {
+    std::vector<ByteRange> taken;
+    for (const Field& field : type.fields) taken.push_back({field.offset, field.type->size()});
+    if (has_gap(std::move(taken), type.size, type.alignment)) type.omits = type.name;
+  }
   const ValueFunctions& given = type.functions;
   type.plain = plain_fields && !given.copy && !given.move && !given.destroy;
   type.zeroed = zeroed_fields && !given.construct;

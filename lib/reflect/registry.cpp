@@ -62,7 +62,7 @@ ComponentId use_by_name(World& world, std::string_view name, bool is_relation) {
 }
 
 bool same_hooks(const RuntimeSpec& a, const RuntimeSpec& b) noexcept {
-  return a.interns_on_write == b.interns_on_write && !a.on_create == !b.on_create &&
+  return a.interns_on_write == b.interns_on_write && a.transient == b.transient && !a.on_create == !b.on_create &&
          !a.on_destroy == !b.on_destroy;
 }
 
@@ -157,6 +157,7 @@ ComponentId register_component(Ledger& ledger, ComponentDescriptor descriptor,
       {.name = std::move(descriptor.name),
        .type = std::move(values),
        .interns_on_write = descriptor.dedup == Dedup::on_write,
+       .transient = descriptor.transient,
        .on_create = std::move(descriptor.on_create),
        .on_destroy = std::move(descriptor.on_destroy)},
       {.inheritance = descriptor.inheritance, .on_delete = descriptor.on_delete},
@@ -169,7 +170,7 @@ ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor,
   auto values =
       detail::described_type(descriptor.name, descriptor.type, std::move(descriptor.layout));
   return detail::register_runtime(world_of(ledger),
-                                  {.name = std::move(descriptor.name), .type = std::move(values)},
+                                  {.name = std::move(descriptor.name), .type = std::move(values), .transient = descriptor.transient},
                                   {.on_delete = descriptor.on_delete,
                                    .on_delete_target = descriptor.on_delete_target,
                                    .exclusive = descriptor.exclusive,

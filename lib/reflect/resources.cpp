@@ -33,6 +33,12 @@ class RuntimeResource final : public ResourceSlot {
     assign(ValueBox(ops(), static_cast<const RuntimeResource&>(other).held_.get()).get());
   }
 
+  void trade(ResourceSlot& other) override {
+    ValueBox& theirs = static_cast<RuntimeResource&>(other).held_;
+    const bool both = held_.get() != nullptr && theirs.get() != nullptr;
+    both ? ops().swap(ops(), held_.get(), theirs.get()) : std::swap(held_, theirs);
+  }
+
   /// In place, so that pointers to the resource stay good.
   void assign(void* incoming) {
     if (held_.get() != nullptr) return move_over(type_in(*declared_), held_.get(), incoming);

@@ -51,6 +51,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
         values_(spec_->type, memory) {
     set_indices(rows_, sizeof(*this));
     can_align = holds_data(*spec_);
+    transient = spec_->transient;
     if (spec_->on_create) {
       on_create = [](const ComponentColumn& column, void* value, Entity entity) {
         static_cast<const RuntimeColumn&>(column).spec_->on_create(value, entity);
@@ -123,6 +124,16 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
     rows_ = Saved::in(*backup).table;
     values_.copy_from(Saved::in(*backup).values);
   }
+  Way make_room_for(const Backup& backup) override {
+    if (!spec_->type->is_plain()) return Way::by_spare;
+    SetAccess::make_room_for(rows_, Saved::in(backup).table);
+    values_.make_room_for(Saved::in(backup).values);
+    return Way::direct;
+  }
+  void take(Column& spare) noexcept override {
+    rows_ = std::move(static_cast<RuntimeColumn&>(spare).rows_);
+    values_.swap(static_cast<RuntimeColumn&>(spare).values_);
+  }
 
  private:
   struct Truncation {
@@ -151,7 +162,9 @@ class RuntimeRelation final : public RelationColumn {
   RuntimeRelation(SharedSpec spec, Memory memory) noexcept
       : RelationColumn(internals(*spec->type).ops, memory),
         spec_(std::move(spec)),
-        values_(spec_->type, memory) {}
+        values_(spec_->type, memory) {
+ transient = spec_->transient;
+}
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return values_[link]; }
 
@@ -179,6 +192,16 @@ class RuntimeRelation final : public RelationColumn {
     if (backup == nullptr) return clear_rows();
     links_ = Saved::in(*backup).table;
     values_.copy_from(Saved::in(*backup).values);
+  }
+  Way make_room_for(const Backup& backup) override {
+    if (!spec_->type->is_plain()) return Way::by_spare;
+    links_.make_room_for(Saved::in(backup).table);
+    values_.make_room_for(Saved::in(backup).values);
+    return Way::direct;
+  }
+  void take(Column& spare) noexcept override {
+    links_ = std::move(static_cast<RuntimeRelation&>(spare).links_);
+    values_.swap(static_cast<RuntimeRelation&>(spare).values_);
   }
 
  private:

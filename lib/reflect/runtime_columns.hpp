@@ -16,6 +16,7 @@ struct RuntimeSpec {
   std::string name;
   std::shared_ptr<const Type> type;
   bool interns_on_write = false;
+  bool transient = false;
   std::function<void(void*, Entity)> on_create{};
   std::function<void(void*)> on_destroy{};
 };

@@ -59,6 +59,19 @@ class RuntimePools {
     undo.dismiss();
   }
 
+  void make_room_for(const RuntimePools& other) {
+    table.make_room_for(other.table);
+    values_.reserve(other.table.extent());
+    cells_.reserve(other.table.count());
+  }
+
+  void take(RuntimePools& other) noexcept {
+    reset();
+    table = std::move(other.table);
+    cells_ = std::move(other.cells_);
+    values_.swap(other.values_);
+  }
+
   void compact() {
     const std::vector<std::uint32_t> plan = table.plan_compaction();
     PoolTable packed_table = table.compacted(plan);
@@ -112,6 +125,7 @@ class RuntimePooledColumn final : public ComponentColumn {
     pool_editor_ = {store_.table, &store_, pool_ops_};
     writable = false;
     can_align = holds_data(*spec);
+    transient = spec->transient;
   }
 
   [[nodiscard]] void* value_at(std::size_t row) const override {
@@ -148,6 +162,14 @@ class RuntimePooledColumn final : public ComponentColumn {
   void load(const Backup* backup) override {
     if (backup == nullptr) return store_.reset();
     store_.copy_from(Saved::in(*backup));
+  }
+  Way make_room_for(const Backup& backup) override {
+    if (!store_.type().is_plain()) return Way::by_spare;
+    store_.make_room_for(Saved::in(backup));
+    return Way::direct;
+  }
+  void take(Column& spare) noexcept override {
+    store_.take(static_cast<RuntimePooledColumn&>(spare).store_);
   }
 
  private:

@@ -2,47 +2,24 @@
 // `long` or a `long long`, and an enum is neither.
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
+#include <charconv>
 #include <concepts>
 #include <cstring>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include <tarn/core/error.hpp>
-#include <tarn/reflect/type.hpp>
+#include <tarn/reflect/descriptions.hpp>
+#include <tarn/reflect/numbers.hpp>
 
 #include "text.hpp"
 
 namespace tarn {
 namespace {
 
-/// Calls `fn` with a zero of the C++ type of a number's kind.
-template <class Fn>
-auto with_number(Kind kind, const Fn& fn) {
-  switch (kind) {
-    case Kind::int8:
-      return fn(std::int8_t{});
-    case Kind::int16:
-      return fn(std::int16_t{});
-    case Kind::int32:
-      return fn(std::int32_t{});
-    case Kind::int64:
-      return fn(std::int64_t{});
-    case Kind::uint8:
-      return fn(std::uint8_t{});
-    case Kind::uint16:
-      return fn(std::uint16_t{});
-    case Kind::uint32:
-      return fn(std::uint32_t{});
-    case Kind::uint64:
-      return fn(std::uint64_t{});
-    case Kind::float32:
-      return fn(float{});
-    default:
-      return fn(double{});
-  }
-}
+using detail::fitted;
+using detail::with_number;
 
 Scalar read_number(Kind kind, const void* value) {
   return with_number(kind, [value]<class T>(T number) -> Scalar {
@@ -53,23 +30,6 @@ Scalar read_number(Kind kind, const void* value) {
       return std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{number};
     }
   });
-}
-
-template <class To, class From>
-std::optional<To> fitted(From number) noexcept {
-  using Limits = std::numeric_limits<To>;
-  if constexpr (std::integral<To> && std::integral<From>) {
-    if (!std::in_range<To>(number)) return std::nullopt;
-  } else if constexpr (std::integral<To>) {
-    const bool inside =
-        number >= static_cast<From>(Limits::min()) && number < std::ldexp(1.0, Limits::digits);
-    if (!inside || std::trunc(number) != number) return std::nullopt;
-  } else if constexpr (std::floating_point<From>) {
-    const auto rounded = static_cast<To>(number);
-    if (std::isinf(rounded) != std::isinf(number) || (rounded == 0) != (number == 0))
-      return std::nullopt;
-  }
-  return static_cast<To>(number);
 }
 
 bool write_number(Kind kind, void* value, const Scalar& scalar) {
@@ -84,23 +44,39 @@ bool write_number(Kind kind, void* value, const Scalar& scalar) {
 }
 
 Scalar read_enum(const Type& type, const void* value) {
-  Scalar number = read_number(type.element().kind(), value);
-  const auto* with_sign = std::get_if<std::int64_t>(&number);
-  const auto bits = with_sign != nullptr
-                        ? *with_sign
-                        : static_cast<std::int64_t>(std::get<std::uint64_t>(number));
-  const auto named = std::ranges::find(type.enumerators(), bits, &Enumerator::value);
-  if (named != type.enumerators().end()) return named->name;
-  return number;
+  std::string names;
+  const auto rest = detail::split_enum(type, detail::whole_at(type, value), type.is_flags(), [&](const auto& one) {
+    names.append(names.empty() ? "" : "|").append(one.name);
+  });
+  if (!rest) return names;
+  const Scalar number = read_number(type.element().kind(), &*rest);
+  return names.empty() ? number : names + '|' + detail::scalar_text(number);
+}
+
+/// One name, or of flags also a number.
+std::optional<std::int64_t> bits_named(const Type& type, std::string_view name) {
+  const auto named = std::ranges::find(type.enumerators(), name, &Enumerator::name);
+  if (named != type.enumerators().end()) return named->value;
+  if (!type.is_flags()) return std::nullopt;
+  return with_number(type.element().kind(), [name](auto number) -> std::optional<std::int64_t> {
+    const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), number);
+    if (error != std::errc{} || stop != name.data() + name.size()) return std::nullopt;
+    return static_cast<std::int64_t>(number);
+  });
 }
 
 bool write_enum(const Type& type, void* value, const Scalar& scalar) {
-  const auto* name = std::get_if<std::string>(&scalar);
-  if (name == nullptr) return write_number(type.element().kind(), value, scalar);
-  const auto named = std::ranges::find(type.enumerators(), *name, &Enumerator::name);
-  if (named == type.enumerators().end()) return false;
-  const Kind stored = type.element().kind();
-  return write_number(stored == Kind::uint64 ? Kind::int64 : stored, value, named->value);
+  const auto* text = std::get_if<std::string>(&scalar);
+  if (text == nullptr) return write_number(type.element().kind(), value, scalar);
+  std::int64_t bits = 0;
+  for (std::size_t at = 0, end = 0; at <= text->size(); at = end + 1) {
+    end = std::min(type.is_flags() ? text->find('|', at) : std::string::npos, text->size());
+    const auto more = bits_named(type, std::string_view(*text).substr(at, end - at));
+    if (!more) return false;
+    bits |= *more;
+  }
+  std::memcpy(value, &bits, type.size());
+  return true;
 }
 
 template <class T>
@@ -128,15 +104,48 @@ bool try_write(const Type& type, void* value, const Scalar& scalar) {
 }  // namespace
 
 std::string_view to_string(Kind kind) noexcept {
-  constexpr std::array<std::string_view, 19> names{
+  constexpr std::array<std::string_view, 23> names{
       "boolean", "int8",   "int16",    "int32",     "int64",  "uint8",  "uint16",
       "uint32",  "uint64", "float32",  "float64",   "string", "entity", "enumeration",
-      "array",   "vector", "optional", "structure", "opaque"};
+      "array",   "vector", "optional", "structure", "opaque", "map", "set", "variant", "stand_in"};
   const auto index = static_cast<std::size_t>(kind);
   return index < names.size() ? names[index] : "unknown";
 }
 
+std::uint64_t detail::whole_at(const Type& type, const void* value) noexcept {
+  const Type* integer = internals(type).element;
+  const Kind kind = (integer != nullptr ? *integer : type).kind();
+  const auto spare = static_cast<unsigned>(64 - (8 * type.size()));
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, value, type.size());
+  if (kind < Kind::int8 || kind > Kind::int64) return bits;
+  return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare);
+}
+
+std::optional<std::uint64_t> detail::split_enum(const Type& type, std::uint64_t bits, bool as_flags,
+                                                FunctionRef<void(const Enumerator&)> fn) {
+  const auto all = type.enumerators();
+  if (!as_flags || bits == 0) {
+    const auto named = std::ranges::find(all, static_cast<std::int64_t>(bits), &Enumerator::value);
+    if (named == all.end()) return bits;
+    fn(*named);
+    return std::nullopt;
+  }
+  const std::uint64_t width = ~std::uint64_t{0} >> (64 - (8 * type.size()));
+  std::uint64_t rest = bits;
+  for (const bool single : {true, false}) {
+    for (const Enumerator& one : all) {
+      const auto own = static_cast<std::uint64_t>(one.value);
+      if (std::has_single_bit(own & width) != single || (own & ~bits) != 0 || (own & rest) == 0) continue;
+      fn(one);
+      rest &= ~own;
+    }
+  }
+  return rest != 0 ? std::optional(rest) : std::nullopt;
+}
+
 Scalar Type::read(const void* value) const {
+  if (kind() == Kind::stand_in) return element().read(detail::stand_in_for(*this, value).get());
   if (kind() > Kind::enumeration) {
     detail::raise(ErrorCode::invalid_argument, {name(), " has parts: read those one by one"});
   }
@@ -155,6 +164,11 @@ Scalar Type::read(const void* value) const {
 }
 
 void Type::write(void* value, const Scalar& scalar) const {
+  if (kind() == Kind::stand_in) {
+    const detail::ValueBox stand_in(element().data_.ops);
+    element().write(stand_in.get(), scalar);
+    return data_.convert.from(stand_in.get(), value);
+  }
   if (try_write(*this, value, scalar)) return;
   detail::raise(ErrorCode::invalid_argument,
                 {detail::scalar_text(scalar), " is not a value of ", name()});

@@ -36,6 +36,16 @@ struct ScalarText {
   }
 };
 
+/// As `std::chrono` prints it.
+std::string unit_text(TimeUnit unit) {
+  constexpr std::array<std::pair<TimeUnit, std::string_view>, 6> known{{{{1, 1'000'000'000}, "ns"},
+      {{1, 1'000'000}, "us"}, {{1, 1000}, "ms"}, {{1, 1}, "s"}, {{60, 1}, "min"}, {{3600, 1}, "h"}}};
+  for (const auto& [one, text] : known) {
+    if (one == unit) return std::string(text);
+  }
+  return '[' + std::to_string(unit.numerator) + '/' + std::to_string(unit.denominator) + "]s";
+}
+
 std::string leaf_text(const Type& type, const void* value) {
   if (type.kind() == Kind::opaque) return '<' + std::to_string(type.size()) + " bytes>";
   const Scalar scalar = type.read(value);
@@ -43,6 +53,10 @@ std::string leaf_text(const Type& type, const void* value) {
     return ScalarText{}(static_cast<float>(std::get<double>(scalar)));
   const auto* name = std::get_if<std::string>(&scalar);
   return type.kind() == Kind::enumeration && name != nullptr ? *name : scalar_text(scalar);
+}
+
+bool has_text(const Type& type) noexcept {
+  return type.kind() != Kind::opaque && (type.kind() != Kind::structure || !type.fields().empty());
 }
 
 void append_text(std::string& text, const Type& type, const void* value) {
@@ -57,6 +71,20 @@ void append_text(std::string& text, const Type& type, const void* value) {
   } else if (type.kind() == Kind::optional) {
     if (type.count(value) != 0) return append_text(text, type.element(), type.data(value));
     text += "none";
+  } else if (type.kind() == Kind::stand_in) {
+    append_text(text, type.element(), stand_in_for(type, value).get());
+  } else if (type.kind() == Kind::variant) {
+    const Field* held = type.held(value);
+    text += held != nullptr ? held->name : "valueless";
+    if (held == nullptr || !has_text(*held->type)) return;
+    append_text(text += ' ', *held->type, type.data(value));
+  } else if (is_keyed(type.kind())) {
+    text += '{';
+    for (const MapEntry& entry : type.entries(value)) {
+      append_text(text += std::exchange(separator, ", "), type.key(), entry.key);
+      if (entry.value != nullptr) append_text(text += ": ", type.element(), entry.value);
+    }
+    text += '}';
   } else if (is_sequence(type.kind())) {
     text += '[';
     for_each_element(type, value, [&](const void* element) {
@@ -65,6 +93,7 @@ void append_text(std::string& text, const Type& type, const void* value) {
     text += ']';
   } else {
     text += leaf_text(type, value);
+    if (const auto unit = type.unit()) text += unit_text(*unit);
   }
 }
 
@@ -76,7 +105,7 @@ std::string scalar_text(const Scalar& scalar) { return std::visit(ScalarText{}, 
 
 std::string Type::to_text(const void* value) const {
   std::string text;
-  if (kind() < Kind::structure || !fields().empty()) detail::append_text(text, *this, value);
+  if (detail::has_text(*this)) detail::append_text(text, *this, value);
   return text;
 }
 

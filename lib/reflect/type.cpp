@@ -26,7 +26,16 @@ bool is_engaged(const TypeData& optional, const void* value) noexcept {
   return static_cast<const std::byte*>(value)[optional.element->size()] != std::byte{};
 }
 
-/// A field of a struct, an element of an array, or what an optional holds.
+bool is_in_cells(const TypeData& type) noexcept { return type.kind == Kind::vector || type.boxed; }
+
+/// Past the last alternative while it holds none.
+std::uint32_t& index_in(const TypeData& variant, const void* value) noexcept {
+  void* end = bytes_at(mutable_address(value), variant.size);
+  return static_cast<std::uint32_t*>(end)[-1];
+}
+
+/// A field of a struct, an element of an array, a map's vector, or what an optional or a variant
+/// holds.
 struct Piece {
   const Type* type;
   std::size_t offset;
@@ -34,17 +43,21 @@ struct Piece {
 
 std::size_t piece_count(const TypeData& type, const void* value) noexcept {
   if (type.kind == Kind::optional) return is_engaged(type, value) ? 1 : 0;
+  if (type.kind == Kind::variant) return index_in(type, value) < type.fields.size() ? 1 : 0;
+  if (is_keyed(type.kind)) return type.storage.size();
   return type.kind == Kind::array ? type.length : type.fields.size();
 }
 
-Piece piece_of(const TypeData& type, std::size_t index) noexcept {
-  if (type.element != nullptr) return {type.element, index * type.element->size()};
-  return {type.fields[index].type, type.fields[index].offset};
+Piece piece_of(const TypeData& type, const void* value, std::size_t index) noexcept {
+  if (type.kind == Kind::variant) return {type.fields[index_in(type, value)].type, 0};
+  if (is_sequence(type.kind)) return {type.element, index * type.element->size()};
+  const Field& field = (is_keyed(type.kind) ? type.storage : type.fields)[index];
+  return {field.type, field.offset};
 }
 
 void destroy_pieces(const TypeData& type, void* value, std::size_t count) noexcept {
   while (count != 0) {
-    const auto [part, offset] = piece_of(type, --count);
+    const auto [part, offset] = piece_of(type, value, --count);
     part->destroy(bytes_at(value, offset));
   }
 }
@@ -55,7 +68,7 @@ void build_pieces(const TypeData& type, void* at, const Build& build) {
   std::size_t built = 0;
   Undo undo([&] { destroy_pieces(type, at, built); });
   for (const std::size_t count = piece_count(type, at); built < count; ++built) {
-    const auto [part, offset] = piece_of(type, built);
+    const auto [part, offset] = piece_of(type, at, built);
     build(*part, offset);
   }
   undo.dismiss();
@@ -85,7 +98,7 @@ void copy_value(const ValueOps& ops, void* at, const void* from) {
   if (type.functions.copy) return type.functions.copy(at, from);
   if (type.kind == Kind::string) {
     ::new (at) std::string(*static_cast<const std::string*>(from));
-  } else if (type.kind == Kind::vector) {
+  } else if (is_in_cells(type)) {
     Cells& cells = *::new (at) Cells();
     Undo undo([&] { cells.release(*type.element, Memory{}); });
     cells.copy_from(*type.element, Memory{}, *static_cast<const Cells*>(from));
@@ -110,7 +123,7 @@ void move_value(const ValueOps& ops, void* at, void* from) {
     std::swap_ranges(bytes_at(at), bytes_at(at, type.size), bytes_at(from));
   } else if (type.kind == Kind::string) {
     ::new (at) std::string(std::move(*static_cast<std::string*>(from)));
-  } else if (type.kind == Kind::vector) {
+  } else if (is_in_cells(type)) {
     ::new (at) Cells(std::exchange(cells_of(from), {}));
   } else {
     std::memcpy(at, from, type.size);
@@ -126,7 +139,7 @@ void destroy_value(const ValueOps& ops, void* value) noexcept {
   if (type.native != nullptr) return type.native->ops->destroy(*type.native->ops, value);
   if (type.functions.destroy) return type.functions.destroy(value);
   if (type.kind == Kind::string) return std::destroy_at(static_cast<std::string*>(value));
-  if (type.kind == Kind::vector) return cells_of(value).release(*type.element, Memory{});
+  if (is_in_cells(type)) return cells_of(value).release(*type.element, Memory{});
   destroy_pieces(type, value, piece_count(type, value));
 }
 
@@ -172,7 +185,8 @@ TypeOps ops_for(const Type& type) noexcept {
            .move = traits.no_move ? nullptr : move_value,
            .copy = traits.no_copy ? nullptr : copy_value,
            .destroy = destroy_value,
-           .swap = traits.no_move ? nullptr : swap_two},
+           .swap = traits.no_move ? nullptr : swap_two,
+ .swaps_safely = type.is_plain()},
           &type};
 }
 
@@ -190,8 +204,8 @@ std::shared_ptr<const Type> Type::share() const {
 }
 
 const Field* Type::find_field(std::string_view name) const noexcept {
-  const auto found = std::ranges::find(data_.fields, name, &Field::name);
-  return found != data_.fields.end() ? &*found : nullptr;
+  const auto found = std::ranges::find(fields(), name, &Field::name);
+  return found != fields().end() ? &*found : nullptr;
 }
 
 const Type& Type::element() const {
@@ -217,25 +231,30 @@ void Type::move(void* at, void* from) const {
 void Type::destroy(void* value) const noexcept { detail::destroy_value(data_.ops, value); }
 
 std::size_t Type::count(const void* sequence) const {
-  if (!is_sequence(kind())) raise(ErrorCode::invalid_argument, {name(), " has no elements"});
-  if (data_.native != nullptr) return data_.native->count(sequence);
-  if (kind() == Kind::vector) return static_cast<const detail::Cells*>(sequence)->size;
+  if (!is_sequence(kind()) && !is_keyed(kind())) {
+    raise(ErrorCode::invalid_argument, {name(), " has no elements"});
+  }
+  if (data_.native != nullptr) return data_.native->count(detail::mutable_address(sequence));
+  if (is_keyed(kind()) || detail::is_in_cells(data_)) {
+    return static_cast<const detail::Cells*>(sequence)->size;
+  }
   return detail::piece_count(data_, sequence);
 }
 
 void* Type::data(void* sequence) const {
-  if (count(sequence) == 0) return nullptr;
+  if (is_keyed(kind())) raise(ErrorCode::invalid_argument, {name(), " has keys, not elements"});
+  if (kind() == Kind::variant ? held(sequence) == nullptr : count(sequence) == 0) return nullptr;
   if (data_.native != nullptr) return data_.native->data(sequence);
-  return kind() == Kind::vector ? detail::cells_of(sequence).data : sequence;
+  return detail::is_in_cells(data_) ? detail::cells_of(sequence).data : sequence;
 }
 
 const void* Type::data(const void* sequence) const {
-  return data(const_cast<void*>(sequence));  // NOLINT(*-const-cast): nothing is written
+  return data(detail::mutable_address(sequence));
 }
 
 void Type::resize(void* sequence, std::size_t count) const {
   if (count == this->count(sequence)) return;
-  if (kind() == Kind::array || (kind() == Kind::optional && count > 1) ||
+  if (kind() == Kind::array || is_keyed(kind()) || (kind() == Kind::optional && count > 1) ||
       count > Schema::max_elements) {
     raise(ErrorCode::out_of_range, {name(), " cannot have ", std::to_string(count), " elements"});
   }
@@ -244,20 +263,37 @@ void Type::resize(void* sequence, std::size_t count) const {
       raise(ErrorCode::invalid_argument, {element().name(), " has no default value"});
     }
     data_.native->resize(sequence, count);
-  } else if (kind() == Kind::vector) {
+  } else if (detail::is_in_cells(data_)) {
     detail::resize_vector(element(), detail::cells_of(sequence), count);
   } else {
     detail::resize_optional(data_, sequence, count == 1);
   }
 }
 
-void Type::visit_entities(void* value, FunctionRef<void(Entity&)> visit) const {
-  if (!holds_entities()) return;
-  if (kind() == Kind::entity) return visit(*static_cast<Entity*>(value));
-  if (is_sequence(kind())) {
-    detail::for_each_element(*this, value, [&](void* at) { element().visit_entities(at, visit); });
+const Field* Type::held(const void* variant) const {
+  if (kind() != Kind::variant) raise(ErrorCode::invalid_argument, {name(), " is no variant"});
+  const std::size_t index = data_.native != nullptr
+                                ? data_.native->count(detail::mutable_address(variant))
+                                : detail::index_in(data_, variant);
+  return index < data_.fields.size() ? &data_.fields[index] : nullptr;
+}
+
+void* Type::emplace(void* variant, std::size_t alternative) const {
+  if (alternative >= alternatives().size()) {
+    raise(ErrorCode::out_of_range, {name(), " has no alternative ", std::to_string(alternative)});
   }
-  for (const Field& field : fields()) field.type->visit_entities(field.in(value), visit);
+  if (data_.native == nullptr) {
+    destroy(variant);
+    std::memset(variant, 0, size());
+    detail::index_in(data_, variant) = ~std::uint32_t{0};
+    data_.fields[alternative].type->construct(variant);
+    detail::index_in(data_, variant) = static_cast<std::uint32_t>(alternative);
+  } else if (data_.native->resize != nullptr) {
+    data_.native->resize(variant, alternative);
+  } else {
+    raise(ErrorCode::invalid_argument, {"an alternative of ", name(), " has no default value"});
+  }
+  return data(variant);
 }
 
 }  // namespace tarn

@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include <tarn/reflect/descriptions.hpp>
 #include <tarn/reflect/schema.hpp>
 #include <tarn/reflect/type.hpp>
 
@@ -23,17 +24,21 @@ namespace tarn::detail {
 
 /// The types of one `Schema`.
 struct TypeGraph : std::enable_shared_from_this<TypeGraph> {
-  /// All the parts of `data` must have been `adopt`ed.
   Type& add(TypeData data);
   /// Fills in a struct that was added undefined.
   void define(const Type& declared, TypeData data);
-  /// Keeps a part of a coming type, if it is another schema's.
-  void adopt(const Type& part);
+  /// For a type that nothing uses yet.
+  static void relabel(const Type& type, std::string label) noexcept {
+    const_cast<Type&>(type).data_.label = std::move(label);  // NOLINT(*-const-cast): it is new
+  }
 
   std::deque<Type> types;
   std::size_t undefined = 0;
 
  private:
+  /// Completes a coming type, and keeps those of its parts that are another schema's.
+  void prepare(TypeData& data);
+  void adopt(const Type& part);
   void join_parts(Type& type);
   /// Works out the traits and operations of a type, and of all that this changes.
   static void settle(Type& type);
@@ -55,9 +60,17 @@ std::size_t checked_size(std::size_t size, std::size_t count, std::string_view t
 /// The operations that a type with these traits has.
 [[nodiscard]] TypeOps ops_for(const Type& type) noexcept;
 
-// Equality for pools. The type must not have `no_compare`.
-[[nodiscard]] bool same_pooled_value(const Type& type, const void* a, const void* b);
-[[nodiscard]] std::uint32_t hash_pooled_value(const Type& type, const void* value);
+/// The last name in a C++ type's, without its scopes and template arguments.
+[[nodiscard]] std::string label_of(std::string_view cpp_name);
+/// Whether the bytes of a struct outside the `taken` ones are more than padding can be.
+[[nodiscard]] bool has_gap(std::vector<ByteRange> taken, std::size_t size, std::size_t alignment);
+/// Throws unless what it says fits the type.
+void check_evolution(const TypeData& type);
+
+/// For an operation that both reads and writes use.
+[[nodiscard]] inline void* mutable_address(const void* value) noexcept {
+  return const_cast<void*>(value);  // NOLINT(*-const-cast)
+}
 
 /// Calls `fn` with the address of each element of a sequence.
 template <class Void, class Fn>

@@ -88,13 +88,18 @@ void EntityTable::release_all() noexcept {
   masks_.reset_all();
 }
 
-void EntityTable::copy_from(const EntityTable& other) {
+void EntityTable::make_room_for(const EntityTable& other) {
   const std::size_t pages = slot_pages(other.extent_);
   grow(pages);
   for (std::size_t page = 0; page < pages; ++page) {
     if (!other.pages_[page].is_even()) make_uneven(page);
   }
   if (flat_.size() < other.flat_.size()) flatten(std::min(pages, other.flat_.size() / slot_page));
+}
+
+void EntityTable::copy_from(const EntityTable& other) {
+  make_room_for(other);
+  const std::size_t pages = slot_pages(other.extent_);
   edits_ += size() + 1;
   for (std::size_t page = 0; page < pages_.size(); ++page) {
     if (!pages_[page].is_even()) {
@@ -126,6 +131,14 @@ void EntityTable::assign(std::span<const std::int32_t> words, std::int32_t first
   replace_slots(words, first_generation);
   masks_.reset_all();
   edits_ += before + 1;
+}
+
+void EntityTable::prepare_to_take(const EntityTable& other) { masks_.grow(other.pages_.size()); }
+
+void EntityTable::take(EntityTable& other) noexcept {
+  edits_ += size() + 1;
+  take_slots(other);
+  masks_.reset_all();
 }
 
 void EntityTable::shrink_to_fit() {
@@ -165,14 +178,19 @@ void EntityTable::replace_slots(std::span<const std::int32_t> words,
   }
   fresh.flat_.shrink_to_fit();
   fresh.point_into_flat();
+  fresh.first_generation_ = first_generation;
+  take_slots(fresh);
+}
 
+/// Only its end may follow for `fresh`.
+void EntityTable::take_slots(EntityTable& fresh) noexcept {
   std::swap(flat_, fresh.flat_);
   std::swap(pages_, fresh.pages_);
   std::swap(apart_, fresh.apart_);
   free_ = std::move(fresh.free_);
   extent_ = room_ = fresh.extent_;
   vacant_ = fresh.vacant_;
-  first_generation_ = first_generation;
+  first_generation_ = fresh.first_generation_;
   find_short_cuts();
 }
 

@@ -42,7 +42,30 @@ LinkTable& LinkTable::operator=(const LinkTable& other) {
   return *this;
 }
 
+LinkTable& LinkTable::operator=(LinkTable&& other) noexcept {
+  ++version_;
+  cycles_.reset();
+  exclusive_ = other.exclusive_;
+  incoming_ = std::move(other.incoming_);
+  sole_links_ = std::move(other.sole_links_);
+  outgoing_ = std::move(other.outgoing_);
+  pairs_ = std::move(other.pairs_);
+  return *this;
+}
+
 LinkTable::~LinkTable() = default;
+
+void LinkTable::make_room_for(const LinkTable& other) {
+  ++version_;
+  incoming_.make_room_for(other.incoming_);
+  SetAccess::make_room_for(sole_links_, other.sole_links_);
+  outgoing_.make_room_for(other.outgoing_);
+  if (!other.pairs_) return;
+  if (!pairs_) pairs_ = std::make_unique<Pairs>(memory_);
+  // Asking for less than it has would shrink it.
+  const std::size_t wanted = other.pairs_->links.size();
+  if (pairs_->links.max_load() < wanted) pairs_->links.reserve(std::max(wanted, pairs_->links.size()));
+}
 
 std::uint32_t LinkTable::find(std::uint32_t from, std::uint32_t to) const noexcept {
   if (exclusive_) {

@@ -23,15 +23,21 @@ void IdList::swap(IdList& other) noexcept {
   std::swap(may_count_, other.may_count_);
 }
 
+void IdList::make_room_for(const IdList& other) {
+  if (pages_.size() < pages_for(other.size_)) pages_.resize(pages_for(other.size_));
+  for (std::size_t at = 0; at < pages_for(other.size_); ++at) {
+    if (other.pages_[at].capacity != 0 || pages_[at].capacity != 0) list(at, other.rows_in(at));
+  }
+}
+
 void IdList::copy_from(const IdList& other) {
   size_ = 0;
   may_count_ = other.may_count_;
-  if (pages_.size() < pages_for(other.size_)) pages_.resize(pages_for(other.size_));
+  make_room_for(other);
   for (std::size_t at = 0; at < pages_for(other.size_); ++at) {
-    if (other.pages_[at].capacity == 0 && pages_[at].capacity == 0) {
+    if (pages_[at].capacity == 0) {
       pages_[at].bias = other.pages_[at].bias;
     } else {
-      list(at, other.rows_in(at));
       other.stretch(at * set_page, set_page).copy_to(own_words(pages_[at]));
     }
   }

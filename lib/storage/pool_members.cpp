@@ -25,10 +25,18 @@ void PoolMembers::build(const SparseIntSet& indices, const NarrowArray& pool_of,
 
 void PoolMembers::discard() noexcept { *this = PoolMembers(memory()); }
 
-void PoolMembers::copy_from(const PoolMembers& other) {
+void PoolMembers::make_room_for(const PoolMembers& other) {
   if (lists_.size() < other.lists_.size()) {
     lists_.resize(other.lists_.size(), {.ids = FlatArray<std::uint32_t>(memory())});
   }
+  for (std::size_t pool = 0; pool < other.lists_.size(); ++pool) {
+    lists_[pool].ids.make_room_for(other.lists_[pool].ids);
+  }
+  places_.make_room_for(other.places_);
+}
+
+void PoolMembers::copy_from(const PoolMembers& other) {
+  make_room_for(other);
   auto spare = std::ranges::copy(other.lists_, lists_.begin()).out;
   for (; spare != lists_.end(); ++spare) spare->ids.clear();
   places_ = other.places_;

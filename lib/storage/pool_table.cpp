@@ -36,6 +36,15 @@ PoolTable& PoolTable::operator=(const PoolTable& other) {
   return *this;
 }
 
+void PoolTable::make_room_for(const PoolTable& other) {
+  ++epoch_;
+  SetAccess::make_room_for(indices_, other.indices_);
+  pool_of_.make_room_for(other.pool_of_);
+  records_.make_room_for(other.records_);
+  interned_.make_room_for(other.interned_);
+  members_.make_room_for(other.members_);
+}
+
 PoolTable& PoolTable::operator=(PoolTable&& other) noexcept {
   if (this == &other) return *this;
   ++epoch_;

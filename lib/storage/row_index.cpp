@@ -49,6 +49,17 @@ void RowIndex::swap(RowIndex& other) noexcept {
   std::swap(dense_after_sweep_, other.dense_after_sweep_);
 }
 
+void RowIndex::make_room_for(const RowIndex& other) {
+  pages_.make_room_for(other.pages_);
+  closed_.make_room_for(other.closed_);
+  strays_.make_room_for(other.strays_);
+  std::size_t owned = dense_;
+  for (const SparePage* page = spare_; page != nullptr && owned < other.dense_; page = page->next) ++owned;
+  for (; owned < other.dense_; ++owned) {
+    spare_ = ::new (pages_.memory().allocate(slot_bytes, slot_alignment)) SparePage{spare_};
+  }
+}
+
 void RowIndex::copy_from(const RowIndex& other) {
   for (std::size_t page = 0; page < pages_.size(); ++page) {
     if (page >= other.pages_.size() || other.pages_[page] == nullptr) set_aside(pages_[page]);

@@ -37,13 +37,17 @@ Slab::~Slab() {
   for (std::byte* page : pages_) free_page(page);
 }
 
-void* Slab::acquire() {
-  if (free_ == nullptr) {
+void Slab::reserve(std::size_t cells) {
+  while (pages_.size() * cells_per_page_ < cells) {
     make_room(pages_, pages_.size() + 1);
     auto* page = static_cast<std::byte*>(pages_.memory().allocate(page_bytes(), alignment_));
     pages_.push_back(page);
     for (std::size_t cell = cells_per_page_; cell-- != 0;) add_free(page + (cell * cell_bytes_));
   }
+}
+
+void* Slab::acquire() {
+  if (free_ == nullptr) reserve(in_use_ + 1);
   ++in_use_;
   return std::exchange(free_, next_of(free_));
 }

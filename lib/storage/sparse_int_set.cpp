@@ -335,6 +335,12 @@ void SetAccess::prepare_to_erase(const SparseIntSet& set, std::span<const std::u
   }
 }
 
+void SetAccess::make_room_for(SparseIntSet& set, const SparseIntSet& other) {
+  ++set.edits_;  // the ids may move in memory
+  set.ids_.make_room_for(other.ids_);
+  set.index_.make_room_for(other.index_);
+}
+
 void SetAccess::prepare_to_insert(SparseIntSet& set, std::uint32_t id, std::size_t count) {
   set.ids_.reserve(set.size() + count);
   if (set.index_.slots_near(id) == nullptr) set.index_.make_room(count);

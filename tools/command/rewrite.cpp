@@ -35,7 +35,7 @@ tarn::Ledger with_gainers_pooled(const tarn::Ledger& ledger) {
                                              .on_delete = info.on_delete});
   }
   std::vector<std::byte> bytes;
-  tarn::save(ledger, bytes, {.strict = true});
+  tarn::save(ledger, bytes);
   tarn::load(pooled, bytes, {.strict = true, .open_unknown_types = true});
   return pooled;
 }
@@ -94,11 +94,11 @@ void finish(const Arguments& arguments, const tarn::Ledger& ledger,
 }  // namespace
 
 void run_convert(const Arguments& arguments) {
-  finish(arguments, read_save(arguments.operands[0]), nullptr);
+  finish(arguments, read_save(arguments.operands[0], Purpose::rewrite), nullptr);
 }
 
 void run_dedup(const Arguments& arguments) {
-  tarn::Ledger ledger = read_save(arguments.operands[0]);
+  tarn::Ledger ledger = read_save(arguments.operands[0], Purpose::rewrite);
   if (arguments.pool_plain) ledger = with_gainers_pooled(ledger);
   const std::vector<Merge> merges = merge_equal_pools(ledger);
   finish(arguments, ledger, &merges);

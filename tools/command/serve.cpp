@@ -31,7 +31,7 @@ void announce(const Arguments& arguments, const tarn::Explorer& server, std::siz
 
 void run_serve(const Arguments& arguments) {
   const std::filesystem::path file = arguments.operands[0];
-  tarn::Ledger ledger = read_save(file);
+  tarn::Ledger ledger = read_save(file, arguments.write ? Purpose::rewrite : Purpose::look);
   tarn::ExplorerOptions options{.allow_writes = arguments.write, .title = file.filename().string()};
   if (arguments.write) {
     if (!std::filesystem::is_regular_file(file)) {
@@ -39,7 +39,7 @@ void run_serve(const Arguments& arguments) {
                                ": it is not a plain file");
     }
     options.on_save = [&ledger, &file, format = format_of(file)] {
-      write_save(ledger, file, {.format = format, .strict = true});
+      write_save(ledger, file, {.format = format});
     };
   }
 

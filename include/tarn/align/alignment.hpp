@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <tarn/align/block_table.hpp>
 #include <tarn/core/function_ref.hpp>
@@ -42,9 +43,11 @@ void set_row_order(World& world, Column& column, RowOrder order);
 [[nodiscard]] OrderState order_state(const World& world, const Column& column) noexcept;
 /// How many rows must come or go before `end_frame` looks at them again; 0 if it never has.
 [[nodiscard]] std::uint64_t alignment_wait(const World& world) noexcept;
+/// The memory that `resume_alignment` needs; null if `wait` is 0.
+[[nodiscard]] std::shared_ptr<Aligner> prepare_alignment(World& world, std::uint64_t wait);
 /// Takes those up, once the rows are in place. `blocks` saves finding them again, and may be null.
-void resume_alignment(World& world, std::uint64_t wait,
-                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks);
+void resume_alignment(World& world, std::shared_ptr<Aligner> prepared, std::uint64_t wait,
+                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks) noexcept;
 
 struct AlignmentBackup {
   void save(const World& world);

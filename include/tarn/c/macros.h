@@ -131,7 +131,7 @@
                          enumerator_count, storage, reflect)                                    \
   __attribute__((unused)) static const tarn_type tarn_type_##Name = {                           \
       #Name, kind, size, alignment, fields, field_count, true, enumerators, enumerator_count,   \
-      storage, TARN_DETAIL_ZEROS, reflect}
+      storage, TARN_DETAIL_ZEROS, reflect, false, false}
 
 #define TARN_DETAIL_JOIN(a, b) a##b
 #define TARN_DETAIL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -189,7 +189,7 @@
   TARN_DETAIL_TYPE(T, kind, sizeof(T), TARN_DETAIL_ALIGNOF(T), NULL, 0, NULL, 0, TARN_PLAIN, NULL)
 
 TARN_DETAIL_SCALAR(bool, TARN_KIND_BOOL);
-TARN_DETAIL_SCALAR(char, CHAR_MIN < 0 ? TARN_KIND_SIGNED : TARN_KIND_UNSIGNED);
+TARN_DETAIL_SCALAR(char, TARN_KIND_SIGNED);  // everywhere, so that files are the same
 TARN_DETAIL_SCALAR(short, TARN_KIND_SIGNED);
 TARN_DETAIL_SCALAR(int, TARN_KIND_SIGNED);
 TARN_DETAIL_SCALAR(long, TARN_KIND_SIGNED);

@@ -132,6 +132,8 @@ typedef struct tarn_type {
   tarn_functions functions;
   /// Set by the macros, in a program that also has the type in C++: it makes the two one.
   void (*reflect)(tarn_ledger* ledger);
+  bool others_not_saved;  ///< a save may leave out the bytes that are in no field
+  bool transient;         ///< saves leave the type out
 } tarn_type;
 
 typedef struct tarn_component_options {

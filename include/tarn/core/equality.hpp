@@ -22,9 +22,22 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/fields.hpp>
 #include <tarn/core/hash.hpp>
+#include <tarn/core/library_types.hpp>
 #include <tarn/core/value_traits.hpp>
 
+namespace tarn {
+template <class T>
+class Describe;
+}  // namespace tarn
+
 namespace tarn::detail {
+
+template <class T>
+concept HasTarnDescribe = requires(Describe<T>& type) { tarn_describe(type); };
+
+/// For a type that only its `tarn_describe` can take apart.
+template <class T>
+struct DescribedEquality;
 
 template <class T>
 inline constexpr bool is_fixed_array = std::is_bounded_array_v<T>;
@@ -79,6 +92,9 @@ enum class Shape : std::uint8_t {
   variant,
   tuple,
   fields,
+  keyed,
+  box,
+  described,
   opaque
 };
 
@@ -88,6 +104,8 @@ consteval Shape shape_of() {
     return Shape::bits;
   } else if constexpr (is_empty_array<T>) {
     return Shape::empty;
+  } else if constexpr (std::same_as<T, std::vector<bool>>) {
+    return Shape::own;
   } else if constexpr (is_fixed_array<T> || is_instance_of<T, std::vector>) {
     return Shape::sequence;
   } else if constexpr (is_instance_of<T, std::optional>) {
@@ -96,8 +114,16 @@ consteval Shape shape_of() {
     return Shape::variant;
   } else if constexpr (is_instance_of<T, std::pair> || is_instance_of<T, std::tuple>) {
     return Shape::tuple;
+  } else if constexpr (BoxType<T>) {
+    return Shape::box;
   } else if constexpr (OwnEquality<T>) {
     return Shape::own;
+  } else if constexpr (ListType<T>) {
+    return Shape::sequence;
+  } else if constexpr (KeyedType<T>) {
+    return Shape::keyed;
+  } else if constexpr (DurationType<T>) {
+    return std::same_as<typename T::rep, long double> ? Shape::opaque : Shape::bits;
   } else if constexpr (std::is_empty_v<T>) {
     return Shape::empty;
   } else if constexpr (Decomposable<T>) {
@@ -105,7 +131,7 @@ consteval Shape shape_of() {
   } else if constexpr (std::is_aggregate_v<T> && Unpadded<T>) {
     return Shape::bits;
   } else {
-    return Shape::opaque;
+    return HasTarnDescribe<T> ? Shape::described : Shape::opaque;
   }
 }
 
@@ -135,7 +161,8 @@ auto parts_of() {
   constexpr Shape shape = shape_of<T>();
   if constexpr (std::is_array_v<T>) {
     return TypeList<std::remove_cv_t<std::remove_extent_t<T>>>{};
-  } else if constexpr (shape == Shape::sequence || shape == Shape::optional) {
+  } else if constexpr (shape == Shape::sequence || shape == Shape::optional ||
+ shape == Shape::keyed) {
     return TypeList<std::remove_cv_t<typename T::value_type>>{};
   } else if constexpr (shape == Shape::variant || shape == Shape::tuple) {
     return decltype(arguments_of(std::declval<const T&>())){};
@@ -198,6 +225,19 @@ inline constexpr std::size_t value_bytes =
 template <class T>
 concept Comparable = is_comparable<false, T>();
 
+/// A box of anything else goes by its address.
+template <class T>
+concept ComparableBox = BoxType<T> && is_comparable<true, std::remove_cv_t<typename T::element_type>>();
+
+template <class T>
+const auto& key_of(const typename T::value_type& entry) noexcept {
+  if constexpr (MapType<T>) {
+    return entry.first;
+  } else {
+    return entry;
+  }
+}
+
 template <class T>
 [[nodiscard]] bool same_value(const T& a, const T& b) {
   constexpr Shape shape = shape_of<T>();
@@ -209,8 +249,17 @@ template <class T>
   } else if constexpr (shape == Shape::sequence) {
     return std::equal(std::begin(a), std::end(a), std::begin(b), std::end(b),
                       [](const auto& x, const auto& y) { return detail::same_value(x, y); });
-  } else if constexpr (shape == Shape::optional) {
-    return a && b ? detail::same_value(*a, *b) : a.has_value() == b.has_value();
+  } else if constexpr (shape == Shape::optional || ComparableBox<T>) {
+    return a && b ? detail::same_value(*a, *b) : !a == !b;
+  } else if constexpr (shape == Shape::box) {
+    return a == b;
+  } else if constexpr (shape == Shape::keyed) {
+    return a.size() == b.size() && std::all_of(a.begin(), a.end(), [&b](const auto& entry) {
+             const auto found = b.find(key_of<T>(entry));
+             return found != b.end() && detail::same_value(entry, *found);
+           });
+  } else if constexpr (shape == Shape::described) {
+    return DescribedEquality<T>::same(a, b);
   } else if constexpr (shape == Shape::variant) {
     return a.index() == b.index() && [&]<std::size_t... I>(std::index_sequence<I...>) {
       return ((a.index() != I || detail::same_value(std::get<I>(a), std::get<I>(b))) && ...);
@@ -237,9 +286,21 @@ void add_value(Hasher& hasher, const T& value) {
   } else if constexpr (shape == Shape::sequence) {
     hasher.add(std::size(value));
     for (const auto& element : value) add_all(element);
-  } else if constexpr (shape == Shape::optional) {
-    add_all(value.has_value());
+  } else if constexpr (shape == Shape::optional || ComparableBox<T>) {
+    add_all(static_cast<bool>(value));
     if (value) add_all(*value);
+  } else if constexpr (shape == Shape::box) {
+    hasher.add(std::hash<T>{}(value));
+  } else if constexpr (shape == Shape::keyed) {
+    std::uint64_t sum = 0;  // whatever their order
+    for (const auto& entry : value) {
+      Hasher one;
+      detail::add_value(one, entry);
+      sum += one.result();
+    }
+    hasher.add(sum);
+  } else if constexpr (shape == Shape::described) {
+    hasher.add(DescribedEquality<T>::hash(value));
   } else if constexpr (shape == Shape::variant) {
     hasher.add(value.index());
     if (!value.valueless_by_exception()) std::visit(add_all, value);

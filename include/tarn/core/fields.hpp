@@ -55,6 +55,12 @@ struct AnyUnnamed {
 template <std::size_t N>
 struct Arity;
 
+template <>
+struct Arity<0> {
+  template <class T, class Next>
+  static constexpr bool follows = requires { T{Next{}}; };
+};
+
 #define TARN_EMPTY_BRACES(z, n, unused) {},
 #define TARN_ARITY(z, N, unused)                                                     \
   template <>                                                                        \
@@ -65,9 +71,9 @@ struct Arity;
         requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~)}; } && !requires { \
           T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) AnyField<T>{}};             \
         } && !requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~){}}; };       \
-    template <class T>                                                               \
-    static constexpr bool unnamed_follows =                                          \
-        requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) AnyUnnamed{}}; };  \
+    template <class T, class Next>                                                   \
+    static constexpr bool follows =                                                  \
+        requires { T{BOOST_PP_REPEAT_##z(N, TARN_EMPTY_BRACES, ~) Next{}}; };        \
     template <class T, class Visitor>                                                \
     static auto visit(const T& value, const Visitor& visitor) {                      \
       const auto& [BOOST_PP_ENUM_PARAMS_Z(z, N, field)] = value;                     \
@@ -94,11 +100,7 @@ consteval bool starts_with_base(std::index_sequence<0, I...> /*fields*/) {
 
 template <class T, std::size_t at, std::size_t... I>
 consteval bool is_unnamed_at() {
-  if constexpr (at != 0) {
-    if (Arity<at>::template unnamed_follows<T>) return true;
-  } else if (requires { T{AnyUnnamed{}}; }) {
-    return true;
-  }
+  if (Arity<at>::template follows<T, AnyUnnamed>) return true;
   return requires { T{std::conditional_t<I == at, AnyUnnamed, AnyField<T, I>>{}...}; };
 }
 
@@ -110,17 +112,24 @@ consteval bool has_unnamed_field(std::index_sequence<I...> /*fields*/) {
 
 #pragma GCC diagnostic pop
 
-/// The number of fields, or 0 if they cannot be bound.
+/// The number of direct bases and fields, or 0 if it is not certain.
 template <class T, std::size_t N = 1>
-consteval std::size_t count_fields() {
+consteval std::size_t count_initialisers() {
   if constexpr (N > max_fields) {
     return 0;
   } else if constexpr (Arity<N>::template takes_braces<T> ||
                        takes_values<T>(std::make_index_sequence<N>{})) {
-    return starts_with_base<T>(std::make_index_sequence<N>{}) ? 0 : N;
+    return N;
   } else {
-    return count_fields<T, N + 1>();
+    return count_initialisers<T, N + 1>();
   }
+}
+
+/// The number of fields, or 0 if they cannot be bound.
+template <class T, std::size_t N = count_initialisers<T>()>
+consteval std::size_t count_fields() {
+  if constexpr (N != 0) return starts_with_base<T>(std::make_index_sequence<N>{}) ? 0 : N;
+  return 0;
 }
 
 template <class T>

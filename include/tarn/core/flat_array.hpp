@@ -37,6 +37,8 @@ class RawArray {
   void pop_back() noexcept { --size_; }
   void clear() noexcept { size_ = 0; }
   void reserve(std::size_t count);
+  /// After this, assigning `other` cannot fail. The classes that hold arrays have the same call.
+  void make_room_for(const RawArray& other) { reserve(other.size_); }
   void shrink_to_fit();
 
   /// New elements hold no value until they are written.

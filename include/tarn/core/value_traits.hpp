@@ -54,6 +54,12 @@ inline constexpr bool swaps_safely =
     std::is_nothrow_move_constructible_v<T> &&
     (std::is_nothrow_move_assignable_v<T> || !std::is_move_assignable_v<T>);
 
+/// Whether no copy or move of it can throw.
+template <class T>
+inline constexpr bool copies_safely =
+    swaps_safely<T> && std::is_nothrow_copy_constructible_v<T> &&
+    (std::is_nothrow_copy_assignable_v<T> || !std::is_copy_assignable_v<T>);
+
 /// `value` as the source of a move that leaves it intact if it throws, where the type allows that.
 template <class T>
 [[nodiscard]] decltype(auto) move_if_safe(T& value) noexcept {

@@ -42,6 +42,9 @@ class JsonDocument {
 
   [[nodiscard]] JsonValue root() const noexcept;
 
+  /// Throws for more than a document can hold. `values` includes the names of members.
+  static void check_size(std::uint64_t bytes, std::uint64_t values, std::string_view name);
+
  private:
   friend JsonValue;
 
@@ -50,7 +53,9 @@ class JsonDocument {
   [[nodiscard]] std::size_t offset_of(std::uint32_t node) const noexcept;
   [[nodiscard]] std::string path_of(std::uint32_t node) const;
 
-  std::string_view text_;
+  std::string_view given_;
+  std::string_view text_;  // without its comments
+  std::string blanked_;
   std::string name_;
   std::optional<Where> origin_;
   std::vector<Node> nodes_;

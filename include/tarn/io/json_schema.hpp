@@ -28,6 +28,7 @@ class SchemaWriter {
  private:
   /// Returns whether it got an entry of its own, rather than that of a namesake of the same shape.
   bool give_name(const Type& type);
+  void put_fields(Output& out, std::span<const Field> fields) const;
   void put_definition(Output& out, const Type& type) const;
 
   std::map<std::string, const Type*> table_;
@@ -58,6 +59,8 @@ class SchemaReader {
   Made resolve(JsonValue json, bool whole, std::size_t depth);
   Made resolve_name(JsonValue json, bool whole, std::size_t depth);
   void define(const std::string& name, Entry& entry, std::size_t depth);
+  std::vector<Field> resolve_fields(JsonValue object, Made& whole, std::size_t depth);
+  const Type& make_duration(JsonValue json, JsonValue number);
   const Type& make_enum(const std::string& name, JsonValue definition);
   Made checked(JsonValue json, Made made);
   void check_size(JsonValue json, std::size_t count, std::size_t bytes_each) const;

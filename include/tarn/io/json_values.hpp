@@ -15,9 +15,7 @@ void put_value(Output& out, const Type& type, const void* value);
 /// `value` is valid, but partly written.
 void read_value(Reading& reading, JsonValue json, const Type& type, void* value);
 
-/// A whole number that fits `kind`, in two's complement.
-[[nodiscard]] std::uint64_t read_whole(JsonValue json, Kind kind);
-/// `bits` is the same.
+/// An integer of that kind, in two's complement.
 void put_whole(Output& out, std::uint64_t bits, Kind kind);
 
 }  // namespace tarn::detail::io

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include <tarn/core/function_ref.hpp>
+#include <tarn/io/float_mode.hpp>
 
 namespace tarn::detail::io {
 
@@ -73,6 +74,7 @@ class Output {
     flushed_ += bytes.size();
   }
 
+  ExactFloats exact_;
   Sink sink_;
   std::size_t used_ = 0;
   std::size_t flushed_ = 0;

@@ -12,16 +12,15 @@
 
 namespace tarn {
 
-/// Writes what a checkpoint would hold of the described types, and warns of the others. An old file
-/// at `path` is replaced only once the new one is whole and on the disk.
+/// Writes all that the ledger holds but its transient types, or throws if that would lose a value or not load. An old file at `path` is replaced only once the new one is whole and on the disk.
 Report save(const Ledger& ledger, const std::filesystem::path& path,
             const SaveOptions& options = {});
 Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options = {});
-/// Replaces the contents of `bytes`, reusing its memory.
+/// Replaces the contents of `bytes` unless it throws, reusing its memory where that is safe.
 Report save(const Ledger& ledger, std::vector<std::byte>& bytes, const SaveOptions& options = {});
 
 /// Replaces the ledger's contents by those of a save in either format, under the same handles.
-/// Handles from before must be dropped. A file that is refused changes nothing; otherwise the
+/// Handles from before must be dropped. If it fails, the ledger is as it was; otherwise the
 /// remove hooks of the old contents run, and then the add and set hooks of the new.
 Report load(Ledger& ledger, const std::filesystem::path& path, const LoadOptions& options = {});
 /// Reads the stream to its end.

@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include <tarn/reflect/type.hpp>
+#include <tarn/reflect/descriptions.hpp>
 
 namespace tarn::detail::io {
 
@@ -15,10 +16,12 @@ namespace tarn::detail::io {
 
 /// Why a file could not give values of this type back, or nothing if it could.
 [[nodiscard]] std::string_view why_unsavable(const Type& type);
+/// The same, and also why a file would lose part of them.
+[[nodiscard]] std::string why_not_whole(const Type& type);
 
 /// A struct without fields, of which there is nothing to write.
 [[nodiscard]] inline bool is_blank(const Type& type) noexcept {
-  return type.kind() == Kind::structure && type.fields().empty();
+  return as_written(type).kind() == Kind::structure && as_written(type).fields().empty();
 }
 
 /// What the binary format needs to know of a type, worked out once.
@@ -30,7 +33,11 @@ struct Shape {
   std::size_t least_bytes = 0;
   /// The size of a value, or more: a run-time struct without fields has none, yet takes time.
   std::size_t weight = 1;
-  /// One for each field, or the element.
+  /// How many parts one value has, without what its containers hold.
+  std::size_t leaves = 1;
+  /// How deep the least value nests.
+  std::size_t height = 0;
+  /// One for each field or alternative, or the key and the element.
   std::vector<const Shape*> parts{};
 };
 
@@ -40,7 +47,7 @@ class Shapes {
   const Shape& of(const Type& type);
 
  private:
-  /// A vector's shape does not depend on its element's, which therefore waits. So this ends for a
+  /// A container's shape does not depend on its parts', which therefore wait. So this ends for a
   /// type that contains itself, and goes only as deep as one value does.
   const Shape& work_out(const Type& type);
 

@@ -8,8 +8,8 @@
 
 namespace tarn::detail::io {
 
-/// The UTF-8 in `bytes`, which may have a byte-order mark, be UTF-16, or end lines with CR alone.
-/// It is a part of `bytes`, or of `storage` if it had to be converted. `name` is for errors.
+/// `bytes` as UTF-8, which they are unless a byte-order mark says otherwise. It is a part of `bytes`,
+/// or `storage` if they had to be converted. `name` is for errors.
 [[nodiscard]] std::string_view decode_text(std::string_view bytes, std::string& storage,
                                            std::string_view name);
 
@@ -23,6 +23,8 @@ namespace tarn::detail::io {
 /// For ASCII letters.
 [[nodiscard]] bool same_but_for_case(std::string_view a, std::string_view b) noexcept;
 [[nodiscard]] std::string_view trimmed(std::string_view text) noexcept;
+/// At most that many bytes of it, up to the end of a character.
+[[nodiscard]] std::string_view cut_short(std::string_view text, std::size_t bytes) noexcept;
 /// For a message: in quotes, without control characters, and cut short if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 

@@ -18,8 +18,10 @@ struct Visibility {
 
 /// Applies or queues.
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted);
+/// The same, inside `now_or_later`.
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted, When when);
 
-/// The same. It enables the components whose time is up.
+/// Applies or queues. It enables the components whose time is up.
 void advance_timers(World& world, double seconds);
 
 /// That of a live entity's component, once the queue has been applied.

@@ -62,11 +62,7 @@ void destroy_now(World& world, Entity entity, FirstError& errors,
 void clear(World& world, FirstError& errors) noexcept;
 /// After this, trackers cannot fail to note that.
 void prepare_to_clear(World& world);
-
-/// The one way of `load` and `restore`, without hooks: `entities` fills the table or changes
-/// nothing, then `fill` replaces what each column holds, then comes the `rest`. If one of those two
-/// throws, the ledger is left without entities.
-void replace_contents(World& world, FunctionRef<void(EntityTable&)> entities,
-                      FunctionRef<void(Column&)> fill, FunctionRef<void()> rest);
+/// The hooks of `clear` alone, for contents that are about to be replaced.
+void run_remove_hooks(World& world, FirstError& errors) noexcept;
 
 }  // namespace tarn::detail

@@ -9,8 +9,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <boost/describe/bases.hpp>
@@ -21,6 +23,9 @@
 
 #include <tarn/core/equality.hpp>
 #include <tarn/ledger/links.hpp>
+#include <tarn/reflect/customise.hpp>
+#include <tarn/reflect/native_types.hpp>
+#include <tarn/reflect/omissions.hpp>
 #include <tarn/reflect/schema.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/declaration.hpp>
@@ -29,15 +34,23 @@
 namespace tarn {
 namespace detail {
 
+/// A `bool` that a vector does not pack.
+enum class Flag : bool {};
+
+/// Whether an integer is described as signed. A `char` is, so that files are the same everywhere.
+template <class T>
+inline constexpr bool has_sign =
+    std::is_signed_v<T> || std::same_as<T, char> || (std::same_as<T, wchar_t> && sizeof(T) == 4);
+
 /// Empty for a type that is not a number, `bool`, string or entity.
 template <class T>
 consteval std::optional<Kind> scalar_kind() {
-  if constexpr (std::same_as<T, bool>) {
+  if constexpr (std::same_as<T, bool> || std::same_as<T, Flag>) {
     return Kind::boolean;
   } else if constexpr (std::same_as<T, std::byte>) {
     return Kind::uint8;
   } else if constexpr (std::integral<T> && sizeof(T) <= sizeof(std::int64_t)) {
-    const Kind first = std::is_signed_v<T> ? Kind::int8 : Kind::uint8;
+    const Kind first = has_sign<T> ? Kind::int8 : Kind::uint8;
     return static_cast<Kind>(static_cast<int>(first) + std::countr_zero(sizeof(T)));
   } else if constexpr (std::same_as<T, float> || std::same_as<T, double>) {
     return std::same_as<T, float> ? Kind::float32 : Kind::float64;
@@ -53,124 +66,168 @@ concept DescribedEnum = boost::describe::has_describe_enumerators<T>::value &&
                         !std::same_as<std::underlying_type_t<T>, bool>;
 
 template <class T>
-concept DescribedStruct = std::is_class_v<T> && boost::describe::has_describe_members<T>::value;
+concept DescribedStruct =
+    std::is_class_v<T> && (boost::describe::has_describe_members<T>::value || HasTarnDescribe<T>);
 
 template <class T>
-concept VectorOrOptional =
-    (is_instance_of<T, std::vector> && !std::same_as<typename T::value_type, bool>) ||
-    is_instance_of<T, std::optional>;
+concept TupleType = is_instance_of<T, std::pair> || is_instance_of<T, std::tuple>;
 
-template <class T>
-consteval NativeType make_native_type() {
-  NativeType native{
-      .key = &type_key<T>, .ops = &value_ops<T>, .trivial = std::is_trivially_copyable_v<T>};
-  if constexpr (is_instance_of<T, std::vector>) {
-    native.count = [](const void* vector) { return static_cast<const T*>(vector)->size(); };
-    native.data = [](void* vector) -> void* { return static_cast<T*>(vector)->data(); };
-    if constexpr (std::is_default_constructible_v<typename T::value_type>) {
-      native.resize = [](void* vector, std::size_t count) {
-        static_cast<T*>(vector)->resize(count);
-      };
-    }
-  } else if constexpr (is_instance_of<T, std::optional>) {
-    native.count = [](const void* optional) -> std::size_t {
-      return static_cast<const T*>(optional)->has_value() ? 1 : 0;
-    };
-    native.data = [](void* optional) -> void* {
-      T& held = *static_cast<T*>(optional);
-      return held ? std::addressof(*held) : nullptr;
-    };
-    if constexpr (std::is_default_constructible_v<typename T::value_type>) {
-      native.resize = [](void* optional, std::size_t count) {
-        T& held = *static_cast<T*>(optional);
-        if (count == 0) held.reset();
-        if (count != 0 && !held) held.emplace();
-      };
-    }
-  }
-  return native;
+template <class T, template <class...> class List, class... Items>
+const Type& describe_enum(Schema& schema, List<Items...> /*items*/) {
+  using Integer = std::underlying_type_t<T>;
+  using Number = std::conditional_t<has_sign<Integer>, std::make_signed_t<Integer>, Integer>;
+  Draft draft(schema, type_name<T>);
+  if constexpr (Describe<T> type(draft); HasTarnDescribe<T>) tarn_describe(type);
+  return draft.make_enum(*scalar_kind<Integer>(),
+                         {{Items::name, static_cast<std::int64_t>(static_cast<Number>(Items::value))}...});
 }
 
 template <class T>
-inline constexpr NativeType native_type = make_native_type<T>();
+Draft draft_of(Schema& schema);
 
-/// Where a member is in a `T`, which is never built.
-template <class T, class Member>
-std::size_t offset_in(Member T::* member) {
-  Vector<std::byte> block(sizeof(T) + alignof(T));
-  void* place = block.data();
-  std::size_t room = block.size();
-  const auto* object = static_cast<const T*>(std::align(alignof(T), sizeof(T), place, room));
-  const void* inside = std::addressof(object->*member);
-  return static_cast<std::size_t>(static_cast<const std::byte*>(inside) -
-                                  static_cast<const std::byte*>(place));
-}
-
-class Describer {
- public:
-  template <class T>
-  [[nodiscard]] static std::shared_ptr<const Type> describe() {
-    return Describer().of<T>().share();
-  }
-
- private:
-  template <class T>
-  const Type& of() {
-    if constexpr (constexpr std::optional<Kind> kind = scalar_kind<T>();
-                  kind && !std::is_const_v<T>) {
-      return Schema::scalar(*kind);
-    } else if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
-      static_assert(sizeof(T) == 0, "tarn: a const field cannot be reflected");
-      return Schema::scalar(Kind::boolean);
-    } else if constexpr (DescribedEnum<T>) {
-      return enumeration<T>(boost::describe::describe_enumerators<T>{});
-    } else if constexpr (is_fixed_array<T>) {
-      using Element = std::remove_reference_t<decltype(std::declval<T&>()[0])>;
-      return schema_.array(of<Element>(), sizeof(T) / sizeof(Element));
-    } else if constexpr (VectorOrOptional<T>) {
-      return schema_.sequence(is_instance_of<T, std::vector> ? Kind::vector : Kind::optional,
-                              of<typename T::value_type>(), native_type<T>);
-    } else if constexpr (DescribedStruct<T>) {
-      using namespace boost::describe;
-      return structure<T>(describe_members < T, mod_any_access | mod_inherited > {});
-    } else if constexpr (Tag<T>) {
-      return structure<T>(TypeList<>{});
-    } else {
-      static_assert(sizeof(T) == 0,
-                    "tarn: cannot reflect this type; use a number, bool, std::string, Entity, an "
-                    "array, std::vector (not of bool) or std::optional of those, or a struct or "
-                    "enum with BOOST_DESCRIBE_STRUCT or BOOST_DESCRIBE_ENUM");
-      return Schema::scalar(Kind::boolean);
-    }
-  }
-
-  template <class T, template <class...> class List, class... Items>
-  const Type& enumeration(List<Items...> /*items*/) {
-    return schema_.enumeration(std::string(type_name<T>), *scalar_kind<std::underlying_type_t<T>>(),
-                               {{Items::name, static_cast<std::int64_t>(Items::value)}...});
-  }
-
-  template <class T, template <class...> class List, class... Members>
-  const Type& structure(List<Members...> /*members*/) {
-    if (const Type* known = schema_.find(type_key<T>)) return *known;
-    const Type& declared = schema_.declare(std::string(type_name<T>), &native_type<T>);
-    schema_.define(declared, {.size = sizeof(T),
-                              .alignment = alignof(T),
-                              .fields = {field<T>(Members::name, Members::pointer)...},
-                              .complete = std::is_empty_v<T>});
-    return declared;
-  }
-
-  template <class T, class Member, class Owner>
-  Field field(const char* name, Member Owner::* member) {
-    constexpr bool reachable = std::convertible_to<Member Owner::*, Member T::*>;
+template <class T, class Base>
+void add_base(Draft& draft) {
+  constexpr bool reachable = std::convertible_to<int Base::*, int T::*>;
+  if constexpr (DescribedStruct<Base> && !std::is_empty_v<Base>) {
     static_assert(reachable, "tarn: a field of a virtual or private base cannot be reflected");
-    if constexpr (reachable) return {name, &of<Member>(), offset_in<T, Member>(member)};
-    return {};
+    if constexpr (reachable) {
+      const auto locate = [](const Base& base) { return std::addressof(base); };
+      draft.add_base(draft_of<Base>(*draft.schema), offset_in<T>(locate));
+    }
   }
+}
 
-  Schema schema_;
-};
+template <class T, template <class...> class List, class... Bases, class... Members>
+void add_listed(Draft& draft, List<Bases...> /*bases*/, List<Members...> /*members*/) {
+  (add_base<T, typename Bases::type>(draft), ...);
+  (Describe<T>(draft).field(Members::name, Members::pointer), ...);
+}
+
+template <class T, std::size_t... I>
+void add_elements(Draft& draft, std::index_sequence<I...> /*elements*/) {
+  const auto add = [&draft]<std::size_t at>(std::index_sequence<at>) {
+    const char* in_pair = at == 0 ? "first" : "second";
+    draft.members.push_back(
+        {{is_instance_of<T, std::pair> ? in_pair : std::to_string(at),
+          &describe_in<std::tuple_element_t<at, T>>(*draft.schema),
+          offset_in<T>([](const T& tuple) { return std::addressof(std::get<at>(tuple)); })},
+         draft.name});
+  };
+  (add(std::index_sequence<I>{}), ...);
+  draft.is_exact = true;
+}
+
+template <class T>
+void stand_in_for_bits(Describe<T> type) {
+  using Bits = std::array<bool, T().size()>;
+  type.saved_as(
+      [](const T& set) {
+        Bits bits{};
+        for (std::size_t at = 0; at < bits.size(); ++at) bits[at] = set[at];
+        return bits;
+      },
+      [](const Bits& bits) {
+        T set;
+        for (std::size_t at = 0; at < bits.size(); ++at) set[at] = bits[at];
+        return set;
+      });
+}
+
+template <class T, class Element = typename T::value_type>
+void stand_in_for_list(Describe<T> type) {
+  using Held = std::conditional_t<std::same_as<Element, bool>, Flag, Element>;
+  type.saved_as(
+      [](const T& list) {
+        std::vector<Held> all;
+        for (const Element& one : list) all.push_back(static_cast<Held>(one));
+        return all;
+      },
+      [](std::vector<Held> all) {
+        T list;
+        for (Held& one : all) list.emplace_back(static_cast<Element>(std::move(one)));
+        return list;
+      });
+}
+
+template <class T>
+Draft draft_of(Schema& schema) {
+  using namespace boost::describe;
+  Draft draft(schema, type_name<T>);
+  if constexpr (DescribedStruct<T>) {
+    if constexpr (has_describe_members<T>::value) {
+      add_listed<T>(draft, describe_bases<T, mod_any_access>{},
+                    describe_members<T, mod_any_access>{});
+    }
+    if constexpr (Describe<T> type(draft); HasTarnDescribe<T>) tarn_describe(type);
+    if (std::is_polymorphic_v<T>) draft.unsaved.push_back({0, sizeof(void*)});
+    draft.check_whole(parts_with_state<T>(), sizeof(T), bytes_in_use<T>());
+  } else if constexpr (TupleType<T>) {
+    add_elements<T>(draft, std::make_index_sequence<std::tuple_size_v<T>>{});
+  } else if constexpr (BitsetType<T>) {
+    stand_in_for_bits(Describe<T>(draft));
+  } else if constexpr (ListType<T>) {
+    stand_in_for_list(Describe<T>(draft));
+  }
+  draft.is_exact |= std::is_empty_v<T>;
+  return draft;
+}
+
+template <class T>
+const Type& describe_container(Schema& schema) {
+  TypeData parts;
+  if constexpr (VectorType<T> || is_instance_of<T, std::optional>) {
+    parts.kind = VectorType<T> ? Kind::vector : Kind::optional;
+    parts.element = &describe_in<typename T::value_type>(schema);
+  } else if constexpr (BoxType<T>) {
+    parts.kind = Kind::optional;
+    parts.element = &describe_in<typename T::element_type>(schema);
+    parts.boxed = true;
+  } else if constexpr (KeyedType<T>) {
+    parts.kind = MapType<T> ? Kind::map : Kind::set;
+    parts.key = &describe_in<typename T::key_type>(schema);
+    if constexpr (MapType<T>) parts.element = &describe_in<typename T::mapped_type>(schema);
+  } else {
+    parts.kind = Kind::variant;
+    [&]<class... Ts>(const std::variant<Ts...>*) {
+      (parts.fields.push_back({{}, &describe_in<Ts>(schema)}), ...);
+    }(static_cast<const T*>(nullptr));
+  }
+  return SchemaAccess::container(schema, native_type<T>, std::move(parts));
+}
+
+template <class T>
+const Type& describe_in(Schema& schema) {
+  if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
+    static_assert(sizeof(T) == 0, "tarn: a const field cannot be reflected");
+    return Schema::scalar(Kind::boolean);
+  } else if constexpr (constexpr std::optional<Kind> kind = scalar_kind<T>(); kind.has_value()) {
+    return Schema::scalar(*kind);
+  } else if constexpr (DescribedEnum<T>) {
+    return describe_enum<T>(schema, boost::describe::describe_enumerators<T>{});
+  } else if constexpr (DurationType<T>) {
+    return schema.duration(describe_in<typename T::rep>(schema).kind(),
+                           {T::period::num, T::period::den});
+  } else if constexpr (is_fixed_array<T>) {
+    using Element = std::remove_reference_t<decltype(std::declval<T&>()[0])>;
+    return schema.array(describe_in<Element>(schema), sizeof(T) / sizeof(Element));
+  } else if constexpr (!HasTarnDescribe<T> &&
+                       (VectorType<T> || is_instance_of<T, std::optional> || BoxType<T> ||
+                        KeyedType<T> || is_instance_of<T, std::variant>)) {
+    return describe_container<T>(schema);
+  } else if constexpr (DescribedStruct<T> || Tag<T> || TupleType<T> || BitsetType<T> ||
+                       (ListType<T> && Copyable<T>)) {
+    if (const Type* known = SchemaAccess::find(schema, type_key<T>)) return *known;
+    const Type& declared = SchemaAccess::declare(schema, native_type<T>);
+    draft_of<T>(schema).define_struct(declared);
+    return declared;
+  } else {
+    static_assert(sizeof(T) == 0,
+                  "tarn: cannot reflect this type; describe a struct or an enum with "
+                  "BOOST_DESCRIBE_STRUCT or BOOST_DESCRIBE_ENUM, or any class with a function "
+                  "`void tarn_describe(tarn::Describe<T>&)`");
+    return Schema::scalar(Kind::boolean);
+  }
+}
 
 template <class T>
 void set_native_resource(const Declaration& /*declared*/, Resources& resources, void* value) {
@@ -188,17 +245,19 @@ consteval bool check_reflectable() {
   return ComponentValue<T>;
 }
 
+/// What `describe` makes in a new schema, which then lasts until the program has ended.
+const Type& keep_for_good(const Type& (*describe)(Schema&));
+
 /// Throws for an empty name. A built-in type has its name already.
 void declare(Ledger& ledger, Declaration declared);
 
 }  // namespace detail
 
-/// The description of a number, `bool`, `std::string`, `Entity`, described enum, described or empty
-/// struct, or of an array, `std::vector` or `std::optional` of those.
+/// The description of a type that docs/reflection.md lists. It outlasts every global.
 template <class T>
-[[nodiscard]] const Type& type_of() {
-  static const std::shared_ptr<const Type> type = detail::Describer::describe<T>();
-  return *type;
+const Type& type_of() {
+  static const Type& type = detail::keep_for_good(detail::describe_in<T>);
+  return type;
 }
 
 /// Makes `T` known to the ledger under `name`, as a component, a relation and a resource, whichever

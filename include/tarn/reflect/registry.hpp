@@ -33,6 +33,7 @@ struct ComponentDescriptor {
   /// function, values cannot go into a checkpoint, nor without `on_create` to an instance.
   std::function<void(void* value, Entity entity)> on_create{};
   std::function<void(void* value)> on_destroy{};
+  bool transient = false;  ///< saves leave it out
 };
 
 struct RelationDescriptor {
@@ -43,6 +44,7 @@ struct RelationDescriptor {
   bool exclusive = false;
   bool acyclic = false;
   Cleanup on_delete = Cleanup::remove;
+  bool transient = false;  ///< saves leave it out
 };
 
 /// A component or a relation, as it is now.

@@ -20,10 +20,20 @@ struct Layout {
   /// Where `size` is given: no member is left out, so that pooling may ignore the other bytes.
   bool complete = false;
   ValueFunctions functions{};
+  /// Where `size` is given: the bytes outside the fields need not be saved. Otherwise a save refuses
+  /// a type that has more of those than padding explains.
+  bool others_not_saved = false;
+  Evolution evolution{};
+};
+
+struct EnumOptions {
+  /// Its values combine, as in "fire|ice".
+  bool flags = false;
+  Evolution evolution{};
 };
 
 namespace detail {
-class Describer;
+struct SchemaAccess;
 }  // namespace detail
 
 /// Makes types at run time, and owns them. They last as long as any copy of the schema, or any
@@ -41,26 +51,41 @@ class Schema {
   /// A number, `boolean`, `string` or `entity`. These belong to no schema, and last for good.
   [[nodiscard]] static const Type& scalar(Kind kind);
 
-  const Type& enumeration(std::string name, Kind integer, std::vector<Enumerator> enumerators);
+  const Type& enumeration(std::string name, Kind integer, std::vector<Enumerator> enumerators,
+                          EnumOptions options = {});
+  /// A number of ticks.
+  const Type& duration(Kind number, TimeUnit unit);
   const Type& array(const Type& element, std::size_t length);
   const Type& vector(const Type& element);
   const Type& optional(const Type& element);
+  /// An optional that keeps its element on the heap, as a `std::unique_ptr` does.
+  const Type& box(const Type& element);
+  const Type& map(const Type& key, const Type& value);
+  const Type& set(const Type& key);
+  /// Only the names and types of the alternatives count.
+  const Type& variant(std::vector<Field> alternatives);
   const Type& structure(std::string name, Layout layout);
 
-  /// `structure` in two steps, for one that contains itself: in between, it can be the element of
-  /// a vector.
+  /// `structure` in two steps, for one that contains itself: in between, it can be in a vector, a
+  /// box, a map or a set.
   const Type& declare(std::string name);
   void define(const Type& declared, Layout layout);
 
  private:
-  friend detail::Describer;
-
-  /// Null unless this schema has described that C++ type.
-  [[nodiscard]] const Type* find(const detail::TypeKey& key) const noexcept;
-  const Type& declare(std::string name, const detail::NativeType* native);
-  const Type& sequence(Kind kind, const Type& element, const detail::NativeType& native);
+  friend detail::SchemaAccess;
 
   std::shared_ptr<detail::TypeGraph> graph_;
+};
+
+/// The way in for C++ types.
+struct detail::SchemaAccess {
+  [[nodiscard]] static TypeGraph& graph(Schema& schema) noexcept { return *schema.graph_; }
+  /// Null unless the schema has described that type.
+  [[nodiscard]] static const Type* find(Schema& schema, const TypeKey& key) noexcept;
+  static const Type& declare(Schema& schema, const NativeType& native);
+  /// A vector, an optional, a map, a set or a variant, of which `parts` gives only the kind and the
+  /// parts. An alternative is named after its type.
+  static const Type& container(Schema& schema, const NativeType& native, TypeData parts);
 };
 
 }  // namespace tarn

@@ -138,6 +138,18 @@ class Column {
   /// Replaces the contents, without hooks; with a null `backup`, by nothing at all.
   virtual void load(const Backup* backup) = 0;
 
+  /// How a backup can get in so that a failure loses nothing.
+  enum class Way : std::uint8_t {
+    direct,    ///< `load` can no longer fail
+    by_spare,  ///< a spare column loads it, and this one then `take`s that
+    refill,    ///< `load` may fail halfway
+  };
+  /// Leaves the contents as they are.
+  virtual Way make_room_for(const Backup& backup) = 0;
+  /// Moves in the contents of a column of this recipe, which is about to end. This one must be
+  /// empty, or have made room for them. Not for a custom storage.
+  virtual void take(Column& spare) noexcept = 0;
+
   Recipe recipe;
   Signal on_add{this};
   Signal before_set{this};
@@ -147,6 +159,8 @@ class Column {
   bool open_to_options = false;
   /// The program has registered it, rather than only used it, so a file cannot change its options.
   bool options_chosen = false;
+  /// Saves leave it out.
+  bool transient = false;
   /// It holds data, which a swap cannot lose.
   bool can_align = false;
   RowOrder row_order = RowOrder::aligned;

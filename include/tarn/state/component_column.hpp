@@ -71,6 +71,8 @@ class ComponentColumn : public Column {
   Slab* cells = nullptr;
   /// False if values can be replaced but not edited in place.
   bool writable = true;
+  /// Its storage is the program's own, so any call may throw, and there must not be a second one.
+  bool is_custom = false;
   /// One object stands for every row, so `value_at` takes any number.
   bool is_tag = false;
 

@@ -26,6 +26,10 @@ class EntitySet {
   void insert(Entity entity);
   /// After this, `count` handles fit, if each is this one or has been through here.
   void make_room(Entity entity, std::size_t count);
+  void make_room_for(const EntitySet& other) {
+    SetAccess::make_room_for(indices_, other.indices_);
+    handles_.make_room_for(other.handles_);
+  }
   /// The last one fills the gap.
   bool erase(Entity entity) noexcept;
   void clear() noexcept;

@@ -117,6 +117,10 @@ class EntityTable {
 
   /// Frees nothing, and keeps the width of the masks. If it throws, nothing has changed.
   void copy_from(const EntityTable& other);
+  void make_room_for(const EntityTable& other);
+  /// Moves the slots of a table that is about to end, and leaves each entity without types.
+  void take(EntityTable& other) noexcept;
+  void prepare_to_take(const EntityTable& other);
   /// The words described above, and the generation of a new slot: what decides every handle.
   [[nodiscard]] std::vector<std::int32_t> words() const;
   [[nodiscard]] std::int32_t first_generation() const noexcept { return first_generation_; }
@@ -166,6 +170,7 @@ class EntityTable {
   void point_into_flat() noexcept;
   void find_short_cuts() noexcept;
   void replace_slots(std::span<const std::int32_t> words, std::int32_t first_generation);
+  void take_slots(EntityTable& fresh) noexcept;
 
   FlatArray<std::int32_t> flat_;  // whole pages
   std::uint32_t flat_end_ = 0;    // its slots that are below extent_

@@ -20,6 +20,7 @@ class FrameRequests {
   [[nodiscard]] std::span<const Entity> doomed() const noexcept { return doomed_.handles(); }
   void forget_doomed() noexcept { doomed_.clear(); }
 
+  void make_room_for(const FrameRequests& other) { doomed_.make_room_for(other.doomed_); }
   void shrink_to_fit() { doomed_.shrink_to_fit(); }
   [[nodiscard]] MemoryUsage memory_usage() const noexcept { return doomed_.memory_usage(); }
 

@@ -30,6 +30,11 @@ class HiddenRows {
   /// Runs the timers of all but the `paused` entities, and shows those whose time is up.
   void advance(double seconds, const SparseIntSet* paused) noexcept;
 
+  void make_room_for(const HiddenRows& other) {
+    SetAccess::make_room_for(rows_, other.rows_);
+    SetAccess::make_room_for(timed_, other.timed_);
+    seconds_.make_room_for(other.seconds_);
+  }
   void clear() noexcept;
   void shrink_to_fit();
   [[nodiscard]] MemoryUsage memory_usage() const noexcept;

@@ -59,6 +59,11 @@ class LinkChains {
   /// as if the links had been made in this order. If it throws, only `clear` may follow.
   void reorder(std::span<const std::uint32_t> links);
 
+  void make_room_for(const LinkChains& other) {
+    SetAccess::make_room_for(owners_, other.owners_);
+    chains_.make_room_for(other.chains_);
+    nodes_.make_room_for(other.nodes_);
+  }
   void clear() noexcept;
   void shrink_to_fit();
   [[nodiscard]] MemoryUsage memory_usage() const noexcept;

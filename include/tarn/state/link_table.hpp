@@ -27,7 +27,10 @@ class LinkTable {
   LinkTable(const LinkTable&) = delete;
   /// If it throws, only `clear` may follow.
   LinkTable& operator=(const LinkTable& other);
+  /// `other` must have the same `Memory`. Only `clear` or its end may follow for it.
+  LinkTable& operator=(LinkTable&& other) noexcept;
   ~LinkTable();
+  void make_room_for(const LinkTable& other);
 
   /// The table must be empty.
   void set_exclusive(bool exclusive) noexcept { exclusive_ = exclusive; }

@@ -95,6 +95,7 @@ class TypedRelation final : public RelationColumn {
   explicit TypedRelation(Memory memory) noexcept
       : RelationColumn(value_ops<R>, memory), values(memory) {
     has_data = !Tag<R>;
+    transient = is_transient<R>::value;
   }
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return untyped(values[link]); }
@@ -129,6 +130,18 @@ class TypedRelation final : public RelationColumn {
       links_ = saved.links;
       values.copy_from(saved.values);
     }
+  }
+
+  Way make_room_for([[maybe_unused]] const Backup& backup) override {
+    if constexpr (Copyable<R> && copies_safely<R>) {
+      links_.make_room_for(BackupOf<Saved>::in(backup).links);
+      values.make_room_for(BackupOf<Saved>::in(backup).values);
+    }
+    return !Copyable<R> || copies_safely<R> ? Way::direct : Way::by_spare;
+  }
+  void take(Column& spare) noexcept override {
+    links_ = std::move(static_cast<TypedRelation&>(spare).links_);
+    values = std::move(static_cast<TypedRelation&>(spare).values);
   }
 
   ValueArray<R> values;  ///< by link

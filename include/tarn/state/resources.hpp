@@ -10,16 +10,17 @@
 #include <vector>
 
 #include <tarn/core/error.hpp>
+#include <tarn/core/first_error.hpp>
 #include <tarn/core/modules.hpp>
 #include <tarn/core/type_key.hpp>
+#include <tarn/core/undo.hpp>
 #include <tarn/core/value_traits.hpp>
 #include <tarn/state/command_queue.hpp>
 #include <tarn/state/type_map.hpp>
 
 namespace tarn {
 
-/// Whether clones and checkpoints leave this resource out, and `restore` leaves it alone: a window,
-/// a socket, a cache. Give the type `static constexpr bool tarn_transient = true;`, or specialise.
+/// Whether saves leave this type out: a window, a socket, a cache. If it is a resource, so do clones and checkpoints, and `restore` leaves it alone. Give the type `static constexpr bool tarn_transient = true;`, or specialise.
 template <class T>
     struct is_transient : std::bool_constant < requires {
   requires T::tarn_transient;
@@ -44,16 +45,21 @@ class ResourceSlot {
   [[nodiscard]] virtual std::unique_ptr<ResourceSlot> make_empty() const = 0;
   /// `other` is a filled, copyable slot of the same type.
   virtual void copy_from(const ResourceSlot& other) = 0;
+  /// Exchanges values with a slot of the same type. A value that is replaced keeps its address.
+  virtual void trade(ResourceSlot& other) = 0;
 
   const TypeKey* key;
   bool transient;
   bool copyable;
+  bool copies_safely = false;
 };
 
 template <class T>
 class ResourceOf final : public ResourceSlot {
  public:
-  ResourceOf() noexcept : ResourceSlot(type_key<T>, is_transient<T>::value, Copyable<T>) {}
+  ResourceOf() noexcept : ResourceSlot(type_key<T>, is_transient<T>::value, Copyable<T>) {
+ copies_safely = detail::copies_safely<T>;
+}
 
   [[nodiscard]] void* value() noexcept override { return held ? std::addressof(*held) : nullptr; }
   void reset() noexcept override { held.reset(); }
@@ -71,7 +77,28 @@ class ResourceOf final : public ResourceSlot {
     }
   }
 
+  void trade([[maybe_unused]] ResourceSlot& other) override {
+    if constexpr ((Movable<T> || Copyable<T>) && !is_transient<T>::value) {
+      std::optional<T>& theirs = static_cast<ResourceOf&>(other).held;
+      std::optional<T> old;
+      give(old, held);
+      Undo undo([&] { FirstError().attempt([&] { give(held, old); }); });
+      give(held, theirs);
+      give(theirs, old);
+      undo.dismiss();
+    }
+  }
+
   std::optional<T> held;
+
+ private:
+  static void give(std::optional<T>& to, std::optional<T>& from) {
+    if (!from) return to.reset();
+    if constexpr (std::is_assignable_v<T&, decltype(move_if_safe(*from))>) {
+      if (to) return void(*to = move_if_safe(*from));
+    }
+    to.emplace(move_if_safe(*from));
+  }
 };
 
 }  // namespace detail

@@ -55,6 +55,18 @@ struct BackupOf final : Backup {
   Contents contents;
 };
 
+/// The backup of a custom storage.
+template <class T>
+struct CustomRows {
+  explicit CustomRows(Memory memory) noexcept : entities(memory), values(memory) {}
+  [[nodiscard]] MemoryUsage memory_usage() const noexcept {
+    return heap_bytes(entities) + values.memory_usage();
+  }
+
+  FlatArray<Entity> entities;
+  ValueArray<T> values;
+};
+
 /// True, or the one compile error that a type which cannot be a component gives.
 template <class T>
 consteval bool check_component() {
@@ -88,6 +100,8 @@ class TypedColumn final : public ComponentColumn {
       : ComponentColumn(value_ops<T>, memory), storage(std::forward<Args>(args)...) {
     set_indices(storage.indices(), sizeof(*this));
     writable = WritableStorage<Store>;
+    is_custom = !is_builtin_storage<Store>;
+    transient = is_transient<T>::value;
     is_tag = Tag<T> && std::same_as<Store, Component<T>>;
     can_align = !Tag<T> && (!std::same_as<Store, Component<T>> || swaps_safely<T>);
     if constexpr (Pooled<T>) {
@@ -218,7 +232,13 @@ class TypedColumn final : public ComponentColumn {
     if constexpr (savable && is_builtin_storage<Store>) {
       BackupOf<Store>::in(backup, memory) = storage;
     } else if constexpr (savable) {
-      copy_rows(BackupOf<Component<T>>::in(backup, memory), storage);
+      CustomRows<T>& rows = BackupOf<CustomRows<T>>::in(backup, memory);
+      rows.entities.clear();
+      rows.values.clear();
+      for (std::size_t row = 0; row < storage.size(); ++row) {
+        rows.entities.push_back(registry().entities().at(indices()[row]));
+        rows.values.append(std::as_const(storage).value_at(row));
+      }
     } else if constexpr (Pooled<T>) {
       // It has no value, but it knows which pool ids come next.
       PoolAccess::store(BackupOf<Store>::in(backup, memory)).copy_from(PoolAccess::store(storage));
@@ -229,12 +249,42 @@ class TypedColumn final : public ComponentColumn {
     if (backup == nullptr) {
       if constexpr (Pooled<T>) PoolAccess::store(storage).reset();
       storage.clear();
+    } else if constexpr (savable && is_stable && copies_safely<T>) {
+      make_room_for(*backup);
+      CellAccess::assign(storage, BackupOf<Store>::in(*backup));
     } else if constexpr (savable && is_builtin_storage<Store>) {
       storage = BackupOf<Store>::in(*backup);
     } else if constexpr (savable) {
-      copy_rows(storage, BackupOf<Component<T>>::in(*backup));
+      const CustomRows<T>& rows = BackupOf<CustomRows<T>>::in(*backup);
+      storage.clear();
+      for (std::size_t row = 0; row < rows.entities.size(); ++row) {
+        storage.set(rows.entities[row], T(rows.values[row]));
+      }
     } else if constexpr (Pooled<T>) {
       PoolAccess::store(storage).copy_from(PoolAccess::store(BackupOf<Store>::in(*backup)));
+    }
+  }
+
+  Way make_room_for([[maybe_unused]] const Backup& backup) override {
+    if constexpr (!is_builtin_storage<Store> || (is_stable && !swaps_safely<T>)) {
+      return Way::refill;
+    } else if constexpr (savable && is_stable) {
+      CellAccess::make_room_for(storage, BackupOf<Store>::in(backup));
+    } else if constexpr (Pooled<T> && (!savable || copies_safely<T>)) {
+      PoolAccess::store(storage).make_room_for(PoolAccess::store(BackupOf<Store>::in(backup)));
+    } else if constexpr (savable && copies_safely<T>) {
+      RowAccess::make_room_for(storage, BackupOf<Store>::in(backup));
+    }
+    return !savable || copies_safely<T> ? Way::direct : Way::by_spare;
+  }
+
+  void take([[maybe_unused]] Column& spare) noexcept override {
+    if constexpr (is_builtin_storage<Store>) {
+      Store& other = static_cast<TypedColumn&>(spare).storage;
+      if constexpr (savable && is_stable && swaps_safely<T>) {
+        if (!storage.empty()) return CellAccess::assign(storage, other);
+      }
+      storage = std::move(other);
     }
   }
 
@@ -242,13 +292,6 @@ class TypedColumn final : public ComponentColumn {
 
  private:
   static constexpr bool savable = Copyable<T> && Movable<T>;
-
-  void copy_rows(auto& target, const auto& source) const {
-    target.clear();
-    for (std::size_t row = 0; row < source.size(); ++row) {
-      target.set(registry().entities().at(source.indices()[row]), T(source.value_at(row)));
-    }
-  }
 };
 
 [[noreturn]] void raise_needs_arguments(std::string_view type);

@@ -22,6 +22,7 @@ struct ValueOps {
   void (*copy)(const ValueOps& ops, void* at, const void* from) = nullptr;
   void (*destroy)(const ValueOps& ops, void* value) noexcept = nullptr;
   void (*swap)(const ValueOps& ops, void* a, void* b) = nullptr;
+  bool swaps_safely = false;  ///< `swap` cannot throw
 };
 
 /// May be copied to a new owner. A type that is not `Copyable` only because it has `on_destroy`
@@ -37,6 +38,7 @@ consteval ValueOps make_value_ops() {
     ops.construct = [](const ValueOps&, void* at) { ::new (at) T(); };
   }
   if constexpr (Movable<T>) {
+    ops.swaps_safely = swaps_safely<T>;
     ops.move = [](const ValueOps&, void* at, void* from) {
       ::new (at) T(std::move(*static_cast<T*>(from)));
     };

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <tarn/core/memory.hpp>
 #include <tarn/core/modules.hpp>
@@ -82,6 +84,8 @@ struct World {
   std::shared_ptr<Aligner> aligner;   ///< null until `end_frame` needs one
   std::uint64_t alignment_epoch = 0;  ///< grows when its blocks may have been replaced
   FrameRequests requests;
+  /// Resources that the last save to be opened whole knew and lacked, and that are unknown here.
+  std::vector<std::string> unknown_absent_resources;
   Signal on_reset;
   Signal before_restore;  ///< for observers, while the ledger still holds the old state
   Signal on_restore;

@@ -22,6 +22,12 @@ struct RowAccess {
     storage.fill_rows(value, [&] { storage.indices_.insert_range(first, count); });
   }
 
+  /// After this, assigning `other` fails only if the copy of a value does.
+  static void make_room_for(auto& storage, const auto& other) {
+    SetAccess::make_room_for(storage.indices_, other.indices_);
+    storage.values_.make_room_for(other.values_);
+  }
+
   /// The storage must be empty, and is so again if this throws. `ids` must be distinct.
   static void assign(auto& storage, std::span<const std::uint32_t> ids, const auto* values) {
     storage.values_.reserve(ids.size());

@@ -26,6 +26,7 @@ class IdList {
   void swap(IdList& other) noexcept;
   /// Frees nothing, so a listed page stays so. If it throws, it is empty.
   void copy_from(const IdList& other);
+  void make_room_for(const IdList& other);
 
   [[nodiscard, gnu::always_inline]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] Memory memory() const noexcept { return pages_.memory(); }

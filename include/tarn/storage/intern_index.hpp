@@ -36,6 +36,11 @@ class InternIndex {
       grow(pools);
   }
 
+  void make_room_for(const InternIndex& other) {
+    buckets_.make_room_for(other.buckets_);
+    links_.make_room_for(other.links_);
+  }
+
   void insert(std::uint32_t pool, std::uint32_t hash) noexcept {
     std::uint32_t& first = buckets_[bucket_of(hash)];
     links_[pool] = {.hash = hash, .next = first};

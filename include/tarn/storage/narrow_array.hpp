@@ -62,6 +62,8 @@ class NarrowArray {
       grow(size);
   }
 
+  void make_room_for(const NarrowArray& other) { bytes_.make_room_for(other.bytes_); }
+
   /// Makes the entries wide enough for `value`, keeping the first `size`.
   void widen(std::size_t size, std::uint32_t value) {
     if (value > mask_) [[unlikely]]

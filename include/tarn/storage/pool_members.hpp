@@ -27,6 +27,7 @@ class PoolMembers {
   /// Unlike assignment, takes the memory for every array from this index's own source, and
   /// frees none.
   void copy_from(const PoolMembers& other);
+  void make_room_for(const PoolMembers& other);
 
   [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t pool) const noexcept {
     return pool < lists_.size() ? lists_[pool].ids : std::span<const std::uint32_t>();

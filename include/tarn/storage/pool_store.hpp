@@ -110,6 +110,11 @@ struct PoolStore {
     return merged;
   }
 
+  void make_room_for(const PoolStore& other) {
+    table.make_room_for(other.table);
+    if constexpr (copies_safely<T> || !Copyable<T>) values.reserve(other.values.size());
+  }
+
   /// If a `T` cannot be copied, `other` must have no pool.
   void copy_from(const PoolStore& other) {
     Undo undo([this] { reset(); });

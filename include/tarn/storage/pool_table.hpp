@@ -48,6 +48,7 @@ class PoolTable {
   PoolTable& operator=(const PoolTable& other);
   PoolTable& operator=(PoolTable&& other) noexcept;
   ~PoolTable() = default;
+  void make_room_for(const PoolTable& other);
 
   // Rows.
 

@@ -34,6 +34,7 @@ class RowIndex {
   void swap(RowIndex& other) noexcept;
   /// Frees nothing. If it throws, only `clear` may follow.
   void copy_from(const RowIndex& other);
+  void make_room_for(const RowIndex& other);
 
   [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
     if (const std::uint32_t* slots = slots_near(id)) return std::size_t{slots[id % set_page]} - 1;

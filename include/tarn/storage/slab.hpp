@@ -18,6 +18,8 @@ class Slab {
 
   [[nodiscard]] void* acquire();
   void release(void* cell) noexcept;
+  /// After this, that many cells can be in use.
+  void reserve(std::size_t cells);
 
   /// Frees the pages that have no cell in use.
   void shrink_to_fit();

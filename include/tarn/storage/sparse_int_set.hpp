@@ -286,6 +286,8 @@ struct SetAccess {
       loosen_with_filler(set, id, fillers);
     }
   }
+  /// After this, assigning `other` cannot fail.
+  static void make_room_for(SparseIntSet& set, const SparseIntSet& other);
   /// For a set that is always loose: after this, `count` ids fit if each has been through here.
   static void prepare_to_insert(SparseIntSet& set, std::uint32_t id, std::size_t count);
 

@@ -51,6 +51,7 @@ class StrayTable {
   /// It must be there.
   void erase(std::uint32_t id) noexcept;
   void clear() noexcept;
+  void make_room_for(const StrayTable& other) { entries_.make_room_for(other.entries_); }
 
   [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
     __builtin_prefetch(&entries_[home_of(id)]);

@@ -103,6 +103,7 @@ class ValueArray {
       copy_elements(values_, other.values_);
     }
   }
+  void make_room_for(const ValueArray& other) { values_.reserve(other.values_.size()); }
   void clear() noexcept { values_.clear(); }
   void reserve(std::size_t rows) { values_.reserve(rows); }
   void shrink_to_fit() {
@@ -142,6 +143,7 @@ class ValueArray<T> {
   [[nodiscard]] ValueArray spare(Memory /*memory*/) const noexcept { return {}; }
   void gather(ValueArray& /*source*/, std::span<const std::uint32_t> /*rows*/) noexcept {}
   void copy_from(const ValueArray& /*other*/) noexcept {}
+  void make_room_for(const ValueArray& /*other*/) noexcept {}
   void clear() noexcept {}
   void reserve(std::size_t /*rows*/) noexcept {}
   void shrink_to_fit() noexcept {}

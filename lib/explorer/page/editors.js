@@ -9,7 +9,7 @@ import { button, counted, fill, h, link, scalarText } from "./dom.js";
 const ELEMENTS_AT_A_TIME = 50;
 
 function resolve(type) {
-  if (typeof type !== "string") return type;
+  if (typeof type !== "string") return type.duration ? { scalar: type.duration } : type;
   return Object.hasOwn(session.schema.types, type) ? session.schema.types[type] : { scalar: type };
 }
 
@@ -17,16 +17,23 @@ export const fieldsOf = (type) => resolve(type).fields;
 
 export function typeText(type) {
   if (typeof type === "string") return type.replace(/^(\w+::)+/, "");
+  if (type.fields) return "";
   if (type.array) return `${typeText(type.array)}[${type.length}]`;
+  if (type.map) return `{${typeText(type.key)}: ${typeText(type.map)}}`;
+  if (type.set) return `{${typeText(type.set)}}`;
+  if (type.variant) return Object.keys(type.variant).join(" | ");
+  if (type.duration) return `× ${type.unit.join("/").replace(/\/1$/, "")} s`;
   return type.vector ? `${typeText(type.vector)}[]` : `${typeText(type.optional)}?`;
 }
 
 function zeroOf(type) {
-  const { scalar, fields, names, bytes, array, length, vector, optional } = resolve(type);
+  const { scalar, fields, names, flags, bytes, array, length, vector, optional, map, set, variant } =
+    resolve(type);
   if (fields) return Object.fromEntries(Object.entries(fields).map(([k, t]) => [k, zeroOf(t)]));
-  if (names) return Object.keys(names)[0] ?? 0;
+  if (names) return flags ? 0 : Object.keys(names)[0] ?? 0;
+  if (variant) return Object.fromEntries(Object.entries(variant).slice(0, 1).map(([k, t]) => [k, zeroOf(t)]));
   if (array) return Array.from({ length }, () => zeroOf(array));
-  if (vector) return [];
+  if (vector || map || set) return [];
   if (optional) return null;
   if (bytes) return { hex: "00".repeat(bytes) };
   return { boolean: false, string: "", entity: "null" }[scalar] ?? 0;
@@ -74,6 +81,22 @@ function enumEditor(names, value, name) {
   const node = h("select", { ariaLabel: name, disabled: locked() },
     choices.map((choice) => h("option", { selected: choice === value }, String(choice))));
   return { node, read: () => choices[node.selectedIndex] };
+}
+
+/** What the value names stays in it, also a number or a name for several bits. */
+function flagsEditor(names, value, name) {
+  const given = value === 0 ? [] : String(value).split("|").filter((one) => names[one] !== 0);
+  const isOneBit = ([, bits]) => /^10*$/.test(BigInt(bits).toString(2).replace("-", ""));
+  const choices = [...new Set([...Object.entries(names).filter(isOneBit).map(([one]) => one), ...given])];
+  const boxes = choices.map((one) => h("input", {
+    type: "checkbox", checked: given.includes(one), ariaLabel: `${name} ${one}`, disabled: locked(),
+  }));
+  const chosen = () => choices.filter((_, at) => boxes[at].checked).join("|");
+  const untouched = chosen();
+  return {
+    node: h(".inline.wrap", {}, choices.map((one, at) => h("label", {}, boxes[at], one))),
+    read: () => (chosen() === untouched ? value : chosen() || 0),
+  };
 }
 
 function fieldRow(label, type, inner, extra) {
@@ -148,11 +171,40 @@ function optionalEditor(type, value, name) {
   return { node: h(".inline", {}, toggle, slot), read: () => (toggle.checked ? held() : null) };
 }
 
+/** A list of keys with their values, in whichever form the map came. */
+function mapEditor(key, mapped, value, name) {
+  const pairs = Array.isArray(value) ? value : Object.entries(value);
+  const entries = pairs.map(([first, second]) => ({ key: first, value: second }));
+  const { node, read } = listEditor({ fields: { key, value: mapped } }, entries, name, true);
+  const edited = () => read().map((entry) => [entry.key, entry.value]);
+  return { node, read: () => (toJson(edited()) === toJson(pairs) ? value : edited()) };
+}
+
+/** What was typed for an alternative is kept while another is shown. */
+function variantEditor(alternatives, value, name) {
+  const [[held, given]] = Object.entries(value);
+  const editors = new Map([[held, editor(alternatives[held], given, name)]]);
+  const slot = h(".grow");
+  const choice = enumEditor(alternatives, held, `${name} holds`);
+  const current = () => {
+    const type = alternatives[choice.read()];
+    if (!editors.has(choice.read())) editors.set(choice.read(), editor(type, zeroOf(type), name));
+    return editors.get(choice.read());
+  };
+  const draw = () => fill(slot, current().node);
+  choice.node.addEventListener("input", draw);
+  draw();
+  return { node: h(".fields", {}, choice.node, slot), read: () => ({ [choice.read()]: current().read() }) };
+}
+
 export function editor(type, value, name) {
-  const { scalar, fields, names, array, vector, optional } = resolve(type);
+  const { scalar, fields, names, flags, array, vector, optional, map, key, set, variant } = resolve(type);
   if (scalar) return scalarEditor(scalar, value, name);
   if (fields) return structEditor(fields, value);
-  if (names) return enumEditor(names, value, name);
+  if (names) return (flags ? flagsEditor : enumEditor)(names, value, name);
+  if (map) return mapEditor(key, map, value, name);
+  if (set) return listEditor(set, value, name, true);
+  if (variant) return variantEditor(variant, value, name);
   if (optional) return optionalEditor(optional, value, name);
   return array || vector ? listEditor(array ?? vector, value, name, !array) : hexEditor(value, name);
 }

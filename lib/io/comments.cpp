@@ -1,0 +1,32 @@
+#include "comments.hpp"
+
+#include <algorithm>
+
+namespace tarn::detail::io {
+
+std::string_view without_comments(std::string_view text, std::string& storage) {
+  if (text.find('/') == std::string_view::npos) return text;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (text[at] == '\\') ++at;
+    } else if (text[at] == '/') {
+      std::size_t end = 0;
+      if (text.substr(at, 2) == "//") {
+        end = std::min(text.find_first_of("\r\n", at), text.size());
+      } else if (text.substr(at, 2) == "/*" && (end = text.find("*/", at + 2)) < text.size()) {
+        end += 2;
+      } else {
+        break;
+      }
+      if (storage.empty()) storage = text;
+      storage.replace(at, end - at, end - at, ' ');
+      at = end - 1;
+    }
+  }
+  return storage.empty() ? text : storage;
+}
+
+}  // namespace tarn::detail::io

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tarn/io/reading.hpp>
+
+#include "conversion.hpp"
+
+namespace tarn::detail::io {
+
+/// Reads packed values from the front of some bytes.
+class Unpacker {
+ public:
+  Unpacker(Reading& reading, std::string_view bytes, Where section) noexcept
+      : reading_(&reading), rest_(bytes), section_(section) {}
+
+  /// Throws unless there are bytes enough for `count` values, and memory may be taken for them.
+  void expect(Conversion& conversion, std::size_t count);
+  /// Writes over all of `value` that the file has.
+  void unpack(Conversion& conversion, void* value);
+  /// Throws if any bytes are left.
+  void finish() const;
+
+  /// The section and the field that is being read. It makes this a `Where`.
+  std::string operator()() const;
+
+ private:
+  std::string_view take(std::size_t size);
+  std::size_t take_count();
+  bool take_flag();
+  /// How many items a value of this list, optional, map or set has.
+  std::size_t take_size(const Type& type);
+  std::size_t take_alternative(const Type& type);
+  void enter();
+
+  void unpack_scalar(const Type& type, void* value);
+  void unpack_nested(Conversion& conversion, void* value);
+  void unpack_fields(Conversion& conversion, void* value);
+  void unpack_elements(Conversion& conversion, void* sequence);
+  void unpack_entries(Conversion& conversion, void* map);
+  void retype(const Conversion& conversion, void* value);
+  void skip(const Shape& shape);
+
+  Reading* reading_;
+  std::string_view rest_;
+  Where section_;
+  std::size_t depth_ = 0;
+  std::vector<const Field*> path_;  // by depth, up to `depth_`; null where it is in no struct
+};
+
+}  // namespace tarn::detail::io
