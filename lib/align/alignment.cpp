@@ -214,13 +214,15 @@ std::uint64_t alignment_wait(const World& world) noexcept {
 
 std::shared_ptr<Aligner> prepare_alignment(World& world, std::uint64_t wait) {
   if (wait == 0) return nullptr;
-  std::shared_ptr<Aligner> aligner = world.aligner ? world.aligner : std::make_shared<Aligner>(world);
+  std::shared_ptr<Aligner> aligner =
+      world.aligner ? world.aligner : std::make_shared<Aligner>(world);
   aligner->watch_new_columns();
   return aligner;
 }
 
 void resume_alignment(World& world, std::shared_ptr<Aligner> prepared, std::uint64_t wait,
-                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks) noexcept {
+                      FunctionRef<OrderState(const Column&)> state_of,
+                      const BlockTable* blocks) noexcept {
   ++world.alignment_epoch;
   world.aligner = std::move(prepared);
   for (const auto& column : world.types.all()) column->row_order = state_of(*column).order;

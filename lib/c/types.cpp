@@ -116,7 +116,7 @@ class Translation {
                   .alignment = type.alignment != 0 ? type.alignment : natural,
                   .complete = type.complete,
                   .functions = functions_of(type),
- .others_not_saved = type.others_not_saved};
+                  .others_not_saved = type.others_not_saved};
     std::size_t end = 0;
     for (const tarn_field& field : array_at(type.fields, type.field_count)) {
       const Type& element = of(*given(field.type, "the type of a field"), depth + 1);
@@ -142,7 +142,8 @@ const detail::Declaration* twin_of(Ledger& ledger, const tarn_type& type) {
     refuse_type(type, "C++ has it too, so it cannot have functions");
   }
   if (by_id::find_reflected(ledger, type.name) == nullptr) type.reflect(to_c(ledger));
-  const detail::Declaration* twin = detail::LedgerAccess::world(ledger).types.declaration(type.name);
+  const detail::Declaration* twin =
+      detail::LedgerAccess::world(ledger).types.declaration(type.name);
   if (type.transient && twin != nullptr && !twin->transient) {
     refuse_type(type, "in C++, tarn_transient says otherwise");
   }
@@ -175,7 +176,7 @@ ComponentId component_from(Ledger& ledger, const tarn_type& type, tarn_component
       .dedup = storage == TARN_POOLED_ON_WRITE ? Dedup::on_write : Dedup::on_request,
       .inheritance = inheritance,
       .on_delete = on_delete,
- .transient = type.transient};
+      .transient = type.transient};
 
   if (const detail::Declaration* twin = twin_of(ledger, type)) {
     const detail::Recipe recipe = detail::recipe_for(
@@ -220,7 +221,7 @@ ComponentId relation_from(Ledger& ledger, const tarn_type& type, tarn_relation_o
                                            .exclusive = rules.exclusive,
                                            .acyclic = rules.acyclic,
                                            .on_delete = rules.on_delete,
- .transient = type.transient});
+                                           .transient = type.transient});
 }
 
 void resource_from(Ledger& ledger, const tarn_type& type, bool transient) {
@@ -228,8 +229,9 @@ void resource_from(Ledger& ledger, const tarn_type& type, bool transient) {
   if (const detail::Declaration* twin = twin_of(ledger, type)) {
     if (twin->transient != transient) refuse_type(type, "in C++, tarn_transient says otherwise");
   } else {
-    by_id::register_resource(
-        ledger, {.name = name, .type = &Translation(ledger).of(type), .transient = transient || type.transient});
+    by_id::register_resource(ledger, {.name = name,
+                                      .type = &Translation(ledger).of(type),
+                                      .transient = transient || type.transient});
   }
 }
 

@@ -11,7 +11,8 @@ namespace tarn::c {
 namespace {
 
 tarn_value value_for_c(ConstValueRef value) noexcept {
-  return {&value.type(), const_cast<void*>(value.address())};  // NOLINT(*-const-cast): C has one kind
+  return {&value.type(),
+          const_cast<void*>(value.address())};  // NOLINT(*-const-cast): C has one kind
 }
 
 /// Runs `call` on a value, unless that is the result of a failure, whose error then stands.
@@ -19,7 +20,8 @@ template <class Call>
 tarn_status with_value(tarn_value value, const Call& call) noexcept {
   if (value.address == nullptr && tarn_last_status() != TARN_OK) return tarn_last_status();
   return status_of([&] {
-    call(ValueRef(*static_cast<const Type*>(given(value.type, "the value")), given(value.address, "the value")));
+    call(ValueRef(*static_cast<const Type*>(given(value.type, "the value")),
+                  given(value.address, "the value")));
   });
 }
 
@@ -42,7 +44,8 @@ Scalar scalar_from(const tarn_scalar& scalar) {
       return scalar.real;
     case TARN_SCALAR_TEXT:
       given(scalar.text, "the text");
-      return scalar.length != 0 ? std::string(scalar.text, scalar.length) : std::string(scalar.text);
+      return scalar.length != 0 ? std::string(scalar.text, scalar.length)
+                                : std::string(scalar.text);
     case TARN_SCALAR_ENTITY:
       return from_c(scalar.entity);
     default:
@@ -87,7 +90,8 @@ tarn_value tarn_value_of(const tarn_ledger* ledger, tarn_id id, const void* addr
 }
 
 tarn_status tarn_value_read(tarn_value value, tarn_scalar* out) {
-  return with_value(value, [&](ValueRef own) { *given(out, "the result") = scalar_for_c(own.read()); });
+  return with_value(value,
+                    [&](ValueRef own) { *given(out, "the result") = scalar_for_c(own.read()); });
 }
 
 tarn_status tarn_value_write(tarn_value value, tarn_scalar scalar) {
@@ -116,7 +120,8 @@ tarn_status tarn_value_each(tarn_value map, tarn_entry_action action, void* cont
   return with_value(map, [&](ValueRef own) {
     given(action, "the action");
     for (const auto [key, value] : own.type().entries(own.address())) {
-      const tarn_value mapped = value != nullptr ? tarn_value{&own.type().element(), value} : tarn_value{};
+      const tarn_value mapped =
+          value != nullptr ? tarn_value{&own.type().element(), value} : tarn_value{};
       const tarn_status status = action(value_for_c({own.type().key(), key}), mapped, context);
       if (status == TARN_STOP) return;
       check_callback(status);
@@ -149,10 +154,12 @@ const char* tarn_value_held(tarn_value variant) {
 }
 
 tarn_value tarn_value_emplace(tarn_value variant, const char* alternative) {
-  return part_from(variant, [&](ValueRef own) { return own.emplace(given(alternative, "the name")); });
+  return part_from(variant,
+                   [&](ValueRef own) { return own.emplace(given(alternative, "the name")); });
 }
 
-tarn_status tarn_value_stand_in(tarn_value value, bool edits, tarn_value_action action, void* context) {
+tarn_status tarn_value_stand_in(tarn_value value, bool edits, tarn_value_action action,
+                                void* context) {
   return with_value(value, [&](ValueRef own) {
     Value stand_in = own.stand_in();
     check_callback(given(action, "the action")(value_for_c(stand_in.ref()), context));

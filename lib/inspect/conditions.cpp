@@ -120,11 +120,12 @@ ValueTest test_entries(const Type& type, std::span<const std::string> path, Comp
       return std::ranges::any_of(type.entries(value), [&](MapEntry one) { return inner(one.key); });
     };
   }
-  return [&type, key = operand_as(type.key(), path.front()),
-          inner = test_part(type.element(), path.subspan(1), comparison, operand)](const void* value) {
-    const MapEntry found = type.find(value, key.address());
-    return found.key != nullptr && inner(found.value);
-  };
+  return
+      [&type, key = operand_as(type.key(), path.front()),
+       inner = test_part(type.element(), path.subspan(1), comparison, operand)](const void* value) {
+        const MapEntry found = type.find(value, key.address());
+        return found.key != nullptr && inner(found.value);
+      };
 }
 
 /// A step of the path is an alternative. Without one, the name of the one that it holds counts.
@@ -141,18 +142,19 @@ ValueTest test_variant(const Type& type, std::span<const std::string> path, Comp
       return holds(comparison, std::compare_three_way()(type.held(value), wanted));
     };
   }
-  return [&type, wanted = &*found, inner = test_part(*found->type, path.subspan(1), comparison, operand)](
+  return [&type, wanted = &*found,
+          inner = test_part(*found->type, path.subspan(1), comparison, operand)](
              const void* value) { return type.held(value) == wanted && inner(type.data(value)); };
 }
 
 ValueTest test_part(const Type& type, std::span<const std::string> path, Comparison comparison,
                     std::string_view operand) {
   if (type.kind() == Kind::stand_in) {
-    return [&type, inner = test_part(type.element(), path, comparison, operand)](const void* value) {
-      return inner(stand_in_for(type, value).get());
-    };
+    return [&type, inner = test_part(type.element(), path, comparison, operand)](
+               const void* value) { return inner(stand_in_for(type, value).get()); };
   }
-  if (path.empty() && comparison == Comparison::contains) return test_whole(type, comparison, operand);
+  if (path.empty() && comparison == Comparison::contains)
+    return test_whole(type, comparison, operand);
   if (is_keyed(type.kind())) return test_entries(type, path, comparison, operand);
   if (type.kind() == Kind::variant) return test_variant(type, path, comparison, operand);
   if (is_sequence(type.kind())) {

@@ -65,7 +65,8 @@ void run_add_hooks(ComponentColumn& column, Entity entity, FirstError& errors) {
   }
   void* incoming = blank.get();
   const auto trade = [&] {
-    column.writable && ops.swaps_safely ? ops.swap(ops, stored, incoming) : std::swap(stored, incoming);
+    column.writable&& ops.swaps_safely ? ops.swap(ops, stored, incoming)
+                                       : std::swap(stored, incoming);
   };
   trade();
   column.on_add.tell(Role::listener, {entity, stored}, errors);
@@ -124,7 +125,8 @@ void run_hooks(World& world, std::span<const Placement> placed, FirstError& erro
       if (section->role != TypeRole::relation) continue;
       run_link_hooks(world, *column->as_relation(), section->rows.size(), errors);
     }
-    for_each_value([&](ComponentColumn& column, Entity entity) { run_add_hooks(column, entity, errors); });
+    for_each_value(
+        [&](ComponentColumn& column, Entity entity) { run_add_hooks(column, entity, errors); });
     for_each_value([](ComponentColumn& column, Entity entity) {
       if (column.on_create != nullptr) column.on_create(column, column.value_of(entity), entity);
     });

@@ -74,7 +74,8 @@ const KnownType* find_type(const std::vector<KnownType>& known, std::string_view
     for (const KnownType& one : known) {
       if (std::ranges::none_of(one.type->evolution().former_names, is_same)) continue;
       if (found != nullptr) {
-        raise(ErrorCode::registration, {found->name, " and ", one.name, " both have the former name ", in_quotes(name)});
+        raise(ErrorCode::registration,
+              {found->name, " and ", one.name, " both have the former name ", in_quotes(name)});
       }
       found = &one;
     }

@@ -34,8 +34,8 @@ struct KnownType {
 /// taken.
 [[nodiscard]] std::vector<KnownType> known_types(const World& world, TypeRole role);
 
-/// The one that has this name, or else had it. Null if there is none. Where a person has `typed` it,
-/// the letter case may differ.
+/// The one that has this name, or else had it. Null if there is none. Where a person has `typed`
+/// it, the letter case may differ.
 [[nodiscard]] const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,
                                          std::optional<JsonValue> typed = std::nullopt);
 

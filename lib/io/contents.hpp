@@ -33,7 +33,8 @@ inline constexpr std::uint32_t longest_run = 256;
 /// How many bits a binary save gives the pool of each row.
 [[nodiscard]] inline unsigned pool_index_bits(const PoolLayout& layout) noexcept {
   const std::size_t extent = layout.pools.size() + layout.vacant.size();
-  return static_cast<unsigned>(std::bit_width(static_cast<std::uint32_t>(extent - (extent != 0 ? 1 : 0))));
+  return static_cast<unsigned>(
+      std::bit_width(static_cast<std::uint32_t>(extent - (extent != 0 ? 1 : 0))));
 }
 
 /// Claims the memory of a set of `count` entities, among that many `slots`.

@@ -17,7 +17,9 @@ bool is_list(Kind kind) noexcept {
   return kind == Kind::array || kind == Kind::vector || kind == Kind::set;
 }
 
-const Type& item_of(const Type& list) { return list.kind() == Kind::set ? list.key() : list.element(); }
+const Type& item_of(const Type& list) {
+  return list.kind() == Kind::set ? list.key() : list.element();
+}
 
 bool has_name(const Type& type) noexcept {
   return type.kind() == Kind::structure || type.kind() == Kind::enumeration;
@@ -51,7 +53,8 @@ bool convert_ticks(const Type& from, const void* saved, const Type& to, void* va
   if (!times || !over) return false;
   if (is_integer(from.kind()) && is_integer(to.kind())) {
     std::int64_t ticks = 0;
-    if (!number_converter(from.kind(), Kind::int64)(saved, &ticks) || ticks % *over != 0) return false;
+    if (!number_converter(from.kind(), Kind::int64)(saved, &ticks) || ticks % *over != 0)
+      return false;
     const auto scaled = product(ticks / *over, *times);
     return scaled && number_converter(Kind::int64, to.kind())(&*scaled, value);
   }
@@ -65,8 +68,10 @@ bool convert_ticks(const Type& from, const void* saved, const Type& to, void* va
 [[noreturn]] void refuse_number(Where where, const Type& from, const void* saved, const Type& to) {
   const std::string wanted = with_number(to.kind(), [&to]<class To>(To) -> std::string {
     using Range = std::numeric_limits<To>;
-    if (!Range::is_integer) return "a number that fits a " + std::to_string(8 * to.size()) + "-bit float";
-    return "a whole number from " + std::to_string(Range::min()) + " to " + std::to_string(Range::max());
+    if (!Range::is_integer)
+      return "a number that fits a " + std::to_string(8 * to.size()) + "-bit float";
+    return "a whole number from " + std::to_string(Range::min()) + " to " +
+           std::to_string(Range::max());
   });
   raise_bad_file(where(), "expected " + wanted + (to.unit() ? " in its unit" : "") +
                               ", but found " + from.to_text(saved));
@@ -107,7 +112,8 @@ Conversion::Step Conversion::choose_step() {
     return Step::scalar;
   }
   if (is_list(was)) return match_list();
-  if (was != is) return was <= Kind::enumeration || was == Kind::opaque ? Step::retype : Step::refuse;
+  if (was != is)
+    return was <= Kind::enumeration || was == Kind::opaque ? Step::retype : Step::refuse;
   switch (is) {
     case Kind::enumeration:
       enumerators_.clear();
@@ -149,7 +155,8 @@ Conversion::Step Conversion::match_fields() {
   for (const Field& saved : from->type->fields()) {
     const bool in_place = parts.size() < fields.size() && fields[parts.size()].name == saved.name;
     const Field* field = in_place ? &fields[parts.size()] : find_exactly(*to, fields, saved.name);
-    if (field != nullptr && field->name != saved.name && from->type->find_field(field->name) != nullptr) {
+    if (field != nullptr && field->name != saved.name &&
+        from->type->find_field(field->name) != nullptr) {
       field = nullptr;
     }
     skips_fields_ |= field == nullptr;
@@ -159,7 +166,8 @@ Conversion::Step Conversion::match_fields() {
   return Step::fields;
 }
 
-/// One that is named after no struct or enum, such as "int64", may have become "int32" in its place.
+/// One that is named after no struct or enum, such as "int64", may have become "int32" in its
+/// place.
 Conversion::Step Conversion::match_alternatives() {
   const std::span<const Field> old = from->type->alternatives();
   const std::span<const Field> now = to->alternatives();
@@ -171,8 +179,8 @@ Conversion::Step Conversion::match_alternatives() {
       });
     }
     if (const std::size_t at = parts.size();
-        found == now.end() && at < now.size() && !has_name(*saved.type) && !has_name(*now[at].type) &&
-        std::ranges::count(old, now[at].name, &Field::name) == 0) {
+        found == now.end() && at < now.size() && !has_name(*saved.type) &&
+        !has_name(*now[at].type) && std::ranges::count(old, now[at].name, &Field::name) == 0) {
       found = now.begin() + std::ssize(parts);
     }
     parts.push_back({&all_->of(*saved.type, found != now.end() ? found->type : nullptr),
@@ -198,11 +206,13 @@ void Conversion::convert_enum(Reading& reading, Where where, const void* saved, 
     const auto more = now != nullptr ? std::optional(static_cast<std::uint64_t>(now->value))
                                      : fall_back(reading, where, *to, one.name);
     if (!more || (++names > 1 && !to->is_flags())) {
-      raise_bad_file(where(), "expected " + choices_of(*to) + ", but found " + in_quotes(old.to_text(saved)));
+      raise_bad_file(
+          where(), "expected " + choices_of(*to) + ", but found " + in_quotes(old.to_text(saved)));
     }
     bits |= *more;
   };
-  if (const auto rest = split_enum(old, whole_at(old, saved), old.is_flags() || to->is_flags(), add)) {
+  if (const auto rest =
+          split_enum(old, whole_at(old, saved), old.is_flags() || to->is_flags(), add)) {
     std::uint64_t number = 0;
     if (!number_converter(old.element().kind(), to->element().kind())(&*rest, &number)) {
       refuse_number(where, old, saved, to->element());
@@ -215,7 +225,8 @@ void Conversion::convert_enum(Reading& reading, Where where, const void* saved, 
 void Conversion::refuse(Where where) const {
   const Type& saved = *from->type;
   if (saved.kind() == to->kind()) check_upgrade(where, *to, saved.evolution().version);
-  raise_bad_file(where(), "it was saved as " + saved.name() + ", which cannot become " + to->name());
+  raise_bad_file(where(),
+                 "it was saved as " + saved.name() + ", which cannot become " + to->name());
 }
 
 void Conversion::refuse_alternative(Where where, std::size_t saved) const {
@@ -227,7 +238,8 @@ std::optional<std::uint64_t> fall_back(Reading& reading, Where where, const Type
                                        std::string_view unknown) {
   const std::string& name = type.evolution().fallback;
   if (name.empty()) return std::nullopt;
-  reading.warn(where, type.name() + " has no " + in_quotes(unknown) + ", so it is read as " + in_quotes(name));
+  reading.warn(where, type.name() + " has no " + in_quotes(unknown) + ", so it is read as " +
+                          in_quotes(name));
   return static_cast<std::uint64_t>(find_exactly(type, type.enumerators(), name)->value);
 }
 
@@ -250,10 +262,11 @@ std::string no_such_field(const Type& type, std::string_view name) {
 void check_upgrade(Where where, const Type& type, std::uint64_t version) {
   const Evolution& past = type.evolution();
   if (version == past.version || (version < past.version && past.earlier != nullptr)) return;
-  raise_bad_file(where(), "it has version " + std::to_string(version) + " of " + type.name() +
-                              (version > past.version ? ", which is newer than this program's, "
-                                                      : ", and this program has no upgrade from that to ") +
-                              std::to_string(past.version));
+  raise_bad_file(where(),
+                 "it has version " + std::to_string(version) + " of " + type.name() +
+                     (version > past.version ? ", which is newer than this program's, "
+                                             : ", and this program has no upgrade from that to ") +
+                     std::to_string(past.version));
 }
 
 }  // namespace tarn::detail::io

@@ -63,7 +63,8 @@ class PoolInstaller {
       const bool first_user = pool == no_pool;
       if (first_user) pool = editor_.open(section_.values[place]);
       const Undo settle([this, opened = pool] { editor_.drop_if_unused(opened); });
-      if (first_user && is_interned(state == PoolState::pinned ? PoolState::loose : state)) pool = intern(pool);
+      if (first_user && is_interned(state == PoolState::pinned ? PoolState::loose : state))
+        pool = intern(pool);
       editor_.join(Entity(section_.rows[row]), pool);
     }
   }
@@ -117,7 +118,8 @@ void unpool(IncomingSection& section, Reading& reading) {
   section.pooled = false;
 }
 
-void install(const EntityTable& entities, ComponentColumn& column, IncomingSection& section, Arrival arrival) {
+void install(const EntityTable& entities, ComponentColumn& column, IncomingSection& section,
+             Arrival arrival) {
   if (section.pooled && arrival == Arrival::load) {
     PoolInstaller(column, section).load();
   } else if (section.pooled) {
@@ -131,7 +133,8 @@ void install(const EntityTable& entities, ComponentColumn& column, IncomingSecti
 
 void add_hidden(HiddenRows& rows, const Section& section) {
   for (const std::uint32_t index : section.disabled) rows.hide(index, std::nullopt);
-  for (std::size_t at = 0; at < section.timed.size(); ++at) rows.hide(section.timed[at], section.seconds[at]);
+  for (std::size_t at = 0; at < section.timed.size(); ++at)
+    rows.hide(section.timed[at], section.seconds[at]);
 }
 
 void install(RelationColumn& column, IncomingSection& section) {

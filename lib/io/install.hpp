@@ -13,7 +13,8 @@ void unpool(IncomingSection& section, Reading& reading);
 
 /// For a load the column must be as new, and gets the file's pool ids. For a merge the section must
 /// name entities that are not in the column.
-void install(const EntityTable& entities, ComponentColumn& column, IncomingSection& section, Arrival arrival);
+void install(const EntityTable& entities, ComponentColumn& column, IncomingSection& section,
+             Arrival arrival);
 void add_hidden(HiddenRows& rows, const Section& section);
 void install(RelationColumn& column, IncomingSection& section);
 

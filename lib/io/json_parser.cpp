@@ -102,7 +102,8 @@ class NodeLister {
 std::string syntax_advice(const boost::system::error_code& code, std::string_view rest) {
   if (rest.empty()) return "the text ends before its JSON does";
   if (rest.starts_with("/*")) return "this comment does not end";
-  if (rest[0] == '\0') return "it has a zero byte, as UTF-16 without a byte-order mark does; save it as UTF-8";
+  if (rest.substr(0, 2).find('\0') != std::string_view::npos)
+    return "it has a zero byte, as UTF-16 without a byte-order mark does; save it as UTF-8";
   if (utf8_length(rest) == 0) return "this is not UTF-8 text; save the file as UTF-8";
   const std::string found =
       in_quotes(rest.substr(0, std::min(rest.find_first_of("\r\n", 1), std::size_t{20})));

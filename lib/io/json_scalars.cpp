@@ -101,9 +101,11 @@ std::uint64_t read_whole(JsonValue json, Kind kind) {
 
 std::uint64_t read_whole(JsonValue json, std::string_view part, Kind kind) {
   const bool has_sign = kind <= Kind::int64;
-  const auto doublings = static_cast<unsigned>(kind) - static_cast<unsigned>(has_sign ? Kind::int8 : Kind::uint8);
+  const auto doublings =
+      static_cast<unsigned>(kind) - static_cast<unsigned>(has_sign ? Kind::int8 : Kind::uint8);
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - (8U << doublings) + (has_sign ? 1 : 0));
-  return whole_within(json, without_plus(part), has_sign ? static_cast<std::int64_t>(~most) : 0, most);
+  return whole_within(json, without_plus(part), has_sign ? static_cast<std::int64_t>(~most) : 0,
+                      most);
 }
 
 float read_float(JsonValue json) {

@@ -161,7 +161,8 @@ SchemaReader::Made SchemaReader::resolve(JsonValue json, bool whole, std::size_t
   if (const auto inner = find_member(json, "optional")) {
     const bool boxed = read_flag(json, "boxed");
     return made_of(*inner, !boxed, [&](const Type& element) {
-      return located(json, [&] { return boxed ? &schema_->box(element) : &schema_->optional(element); });
+      return located(json,
+                     [&] { return boxed ? &schema_->box(element) : &schema_->optional(element); });
     });
   }
   if (const auto inner = find_member(json, "set")) {
@@ -181,9 +182,12 @@ SchemaReader::Made SchemaReader::resolve(JsonValue json, bool whole, std::size_t
     made.type = located(json, [&] { return &schema_->variant(std::move(fields)); });
     return checked(json, made);
   }
-  if (const auto number = find_member(json, "duration")) return checked(json, {&make_duration(json, *number)});
+  if (const auto number = find_member(json, "duration"))
+    return checked(json, {&make_duration(json, *number)});
   const auto inner = find_member(json, "array");
-  if (!inner) json.fail(R"(a type is a name, or has "array", "duration", "map", "optional", "set", "variant" or "vector")");
+  if (!inner)
+    json.fail(
+        R"(a type is a name, or has "array", "duration", "map", "optional", "set", "variant" or "vector")");
   return made_of(*inner, true, [&](const Type& element) {
     const auto length = read_integer<std::size_t>(get_member(json, "length"));
     check_size(json, length, element.size());
@@ -263,7 +267,9 @@ const Type& SchemaReader::make_enum(const std::string& name, JsonValue definitio
         {std::string(key.text()), static_cast<std::int64_t>(read_whole(value, *kind))});
   }
   const bool flags = read_flag(definition, "flags");
-  return *located(definition, [&] { return &schema_->enumeration(name, *kind, std::move(enumerators), {flags}); });
+  return *located(definition, [&] {
+    return &schema_->enumeration(name, *kind, std::move(enumerators), {flags});
+  });
 }
 
 SchemaReader::Made SchemaReader::checked(JsonValue json, Made made) {

@@ -75,7 +75,8 @@ void put_name(Output& out, const Type& key, const void* value) {
   if (const auto* entity = std::get_if<Entity>(&scalar)) return put_entity(out, *entity);
   if (const auto* text = std::get_if<std::string>(&scalar)) return put_string(out, *text);
   const auto* with_sign = std::get_if<std::int64_t>(&scalar);
-  put_string(out, with_sign != nullptr ? std::to_string(*with_sign) : std::to_string(std::get<std::uint64_t>(scalar)));
+  put_string(out, with_sign != nullptr ? std::to_string(*with_sign)
+                                       : std::to_string(std::get<std::uint64_t>(scalar)));
 }
 
 /// A map is an object if its keys allow that, and otherwise a list of pairs.

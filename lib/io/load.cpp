@@ -30,7 +30,8 @@ class Load {
     const Population& population = file.population;
     spare_.entities.assign(population.slots, population.first_generation);
     coming_.resize(world.types.all().size(), {.hidden = HiddenRows(world.memory)});
-    for (const Placement& one : placed) one.column != nullptr ? stage(one) : stage_resource(*one.section);
+    for (const Placement& one : placed)
+      one.column != nullptr ? stage(one) : stage_resource(*one.section);
     for (const Entity entity : population.doomed) requests_.destroy_later(entity);
     requests_.reset = population.reset;
     find_absent_resources();
@@ -49,15 +50,20 @@ class Load {
     Provisional trial(world_);
     for (const auto& column : world_.types.all()) {
       IncomingSection* section = section_for(*column);
-      if (section == nullptr || !is_refilled(*column) || !section->target.type->can_copy()) continue;
+      if (section == nullptr || !is_refilled(*column) || !section->target.type->can_copy())
+        continue;
       StagedValues copies(*section->target.type, section->rows.size());
-      for (std::size_t row = 0; row < section->rows.size(); ++row) copies.append_copy(section->values[row]);
+      for (std::size_t row = 0; row < section->rows.size(); ++row)
+        copies.append_copy(section->values[row]);
       std::swap(section->values, copies);
       const Undo swap_back([&] { std::swap(section->values, copies); });
       refill(trial, *column->as_component());
     }
   }
 
+  void expect_resources(Provisional& changes) const {
+    for (const auto& slot : ResourceAccess::slots(spare_.resources)) changes.expect(*slot);
+  }
   void replace_resources(Provisional& changes) const {
     for (const auto& slot : ResourceAccess::slots(spare_.resources)) changes.replace(*slot);
   }
@@ -74,8 +80,9 @@ class Load {
     world_.requests = std::move(requests_);
     for (ResourceSlot* slot : absent_) slot->reset();
     world_.unknown_absent_resources = std::move(unknown_absent_);
-    resume_alignment(world_, std::move(aligner_), file_.population.alignment_wait.value_or(0),
-                     [this](const Column& column) { return order_for(column); }, nullptr);
+    resume_alignment(
+        world_, std::move(aligner_), file_.population.alignment_wait.value_or(0),
+        [this](const Column& column) { return order_for(column); }, nullptr);
   }
 
  private:
@@ -116,7 +123,8 @@ class Load {
       }
       const TypeKey& key = *world_.types.declaration(type->name)->key;
       ResourceSlot* slot = ResourceAccess::find(world_.resources, key);
-      if (slot != nullptr && !slot->transient && ResourceAccess::find(spare_.resources, key) == nullptr) {
+      if (slot != nullptr && !slot->transient &&
+          ResourceAccess::find(spare_.resources, key) == nullptr) {
         absent_.push_back(slot);
       }
     }
@@ -167,25 +175,51 @@ class Load {
   std::shared_ptr<Aligner> aligner_;
 };
 
+/// For contents that stay although their remove hooks have run.
+void announce_again(World& world) noexcept {
+  FirstError later_errors;
+  later_errors.attempt([&] {
+    std::vector<IncomingSection> sections(world.types.all().size());
+    std::vector<Placement> placed;
+    for (const auto& column : world.types.all()) {
+      IncomingSection& section = sections[placed.size()];
+      section.rows = std::vector<std::uint32_t>(column->indices().begin(), column->indices().end());
+      if (const RelationColumn* relation = column->as_relation()) {
+        section.role = TypeRole::relation;
+        section.rows = std::vector<std::uint32_t>(relation->links().size());
+      }
+      placed.push_back({&section, column.get()});
+    }
+    run_hooks(world, placed, later_errors);
+  });
+}
+
 }  // namespace
 
 void replace_contents(Ledger& ledger, Incoming& file, Reading& reading) {
   World& world = LedgerAccess::world(ledger);
   const std::vector<Placement> placed = place(ledger, file, reading);
   FirstError errors;
+  bool hooks_have_run = false;
+  Undo tell_listeners([&] {
+    if (hooks_have_run) announce_again(world);
+  });
   {
     Load load(world, file, placed);
+    Provisional changes(world);
+    load.expect_resources(changes);
     if (world.types.watching_removal() != 0) {
       load.try_custom_storages();
       prepare_to_clear(world);
+      hooks_have_run = true;
       run_remove_hooks(world, errors);
     }
-    Provisional changes(world);
     load.refill_custom_storages(changes);
     load.replace_resources(changes);
     changes.keep();
     load.commit(errors);
   }
+  tell_listeners.dismiss();
   if (!reading.options().open_unknown_types) world.unknown_absent_resources.clear();
   run_hooks(world, placed, errors);
   errors.rethrow();

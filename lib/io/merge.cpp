@@ -11,8 +11,8 @@ namespace tarn::detail::io {
 namespace {
 
 /// Gives a section the new handles. `handles` is by the file's index.
-void remap(IncomingSection& section, const Population& population,
-           std::span<const Entity> handles, Reading& reading) {
+void remap(IncomingSection& section, const Population& population, std::span<const Entity> handles,
+           Reading& reading) {
   for (Indices* indices : {&section.rows, &section.targets, &section.disabled, &section.timed}) {
     std::vector<std::uint32_t> mapped(indices->size());
     std::ranges::transform(*indices, mapped.begin(),

@@ -124,7 +124,8 @@ void measure(OutgoingSection& section, const Shape& shape, const Limits& limits)
 std::vector<std::string> resources_lacked(const World& world) {
   std::vector<std::string> names;
   for (const auto& declared : world.types.declarations()) {
-    if (declared->set_resource == nullptr || declared->transient || !is_utf8(declared->name)) continue;
+    if (declared->set_resource == nullptr || declared->transient || !is_utf8(declared->name))
+      continue;
     ResourceSlot* slot = ResourceAccess::find(world.resources, *declared->key);
     if (slot == nullptr || slot->value() == nullptr) names.push_back(declared->name);
   }
@@ -147,7 +148,7 @@ const void* OutgoingSection::value(std::size_t at) const {
 }
 
 Outgoing::Outgoing(const World& world, const Limits& limits)
- : absent_resources(resources_lacked(world)) {
+    : absent_resources(resources_lacked(world)) {
   population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;

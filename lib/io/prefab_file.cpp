@@ -181,7 +181,8 @@ class PrefabReader {
     reading_->claim(name, 1, known->type->size() + 64);
     Blueprint::Part* part = part_of(entity, *known);
     if (part == nullptr) {
-      part = &blueprints[entity].parts.emplace_back(Blueprint::Part{known, StagedValues(*known->type, 1)});
+      part = &blueprints[entity].parts.emplace_back(
+          Blueprint::Part{known, StagedValues(*known->type, 1)});
       part->value.append();
     }
     part->present = !fields || !is_blank(*known->type) || fields->text() != "false";
@@ -211,7 +212,8 @@ class PrefabReader {
   Blueprint::Part* part_of(std::size_t entity, const KnownType& known) {
     std::vector<Blueprint::Part>& parts = blueprints[entity].parts;
     const auto found = std::ranges::find_if(parts, [&known](const Blueprint::Part& other) {
-      return other.known == &known || (known.builtin != nullptr && other.known->builtin == known.builtin);
+      return other.known == &known ||
+             (known.builtin != nullptr && other.known->builtin == known.builtin);
     });
     return found != parts.end() ? &*found : nullptr;
   }
@@ -259,7 +261,8 @@ Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes
     std::vector<Write> writes;
     writes.reserve(blueprint.parts.size());
     for (const Blueprint::Part& part : blueprint.parts) {
-      if (part.present) writes.push_back({column_of(ledger, *part.known).as_component(), part.value[0]});
+      if (part.present)
+        writes.push_back({column_of(ledger, *part.known).as_component(), part.value[0]});
     }
     world.entities.check_alive(entity);
     write(world, entity, writes);

@@ -141,13 +141,15 @@ class BinarySaveReader {
     section.layout.vacant.assign(vacant.begin(), vacant.end());
 
     section.pool_of = take_pool_indices(section.rows.size(), pool_index_bits(section.layout));
-    if (section.pool_of.size() != section.rows.size()) fail("each row of a pooled type needs its pool");
+    if (section.pool_of.size() != section.rows.size())
+      fail("each row of a pooled type needs its pool");
   }
 
   Indices take_pool_indices(std::size_t rows, unsigned width) {
     if (runs_come_next()) return take_runs<0, std::uint32_t>();
     const std::string_view bytes = take_block();
-    if (version_ == 1 && rows != 0) width = 8 * static_cast<unsigned>(std::min<std::size_t>(bytes.size() / rows, 4));
+    if (version_ == 1 && rows != 0)
+      width = 8 * static_cast<unsigned>(std::min<std::size_t>(bytes.size() / rows, 4));
     if (bytes.size() != ((rows * width) + 7) / 8) fail("each row of a pooled type needs its pool");
     return from_bits(bytes, rows, width);
   }

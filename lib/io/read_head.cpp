@@ -78,7 +78,8 @@ void check_version(std::uint64_t version, Where where) {
                               std::to_string(format_version));
 }
 
-Incoming read_save(const Intake& intake, std::string_view bytes, std::vector<std::uint64_t>& aligned) {
+Incoming read_save(const Intake& intake, std::string_view bytes,
+                   std::vector<std::uint64_t>& aligned) {
   const ExactFloats exact;
   check_file_size(bytes.size(), intake.name, intake.reading.limits());
   intake.reading.admit(bytes.size());
@@ -98,9 +99,10 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
   if (!same_but_for_case(trimmed(format->text()), "tarn")) format->fail_as_not(R"("tarn")");
   const JsonValue version = get_member(root, "version");
   check_version(read_integer<std::uint64_t>(version), version);
-  check_members(intake.reading, root,
-                {"format", "version", "types", "entities", "vacant", "destroy_later",
-                 "first_generation", "reset", "alignment", "components", "relations", "resources", "absent_resources"});
+  check_members(
+      intake.reading, root,
+      {"format", "version", "types", "entities", "vacant", "destroy_later", "first_generation",
+       "reset", "alignment", "components", "relations", "resources", "absent_resources"});
   if (const auto generation = find_member(root, "first_generation")) {
     file.population.first_generation =
         static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
@@ -144,8 +146,10 @@ void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {
   }
   if (const auto absent = find_member(root_, "absent_resources")) {
     const std::size_t most = reading.limits().types;
-    if (absent->items().size() > most) raise_limit((*absent)(), "the number of types", "types", most);
-    for (const JsonValue name : absent->items()) file_->absent_resources.emplace_back(name.string());
+    if (absent->items().size() > most)
+      raise_limit((*absent)(), "the number of types", "types", most);
+    for (const JsonValue name : absent->items())
+      file_->absent_resources.emplace_back(name.string());
   }
 }
 
@@ -154,7 +158,8 @@ bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<K
                              IncomingSection& section, bool has_contents) const {
   const bool opens = intake_->reading.options().open_unknown_types && section.type != nullptr;
   // Without a type of its own, the section is one that a person has typed.
-  const KnownType* found = find_type(known, section.name, section.type == nullptr ? std::optional(key) : std::nullopt);
+  const KnownType* found =
+      find_type(known, section.name, section.type == nullptr ? std::optional(key) : std::nullopt);
   if (found != nullptr && found->name != section.name && has_member_named(group, found->name)) {
     found = nullptr;
   }

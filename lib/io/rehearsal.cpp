@@ -47,7 +47,8 @@ void claim_as_a_reader(const Outgoing& save, Reading& reading) {
   reading.claim(where, slots, 16);
   for (const OutgoingSection& section : save.sections) {
     const std::size_t weight = section.shape->weight;
-    for (const Indices* list : {&section.rows, &section.targets, &section.disabled, &section.timed}) {
+    for (const Indices* list :
+         {&section.rows, &section.targets, &section.disabled, &section.timed}) {
       claim_index(reading, where, list->size(), slots);
       reading.claim(where, list->size(), 2 * sizeof(std::uint32_t));
     }

@@ -35,7 +35,8 @@ void add_up_parts(Shape& shape) {
   bool flat = type.is_plain() && type.kind() != Kind::stand_in;
   for (std::size_t at = 0; at < shape.parts.size(); ++at) {
     const Shape& part = *shape.parts[at];
-    flat = flat && part.flat && (type.fields().empty() || type.fields()[at].offset == shape.least_bytes);
+    flat = flat && part.flat &&
+           (type.fields().empty() || type.fields()[at].offset == shape.least_bytes);
     shape.least_bytes += times * part.least_bytes;
     shape.height = std::max(shape.height, part.height);
     weight += times * part.weight;
@@ -51,7 +52,9 @@ void add_up_parts(Shape& shape) {
 
 bool same_shape(const Type& a, const Type& b) {
   return alike_throughout(a, b, [](const TypeData& x, const TypeData& y) {
-    return x.kind == y.kind && x.length == y.length && x.enumerators == y.enumerators && x.flags == y.flags && x.unit == y.unit && x.boxed == y.boxed && x.evolution.version == y.evolution.version &&
+    return x.kind == y.kind && x.length == y.length && x.enumerators == y.enumerators &&
+           x.flags == y.flags && x.unit == y.unit && x.boxed == y.boxed &&
+           x.evolution.version == y.evolution.version &&
            (x.kind != Kind::opaque || x.size == y.size) &&
            std::ranges::equal(x.fields, y.fields, {}, &Field::name, &Field::name);
   });
@@ -62,7 +65,8 @@ std::string_view why_unsavable(const Type& type) {
   if (internals(type).ops.move == nullptr) return "it cannot be moved";
 
   std::string_view why;
-  any_type_in(type, [&why](const Type& part) { return !(why = why_part_is_unsavable(part)).empty(); });
+  any_type_in(type,
+              [&why](const Type& part) { return !(why = why_part_is_unsavable(part)).empty(); });
   return why;
 }
 
@@ -71,11 +75,12 @@ std::string why_not_whole(const Type& type) {
   any_type_in(type, [&why](const Type& part) {
     const std::string& name = internals(part).omits;
     if (!why.empty() || name.empty()) return !why.empty();
-    why = internals(part).native == nullptr
-              ? name + " has bytes that no field describes; add their fields, or set others_not_saved"
-              : name + " has a member that its description leaves out; add it, or mark it with " +
-                    "`void tarn_describe(tarn::Describe<" + name + ">& type) { type.not_saved(&" +
-                    name + "::member); }`";
+    why =
+        internals(part).native == nullptr
+            ? name + " has bytes that no field describes; add their fields, or set others_not_saved"
+            : name + " has a member that its description leaves out; add it, or mark it with " +
+                  "`void tarn_describe(tarn::Describe<" + name + ">& type) { type.not_saved(&" +
+                  name + "::member); }`";
     return true;
   });
   return why;
@@ -96,7 +101,8 @@ const Shape& Shapes::work_out(const Type& type) {
   if (std::exchange(shape.type, &type) != nullptr) return shape;
   if (type.kind() != Kind::enumeration) {
     for_each_part(internals(type), [&](const Type& part) {
-      shape.parts.push_back(holds_apart(type) ? &known_[waiting_.emplace_back(&part)] : &work_out(part));
+      shape.parts.push_back(holds_apart(type) ? &known_[waiting_.emplace_back(&part)]
+                                              : &work_out(part));
     });
   }
   switch (type.kind()) {

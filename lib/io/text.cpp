@@ -30,10 +30,12 @@ std::string as_utf8(std::string_view bytes, boost::endian::order order, std::str
   }
   try {
     using boost::locale::conv::method_type;
-    if (bytes.size() % sizeof(Unit) == 0) return boost::locale::conv::utf_to_utf<char>(units, method_type::stop);
+    if (bytes.size() % sizeof(Unit) == 0)
+      return boost::locale::conv::utf_to_utf<char>(units, method_type::stop);
   } catch (const boost::locale::conv::conversion_error&) {  // NOLINT(bugprone-empty-catch): below
   }
-  raise(ErrorCode::bad_file, {name, ": this UTF-", std::to_string(8 * sizeof(Unit)), " text has half a character"});
+  raise(ErrorCode::bad_file,
+        {name, ": this UTF-", std::to_string(8 * sizeof(Unit)), " text has half a character"});
 }
 
 }  // namespace
@@ -54,7 +56,8 @@ std::string_view decode_text(std::string_view bytes, std::string& storage, std::
 std::size_t utf8_length(std::string_view text) noexcept {
   const char* next = text.data();
   const auto code = boost::locale::utf::utf_traits<char>::decode(next, text.data() + text.size());
-  return boost::locale::utf::is_valid_codepoint(code) ? static_cast<std::size_t>(next - text.data()) : 0;
+  return boost::locale::utf::is_valid_codepoint(code) ? static_cast<std::size_t>(next - text.data())
+                                                      : 0;
 }
 
 bool is_utf8(std::string_view text) noexcept {

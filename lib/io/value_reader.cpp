@@ -175,12 +175,15 @@ bool ValueReader::read_converted(JsonValue json, void* value, Conversion& conver
   using Step = Conversion::Step;
   const Type& saved = *conversion.from->type;
   const Type& type = *conversion.to;
-  const auto read_part = [&](void* at) { read(json, *part_of(&conversion)->to, at, part_of(&conversion)); };
+  const auto read_part = [&](void* at) {
+    read(json, *part_of(&conversion)->to, at, part_of(&conversion));
+  };
   switch (conversion.step()) {
     case Step::scalar: {
       // A float's shortest text is another number to a wider type, and a name may be another's now.
       const bool is_enum = saved.kind() == Kind::enumeration;
-      if (is_enum ? !is_written_enum(json, saved) : is_integer(saved.kind()) && !saved.unit()) return false;
+      if (is_enum ? !is_written_enum(json, saved) : is_integer(saved.kind()) && !saved.unit())
+        return false;
       std::uint64_t bits = 0;
       read_typed(json, saved, &bits);
       conversion.convert_scalar(*reading_, json, &bits, value);
@@ -222,7 +225,8 @@ void ValueReader::read_typed(JsonValue json, const Type& type, void* value) {
       return read_opaque(json, type, value);
     case Kind::stand_in: {
       const auto moving = counting(moving_);
-      return read_stand_in(json, type, value, [&](void* at) { read_typed(json, type.element(), at); });
+      return read_stand_in(json, type, value,
+                           [&](void* at) { read_typed(json, type.element(), at); });
     }
     default:
       if (!is_integer(type.kind())) return read_nested(json, type, value, nullptr);
@@ -261,8 +265,10 @@ void ValueReader::read_optional(JsonValue json, const Type& type, void* value,
                                 Conversion* conversion) {
   const bool wraps = conversion != nullptr && conversion->step() == Conversion::Step::wrap;
   const Type& written = conversion != nullptr ? *part_of(conversion)->from->type : type.element();
-  if (json.is(JsonKind::null) && !(wraps && written.kind() == Kind::entity)) return type.resize(value, 0);
-  if (as_written(written).kind() == Kind::optional) return read_elements(json, type, value, conversion);
+  if (json.is(JsonKind::null) && !(wraps && written.kind() == Kind::entity))
+    return type.resize(value, 0);
+  if (as_written(written).kind() == Kind::optional)
+    return read_elements(json, type, value, conversion);
   reading_->claim(json, 1, type.element().size());
   type.resize(value, 1);
   const auto moving = counting(moving_);
@@ -272,7 +278,8 @@ void ValueReader::read_optional(JsonValue json, const Type& type, void* value,
 void ValueReader::read_elements(JsonValue json, const Type& type, void* value,
                                 Conversion* conversion) {
   const Type& element = type.element();
-  if (type.kind() != Kind::vector) check_count(json, type.kind() == Kind::array ? type.length() : 1);
+  if (type.kind() != Kind::vector)
+    check_count(json, type.kind() == Kind::array ? type.length() : 1);
   if (type.kind() != Kind::array) {
     reading_->claim(json, json.items().size(), element.size());
     type.resize(value, 0);
@@ -292,7 +299,8 @@ void ValueReader::read_entries(JsonValue json, const Type& type, void* value,
   const bool is_map = type.kind() == Kind::map;
   const bool is_object = is_map && !json.is(JsonKind::array);
   const std::size_t count = is_object ? json.members().size() : json.items().size();
-  reading_->claim(json, count, type.key().size() + (is_map ? type.element().size() : 0) + entry_overhead);
+  reading_->claim(json, count,
+                  type.key().size() + (is_map ? type.element().size() : 0) + entry_overhead);
   const auto moving = counting(moving_);
   StagedEntries entries(type, count);
   const auto read_entry = [&](JsonValue key, JsonValue mapped) {
@@ -320,8 +328,10 @@ void ValueReader::read_variant(JsonValue json, const Type& type, void* value,
     json.fail_as_not("an object with just " + choices_of(type));
   }
   const JsonValue name = is_bare ? json : (*json.members()).key;
-  const auto saved = conversion != nullptr ? conversion->from->type->alternatives() : std::span<const Field>();
-  const auto index = static_cast<std::size_t>(std::ranges::find(saved, name.text(), &Field::name) - saved.begin());
+  const auto saved =
+      conversion != nullptr ? conversion->from->type->alternatives() : std::span<const Field>();
+  const auto index =
+      static_cast<std::size_t>(std::ranges::find(saved, name.text(), &Field::name) - saved.begin());
   Conversion* part = index < saved.size() ? part_of(conversion, index) : nullptr;
   if (part != nullptr && part->to == nullptr) conversion->refuse_alternative(name, index);
   const Field& wanted = part != nullptr ? type.alternatives()[conversion->parts[index].place]
@@ -341,7 +351,8 @@ void ValueReader::read_struct(JsonValue json, const Type& type, void* value,
     if (stated) check_upgrade(*stated, type, read_integer<std::uint32_t>(*stated));
     return;
   }
-  if (const auto stated = json.is(JsonKind::object) ? find_member(json, version_key) : std::nullopt) {
+  if (const auto stated =
+          json.is(JsonKind::object) ? find_member(json, version_key) : std::nullopt) {
     return read_version(json, type, value, read_integer<std::uint32_t>(*stated));
   }
   if (earlier_values == nullptr) return void(read_present(json, type, value, conversion));
@@ -377,8 +388,9 @@ void ValueReader::read_version(JsonValue json, const Type& type, void* value,
 
 /// As the type is now. Returns the "$version" of an object that has one.
 std::optional<JsonValue> ValueReader::read_present(JsonValue json, const Type& type, void* value,
-                               Conversion* conversion) {
-  const bool by_position = conversion != nullptr && conversion->step() == Conversion::Step::positions;
+                                                   Conversion* conversion) {
+  const bool by_position =
+      conversion != nullptr && conversion->step() == Conversion::Step::positions;
   if (!json.is(JsonKind::array)) {
     if (is_blank(type) && json.text() == "true") return std::nullopt;
     return read_fields(json, type, value, by_position ? nullptr : conversion);
@@ -402,45 +414,52 @@ std::optional<JsonValue> ValueReader::read_present(JsonValue json, const Type& t
 }
 
 std::optional<JsonValue> ValueReader::read_fields(JsonValue json, const Type& type, void* value,
-                              Conversion* conversion) {
+                                                  Conversion* conversion) {
   const Type& written = conversion != nullptr ? *conversion->from->type : type;
   const auto fields = type.fields();
   const auto saved = written.fields();
   std::size_t in_order = 0;  // how many fields have come first, just as a save writes them
   std::optional<JsonValue> stated;
-  std::vector<bool> given;   // by the type's own fields, kept only once one has not
+  std::vector<bool> given;  // by the type's own fields, kept only once one has not
   const auto field_for = [&](std::size_t at) -> const Field* {
     if (conversion == nullptr) return &fields[at];
     return part_of(conversion, at)->to != nullptr ? &fields[conversion->parts[at].place] : nullptr;
   };
   const auto note_out_of_order = [&](JsonValue key, const Field& field) {
-    const auto mark = [&](const Field& one) { return given[static_cast<std::size_t>(&one - fields.data())]; };
+    const auto mark = [&](const Field& one) {
+      return given[static_cast<std::size_t>(&one - fields.data())];
+    };
     if (given.empty()) {
       given.resize(fields.size());
       for (std::size_t at = 0; at < in_order; ++at) {
         if (const Field* earlier = field_for(at)) mark(*earlier) = true;
       }
     }
-    if (mark(field)) reading_->warn(key, in_quotes(field.name) + " is given twice, and the last counts");
+    if (mark(field))
+      reading_->warn(key, in_quotes(field.name) + " is given twice, and the last counts");
     mark(field) = true;
   };
   for (const auto [key, item] : json.members()) {
-    const bool is_next = given.empty() && in_order < saved.size() && saved[in_order].name == key.text();
+    const bool is_next =
+        given.empty() && in_order < saved.size() && saved[in_order].name == key.text();
     const Field* listed = is_next ? &saved[in_order++] : written.find_field(key.text());
     if (listed == nullptr && key.text() == version_key) {
       stated = item;
       continue;
     }
     const auto at = static_cast<std::size_t>(listed != nullptr ? listed - saved.data() : 0);
-    const Field* field = listed != nullptr ? field_for(at) : find_typed(type, fields, key.text(), key);
+    const Field* field =
+        listed != nullptr ? field_for(at) : find_typed(type, fields, key.text(), key);
     if (field == nullptr) {
       reading_->warn(key, no_such_field(type, key.text()));
       continue;
     }
     if (!is_next) note_out_of_order(key, *field);
-    read(item, *field->type, field->in(value), listed != nullptr ? part_of(conversion, at) : nullptr);
+    read(item, *field->type, field->in(value),
+         listed != nullptr ? part_of(conversion, at) : nullptr);
   }
-  const auto count = given.empty() ? in_order : static_cast<std::size_t>(std::ranges::count(given, true));
+  const auto count =
+      given.empty() ? in_order : static_cast<std::size_t>(std::ranges::count(given, true));
   check_given(json, type, count, fields.size());
   return stated;
 }
@@ -448,8 +467,9 @@ std::optional<JsonValue> ValueReader::read_fields(JsonValue json, const Type& ty
 void ValueReader::check_given(JsonValue json, const Type& type, std::size_t given,
                               std::size_t all) const {
   if (!lacks_defaults || given >= all) return;
-  reading_->warn(json, "part of " + type.name() +
-                           " is left out, and only the program that has the type knows its default");
+  reading_->warn(json,
+                 "part of " + type.name() +
+                     " is left out, and only the program that has the type knows its default");
 }
 
 void read_value(Reading& reading, JsonValue json, const Type& type, void* value) {

@@ -46,8 +46,10 @@ class ValueReader {
   void read_variant(JsonValue json, const Type& type, void* value, Conversion* conversion);
   void read_struct(JsonValue json, const Type& type, void* value, Conversion* conversion);
   void read_version(JsonValue json, const Type& type, void* value, std::uint64_t version);
-  std::optional<JsonValue> read_present(JsonValue json, const Type& type, void* value, Conversion* conversion);
-  std::optional<JsonValue> read_fields(JsonValue json, const Type& type, void* value, Conversion* conversion);
+  std::optional<JsonValue> read_present(JsonValue json, const Type& type, void* value,
+                                        Conversion* conversion);
+  std::optional<JsonValue> read_fields(JsonValue json, const Type& type, void* value,
+                                       Conversion* conversion);
   void read_string(JsonValue json, std::string& value) const;
 
   Reading* reading_;

@@ -102,7 +102,8 @@ void put_value_block(Output& out, const OutgoingSection& section, const Shape& s
     for (std::size_t at = 0; at < count; ++at) pack(out, shape, section.value(at));
     if (out.size() - start != bytes) {
       raise(ErrorCode::invalid_argument,
-            {"cannot save ", section.name, ": a function of saved_as gives another result each time"});
+            {"cannot save ", section.name,
+             ": a function of saved_as gives another result each time"});
     }
   }
   end_block(out);
@@ -159,13 +160,16 @@ std::size_t least_size(const Outgoing& save) noexcept {
 
 std::optional<std::size_t> room_to_write(const Outgoing& save) {
   constexpr std::size_t frames = 16 * 10;  // the sizes and padding of some blocks
-  const auto needs_more = [](const Type& type) { return type.kind() == Kind::stand_in || is_keyed(type.kind()); };
+  const auto needs_more = [](const Type& type) {
+    return type.kind() == Kind::stand_in || is_keyed(type.kind());
+  };
   std::size_t bytes = least_size(save) + head_of(save).size() + frames +
                       save.population.slots.size_bytes() + save.population.doomed.size_bytes();
   for (const OutgoingSection& one : save.sections) {
     if (any_type_in(*one.type, needs_more)) return std::nullopt;
     const std::size_t numbers = one.rows.size() + one.disabled.size() + (3 * one.timed.size()) +
-                                (3 * one.targets.size()) + (3 * one.layout.pools.size()) + one.layout.vacant.size();
+                                (3 * one.targets.size()) + (3 * one.layout.pools.size()) +
+                                one.layout.vacant.size();
     bytes += frames + (4 * numbers) + (one.pool_of.size() * pool_index_bits(one.layout) / 8);
   }
   return bytes;

@@ -148,9 +148,9 @@ void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> p
     }
     group.close();
   }
-  put_lines(root, "absent_resources", "[]", save.absent_resources, [&](JsonBlock& list, std::size_t at) {
-    put_string(list.item(), save.absent_resources[at]);
-  });
+  put_lines(
+      root, "absent_resources", "[]", save.absent_resources,
+      [&](JsonBlock& list, std::size_t at) { put_string(list.item(), save.absent_resources[at]); });
   root.close();
   out.put('\n');
 }

@@ -38,10 +38,12 @@ const Tick* last_tick(const World& world) noexcept {
 }  // namespace
 
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted) {
-  now_or_later(world.queue, column.name(), [&](When when) { set_visibility(world, column, entity, wanted, when); });
+  now_or_later(world.queue, column.name(),
+               [&](When when) { set_visibility(world, column, entity, wanted, when); });
 }
 
-void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted, When when) {
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted,
+                    When when) {
   if (!wanted.if_present) owned_value(world, column, entity);
   if (when == When::now) return apply(column, entity, wanted);
   if (own_value(world, column, entity, View::final) == nullptr) return;

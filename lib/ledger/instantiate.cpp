@@ -65,7 +65,8 @@ class Instantiation {
 
  private:
   void add_part(Entity original, std::span<Write> overrides) {
-    parts_.push_back({original, BaseCopies(world_, original, Entity{}, overrides, when_, !parts_.empty())});
+    parts_.push_back(
+        {original, BaseCopies(world_, original, Entity{}, overrides, when_, !parts_.empty())});
     for_each_link(original, [original](const RelationColumn& relation, Entity /*target*/) {
       check_copyable(relation, relation.ops(), original);
     });
@@ -138,7 +139,8 @@ class Instantiation {
       for (const Write& given : part.values.overrides()) {
         writes.push_back(override_for(part, at, given, values));
       }
-      BaseCopies(world_, part.original, Entity{}, writes, when_, &part != parts_.data()).give(part.copies.subspan(at, 1));
+      BaseCopies(world_, part.original, Entity{}, writes, when_, &part != parts_.data())
+          .give(part.copies.subspan(at, 1));
     }
   }
 

@@ -78,6 +78,7 @@ void Ledger::shrink_to_fit() {
     column->shrink_to_fit();
     if (auto* component = column->as_component()) {
       component->edit_hidden([](detail::HiddenRows& rows) { rows.shrink_to_fit(); });
+      component->aside.reset();
     }
   }
   world_->entities.shrink_to_fit();

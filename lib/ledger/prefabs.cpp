@@ -63,8 +63,8 @@ void inherit(World& world, RelationColumn& bases, Entity entity, Entity base, Wh
     std::vector<Write> writes = from_base.writes(copies);
     link();
     if (write(world, entity, writes, when, errors)) {
- return hide_like(world, base, from_base.columns(), {&entity, 1}, when);
-}
+      return hide_like(world, base, from_base.columns(), {&entity, 1}, when);
+    }
     errors.attempt([&] {
       old ? put_link(world, bases, entity, old, {}, when, errors)
           : void(unlink(world, bases, entity, base, when, errors));

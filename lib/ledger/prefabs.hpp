@@ -33,8 +33,10 @@ void check_copyable(const Column& column, const ValueOps& ops, Entity base);
 class BaseCopies {
  public:
   /// All that `base` has of its own and passes on by copying, but for the types that `instance`, if
-  /// it is not null, or the `overrides` have. Only a child passes on the tag `Disabled`. Throws if one cannot be copied.
-  BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides, When when, bool is_child = false);
+  /// it is not null, or the `overrides` have. Only a child passes on the tag `Disabled`. Throws if
+  /// one cannot be copied.
+  BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides, When when,
+             bool is_child = false);
 
   /// The writes of one batch, with the overrides. Their values are in `copies`.
   [[nodiscard]] std::vector<Write> writes(std::vector<ValueBox>& copies) const;

@@ -76,8 +76,10 @@ class Restore {
     Provisional changes(world_);
     for (const Indirect& one : indirect_) {
       if (one.spare) continue;
-      changes.refill(*one.column->as_component(), [&] { one.column->load(backup_for(*one.column)); });
+      changes.refill(*one.column->as_component(),
+                     [&] { one.column->load(backup_for(*one.column)); });
     }
+    for (const auto& slot : resources_) changes.expect(*slot);
     for (const auto& slot : resources_) changes.replace(*slot);
     changes.keep();
 
@@ -110,7 +112,9 @@ class Restore {
   };
 
   [[nodiscard]] const Snapshot::Type* saved_as(const Column& column) const noexcept {
-    const auto is_this = [&](const auto& type) { return world_.types.find(type.recipe) == &column; };
+    const auto is_this = [&](const auto& type) {
+      return world_.types.find(type.recipe) == &column;
+    };
     return counterpart(snapshot_.types, static_cast<std::size_t>(column.id()), is_this);
   }
   [[nodiscard]] const Backup* backup_for(const Column& column) const noexcept {
@@ -158,8 +162,9 @@ class Restore {
     const auto slots = ResourceAccess::slots(world_.resources);
     for (std::size_t at = 0; at < slots.size(); ++at) {
       ResourceSlot& slot = *slots[at];
-      const auto* source = counterpart(
-          snapshot_.resources, at, [&](const auto& other) { return same_type(*other->key, *slot.key); });
+      const auto* source = counterpart(snapshot_.resources, at, [&](const auto& other) {
+        return same_type(*other->key, *slot.key);
+      });
       if (source == nullptr || !is_kept(**source)) {
         if (!slot.transient) slot.reset();
       } else if (slot.copies_safely) {
@@ -171,7 +176,7 @@ class Restore {
   World& world_;
   const Snapshot& snapshot_;
   bool same_ids_ = true;
-  std::vector<Indirect> indirect_;  // by id
+  boost::container::small_vector<Indirect, 16> indirect_;  // by id
   std::vector<std::unique_ptr<ResourceSlot>> resources_;
   std::shared_ptr<Aligner> aligner_;
 };

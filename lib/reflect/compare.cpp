@@ -43,7 +43,8 @@ std::strong_ordering compare_parts(const Type& type, const void* a, const void* 
   }
   if (type.kind() == Kind::variant) {
     const Field* held = type.held(a);
-    if (held != type.held(b) || held == nullptr) return std::compare_three_way()(held, type.held(b));
+    if (held != type.held(b) || held == nullptr)
+      return std::compare_three_way()(held, type.held(b));
     return fn(*held->type, type.data(a), type.data(b));
   }
   const std::size_t count = type.count(a);
@@ -126,7 +127,7 @@ bool same_node(const TypeData& x, const TypeData& y) noexcept {
   return same_native && x.kind == y.kind && x.size == y.size && x.alignment == y.alignment &&
          x.length == y.length && x.enumerators == y.enumerators && x.plain == y.plain &&
          x.complete == y.complete && x.unit == y.unit && x.flags == y.flags && x.boxed == y.boxed &&
- x.evolution.version == y.evolution.version && x.traits == y.traits &&
+         x.evolution.version == y.evolution.version && x.traits == y.traits &&
          !x.functions.equal == !y.functions.equal &&
          std::ranges::equal(x.fields, y.fields, same_place);
 }
@@ -178,7 +179,8 @@ std::strong_ordering order_of(const Type& type, const void* a, const void* b) {
   if (kind == Kind::float32) return ordinal_of<std::int32_t>(a) <=> ordinal_of<std::int32_t>(b);
   if (kind == Kind::float64) return ordinal_of<std::int64_t>(a) <=> ordinal_of<std::int64_t>(b);
   if (kind == Kind::string) return string_at(a) <=> string_at(b);
-  if (kind == Kind::entity) return *static_cast<const Entity*>(a) <=> *static_cast<const Entity*>(b);
+  if (kind == Kind::entity)
+    return *static_cast<const Entity*>(a) <=> *static_cast<const Entity*>(b);
   if (kind == Kind::opaque) return std::memcmp(a, b, type.size()) <=> 0;
   return compare_parts(type, a, b, order_of);
 }

@@ -105,7 +105,8 @@ void Draft::define_struct(const Type& declared) {
 
 const Type& Draft::make_enum(Kind integer, std::vector<Enumerator> enumerators) {
   if (stand_in != nullptr) {
-    raise(ErrorCode::invalid_argument, {"cannot describe ", name, ": an enum is saved by its names"});
+    raise(ErrorCode::invalid_argument,
+          {"cannot describe ", name, ": an enum is saved by its names"});
   }
   const Type& type = schema->enumeration(std::string(name), integer, std::move(enumerators),
                                          {flags, std::move(evolution)});

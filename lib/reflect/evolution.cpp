@@ -19,7 +19,8 @@ void check_evolution(const TypeData& type) {
   for (const auto& [former, now] : past.renames) {
     if (!has(now)) refuse('"' + former + "\" is renamed to \"" + now + "\", which it lacks");
     if (has(former) || std::ranges::count(past.renames, former, &Rename::former) != 1) {
-      refuse("the former name \"" + former + "\" is in use; a name that changes its meaning needs a version");
+      refuse("the former name \"" + former +
+             "\" is in use; a name that changes its meaning needs a version");
     }
   }
   if (!past.fallback.empty() && (type.kind != Kind::enumeration || !has(past.fallback))) {

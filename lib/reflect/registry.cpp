@@ -62,8 +62,8 @@ ComponentId use_by_name(World& world, std::string_view name, bool is_relation) {
 }
 
 bool same_hooks(const RuntimeSpec& a, const RuntimeSpec& b) noexcept {
-  return a.interns_on_write == b.interns_on_write && a.transient == b.transient && !a.on_create == !b.on_create &&
-         !a.on_destroy == !b.on_destroy;
+  return a.interns_on_write == b.interns_on_write && a.transient == b.transient &&
+         !a.on_create == !b.on_create && !a.on_destroy == !b.on_destroy;
 }
 
 /// A column cannot change its layout, so one that was dropped gives up its name instead.
@@ -170,7 +170,9 @@ ComponentId register_relation(Ledger& ledger, RelationDescriptor descriptor,
   auto values =
       detail::described_type(descriptor.name, descriptor.type, std::move(descriptor.layout));
   return detail::register_runtime(world_of(ledger),
-                                  {.name = std::move(descriptor.name), .type = std::move(values), .transient = descriptor.transient},
+                                  {.name = std::move(descriptor.name),
+                                   .type = std::move(values),
+                                   .transient = descriptor.transient},
                                   {.on_delete = descriptor.on_delete,
                                    .on_delete_target = descriptor.on_delete_target,
                                    .exclusive = descriptor.exclusive,

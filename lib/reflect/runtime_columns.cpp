@@ -163,8 +163,8 @@ class RuntimeRelation final : public RelationColumn {
       : RelationColumn(internals(*spec->type).ops, memory),
         spec_(std::move(spec)),
         values_(spec_->type, memory) {
- transient = spec_->transient;
-}
+    transient = spec_->transient;
+  }
 
   [[nodiscard]] void* value_at(std::uint32_t link) const override { return values_[link]; }
 

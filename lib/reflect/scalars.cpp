@@ -45,9 +45,9 @@ bool write_number(Kind kind, void* value, const Scalar& scalar) {
 
 Scalar read_enum(const Type& type, const void* value) {
   std::string names;
-  const auto rest = detail::split_enum(type, detail::whole_at(type, value), type.is_flags(), [&](const auto& one) {
-    names.append(names.empty() ? "" : "|").append(one.name);
-  });
+  const auto rest = detail::split_enum(
+      type, detail::whole_at(type, value), type.is_flags(),
+      [&](const auto& one) { names.append(names.empty() ? "" : "|").append(one.name); });
   if (!rest) return names;
   const Scalar number = read_number(type.element().kind(), &*rest);
   return names.empty() ? number : names + '|' + detail::scalar_text(number);
@@ -105,9 +105,9 @@ bool try_write(const Type& type, void* value, const Scalar& scalar) {
 
 std::string_view to_string(Kind kind) noexcept {
   constexpr std::array<std::string_view, 23> names{
-      "boolean", "int8",   "int16",    "int32",     "int64",  "uint8",  "uint16",
-      "uint32",  "uint64", "float32",  "float64",   "string", "entity", "enumeration",
-      "array",   "vector", "optional", "structure", "opaque", "map", "set", "variant", "stand_in"};
+      "boolean",  "int8",      "int16",   "int32",  "int64",  "uint8",       "uint16",  "uint32",
+      "uint64",   "float32",   "float64", "string", "entity", "enumeration", "array",   "vector",
+      "optional", "structure", "opaque",  "map",    "set",    "variant",     "stand_in"};
   const auto index = static_cast<std::size_t>(kind);
   return index < names.size() ? names[index] : "unknown";
 }
@@ -136,7 +136,8 @@ std::optional<std::uint64_t> detail::split_enum(const Type& type, std::uint64_t 
   for (const bool single : {true, false}) {
     for (const Enumerator& one : all) {
       const auto own = static_cast<std::uint64_t>(one.value);
-      if (std::has_single_bit(own & width) != single || (own & ~bits) != 0 || (own & rest) == 0) continue;
+      if (std::has_single_bit(own & width) != single || (own & ~bits) != 0 || (own & rest) == 0)
+        continue;
       fn(one);
       rest &= ~own;
     }

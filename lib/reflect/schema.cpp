@@ -74,7 +74,8 @@ void check_enumerators(const std::string& type, const Type& integer,
   for (const auto& [name, value] : enumerators) {
     std::int64_t scratch = 0;
     if (integer.size() < sizeof(value)) integer.write(&scratch, value);
-    if (flags && (name.find_first_of("| ") != std::string::npos || name.find_first_of("+-0123456789") == 0)) {
+    if (flags && (name.find_first_of("| ") != std::string::npos ||
+                  name.find_first_of("+-0123456789") == 0)) {
       raise(ErrorCode::invalid_argument, {"\"", name, "\" cannot name one of the flags of ", type});
     }
     names.push_back(name);
@@ -248,7 +249,8 @@ const Type& Schema::variant(std::vector<Field> alternatives) {
   }
   if (names.empty()) detail::raise(ErrorCode::invalid_argument, {"a variant needs an alternative"});
   detail::check_names(std::move(names), "alternative of a variant");
-  const std::size_t units = (data.size + sizeof(std::uint32_t) + data.alignment - 1) / data.alignment;
+  const std::size_t units =
+      (data.size + sizeof(std::uint32_t) + data.alignment - 1) / data.alignment;
   data.size = detail::checked_size(data.alignment, units, "variant");
   data.fields = std::move(alternatives);
   return graph_->add(detail::named(std::move(data)));

@@ -39,7 +39,11 @@ struct ScalarText {
 /// As `std::chrono` prints it.
 std::string unit_text(TimeUnit unit) {
   constexpr std::array<std::pair<TimeUnit, std::string_view>, 6> known{{{{1, 1'000'000'000}, "ns"},
-      {{1, 1'000'000}, "us"}, {{1, 1000}, "ms"}, {{1, 1}, "s"}, {{60, 1}, "min"}, {{3600, 1}, "h"}}};
+                                                                        {{1, 1'000'000}, "us"},
+                                                                        {{1, 1000}, "ms"},
+                                                                        {{1, 1}, "s"},
+                                                                        {{60, 1}, "min"},
+                                                                        {{3600, 1}, "h"}}};
   for (const auto& [one, text] : known) {
     if (one == unit) return std::string(text);
   }

@@ -186,7 +186,7 @@ TypeOps ops_for(const Type& type) noexcept {
            .copy = traits.no_copy ? nullptr : copy_value,
            .destroy = destroy_value,
            .swap = traits.no_move ? nullptr : swap_two,
- .swaps_safely = type.is_plain()},
+           .swaps_safely = type.is_plain()},
           &type};
 }
 

@@ -20,8 +20,8 @@ Traits traits_of(const TypeData& type) noexcept {
     traits.no_compare |= inner.no_compare;
   });
   if (type.kind == Kind::vector || type.kind == Kind::optional || is_keyed(type.kind)) {
- traits.no_construct = false;
-}
+    traits.no_construct = false;
+  }
 
   const ValueFunctions& given = type.functions;
   if (given.construct) traits.no_construct = false;

@@ -46,9 +46,8 @@ ConstValueRef ConstValueRef::operator[](std::string_view field) const {
 
 ConstValueRef ConstValueRef::operator[](std::size_t element) const {
   if (element >= size()) {
-    raise(ErrorCode::out_of_range,
-                  {type_->name(), " has no element ", std::to_string(element), ": it has ",
-                   std::to_string(size())});
+    raise(ErrorCode::out_of_range, {type_->name(), " has no element ", std::to_string(element),
+                                    ": it has ", std::to_string(size())});
   }
   const auto* first = static_cast<const std::byte*>(type_->data(value_));
   return {type_->element(), first + (element * type_->element().size())};
@@ -80,7 +79,8 @@ Value ConstValueRef::stand_in() const {
 
 ValueRef ValueRef::at(const MapKey& key) const {
   const Type& values = type().element();
-  return {values, with_key(type(), key, [this](auto* at) { return type().insert(address(), at); }).value};
+  return {values,
+          with_key(type(), key, [this](auto* at) { return type().insert(address(), at); }).value};
 }
 
 void ValueRef::insert(const MapKey& key) const {
@@ -102,7 +102,8 @@ ValueRef ValueRef::emplace(std::string_view alternative) const {
 
 void ValueRef::set_stand_in(Value edited) const {
   if (!edited.type().same_layout(stand_in_type(type()))) {
-    raise(ErrorCode::invalid_argument, {edited.type().name(), " does not stand in for ", type().name()});
+    raise(ErrorCode::invalid_argument,
+          {edited.type().name(), " does not stand in for ", type().name()});
   }
   detail::internals(type()).convert.from(edited.address(), address());
 }

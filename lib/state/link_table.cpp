@@ -64,7 +64,8 @@ void LinkTable::make_room_for(const LinkTable& other) {
   if (!pairs_) pairs_ = std::make_unique<Pairs>(memory_);
   // Asking for less than it has would shrink it.
   const std::size_t wanted = other.pairs_->links.size();
-  if (pairs_->links.max_load() < wanted) pairs_->links.reserve(std::max(wanted, pairs_->links.size()));
+  if (pairs_->links.max_load() < wanted)
+    pairs_->links.reserve(std::max(wanted, pairs_->links.size()));
 }
 
 std::uint32_t LinkTable::find(std::uint32_t from, std::uint32_t to) const noexcept {

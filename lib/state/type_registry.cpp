@@ -190,6 +190,10 @@ MemoryUsage TypeRegistry::memory_usage() const noexcept {
     if (column->name().capacity() > std::string().capacity()) bytes += heap_bytes(column->name());
     if (const ComponentColumn* component = column->as_component()) {
       bytes += component->hidden().memory_usage();
+      if (const auto& aside = component->aside) {
+        bytes += usage_of(0, aside->entities.capacity(), sizeof(Entity)) +
+                 usage_of(0, aside->bytes.capacity(), 1);
+      }
     }
   }
   return bytes;

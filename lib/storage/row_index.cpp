@@ -54,7 +54,8 @@ void RowIndex::make_room_for(const RowIndex& other) {
   closed_.make_room_for(other.closed_);
   strays_.make_room_for(other.strays_);
   std::size_t owned = dense_;
-  for (const SparePage* page = spare_; page != nullptr && owned < other.dense_; page = page->next) ++owned;
+  for (const SparePage* page = spare_; page != nullptr && owned < other.dense_; page = page->next)
+    ++owned;
   for (; owned < other.dense_; ++owned) {
     spare_ = ::new (pages_.memory().allocate(slot_bytes, slot_alignment)) SparePage{spare_};
   }

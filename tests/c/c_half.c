@@ -58,3 +58,34 @@ tarn_status c_like(tarn_ledger* ledger, tarn_entity from, tarn_entity to, int am
   const tarn_id likes = tarn_register_relation(ledger, TARN_TYPE(Likes), NULL);
   return tarn_set_link(ledger, from, likes, to, TARN_VALUE(Likes, {amount}));
 }
+
+static tarn_status add_up(tarn_value key, tarn_value value, void* sum) {
+  (void)key;
+  tarn_scalar count;
+  const tarn_status status = tarn_value_read(value, &count);
+  if (status == TARN_OK) *(int64_t*)sum += count.integer;
+  return status;
+}
+
+static tarn_status set_second_bit(tarn_value bits, void* context) {
+  (void)context;
+  return tarn_value_write(tarn_value_element(bits, 1),
+                          (tarn_scalar){TARN_SCALAR_BOOL, .boolean = true});
+}
+
+int64_t c_pack(tarn_ledger* ledger, tarn_entity entity, tarn_id bag, const char* item) {
+  const tarn_value value = tarn_value_of(ledger, bag, tarn_get_mut(ledger, entity, bag));
+  const tarn_value items = tarn_value_field(value, "items");
+  const tarn_scalar name = {.kind = TARN_SCALAR_TEXT, .text = item};
+  const tarn_scalar three = {.kind = TARN_SCALAR_SIGNED, .integer = 3};
+  int64_t sum = 0;
+  if (tarn_value_write(tarn_value_insert(items, name), three) != TARN_OK ||
+      tarn_value_write(tarn_value_emplace(tarn_value_field(value, "label"), "string"), name) !=
+          TARN_OK ||
+      tarn_value_stand_in(tarn_value_field(value, "pockets"), true, set_second_bit, NULL) !=
+          TARN_OK ||
+      tarn_value_each(items, add_up, &sum) != TARN_OK) {
+    return -1;
+  }
+  return sum;
+}

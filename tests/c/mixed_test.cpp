@@ -1,7 +1,10 @@
+#include <bitset>
 #include <cstddef>
+#include <map>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <variant>
 
 #include <gtest/gtest.h>
 
@@ -29,6 +32,40 @@ TEST(MixedProgram, CppReadsWhatCRegisteredAndWroteFirst) {
   EXPECT_EQ(printed(ledger, entity),
             "1v0 {Position = {x: 1, y: 2}, Unit = {ready: true, mass: 2.5, team: neutral, "
             "slots: [7, 8, 9], home: {x: 3, y: 4}, leader: 0v0}, Frozen}");
+}
+
+struct Bag {
+  std::map<std::string, int> items{};
+  std::variant<int, std::string> label{};
+  std::bitset<2> pockets{};
+};
+BOOST_DESCRIBE_STRUCT(Bag, (), (items, label, pockets))
+
+TEST(MixedProgram, CReachesIntoContainersThatOnlyCppCanDeclare) {
+  Ledger ledger;
+  reflect<Bag>(ledger, "Bag");
+  const Entity entity = ledger.create(Bag{{{"rope", 1}}});
+  const auto id = static_cast<tarn_id>(ledger.storage<Bag>().id());
+  EXPECT_EQ(c_pack(to_c(ledger), to_c(entity), id, "salt"), 4);
+  EXPECT_EQ(
+      printed(ledger, entity),
+      R"(0v0 {Bag = {items: {"rope": 1, "salt": 3}, label: string "salt", pockets: [false, true]}})");
+
+  const tarn_value bag = tarn_value_of(to_c(ledger), id, &ledger.get<Bag>(entity));
+  const tarn_value items = tarn_value_field(bag, "items");
+  tarn_scalar label{};
+  tarn_value_read(tarn_value_field(tarn_value_field(bag, "label"),
+                                   tarn_value_held(tarn_value_field(bag, "label"))),
+                  &label);
+  EXPECT_STREQ(label.text, "salt");
+  EXPECT_NE(tarn_value_find(items, label).address, nullptr);
+  EXPECT_TRUE(tarn_value_erase(items, label));
+  EXPECT_EQ(tarn_value_size(items), 1U);
+#ifdef __cpp_exceptions
+  EXPECT_EQ(tarn_value_resize(tarn_value_find(items, label), 1), TARN_ERROR_MISSING);
+  EXPECT_EQ(c_pack(to_c(ledger), to_c(ledger.create()), id, "salt"), -1);
+  EXPECT_STREQ(tarn_last_message(), "tarn: entity 1v0 has no Bag");
+#endif
 }
 
 TEST(MixedProgram, CReadsWhatCppRegisteredAndWroteFirst) {

@@ -36,6 +36,8 @@ tarn_status c_paint(tarn_ledger* ledger, tarn_entity entity, int64_t colour);
 tarn_status c_refuse_negative_x(tarn_ledger* ledger, tarn_ledger** seen);
 uint64_t c_tick(tarn_ledger* ledger);
 tarn_status c_like(tarn_ledger* ledger, tarn_entity from, tarn_entity to, int amount);
+/// Adds an item to a C++ `Bag`, opens it, and returns how many things are in it, or -1.
+int64_t c_pack(tarn_ledger* ledger, tarn_entity entity, tarn_id bag, const char* item);
 
 #ifdef __cplusplus
 }

@@ -5,11 +5,13 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <memory>
 #include <new>
 #include <optional>
 #include <set>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -259,7 +261,24 @@ union Either {
 };
 
 static_assert(!Comparable<Private> && !Comparable<HoldsPrivate> && !Comparable<HoldsFunction>);
-static_assert(!Comparable<Either> && !Comparable<std::map<int, float>>);
+static_assert(!Comparable<Either> && !Comparable<std::map<int, Private>>);
+
+TEST(Equality, LooksIntoMapsAndBoxesWhateverTheirOrderAndAddress) {
+  using Prices = std::unordered_map<int, float>;
+  Prices roomy(1000);
+  for (int key = 20; key-- != 0;) roomy[key] = 0.0F;
+  Prices tight;
+  for (int key = 0; key < 20; ++key) tight[key] = 0.0F;
+  EXPECT_TRUE(detail::same_value(roomy, tight));
+  EXPECT_EQ(detail::hash_of(roomy), detail::hash_of(tight));
+  tight[7] = -0.0F;
+  EXPECT_FALSE(detail::same_value(roomy, tight));
+
+  EXPECT_TRUE(detail::same_value(std::make_unique<int>(1), std::make_unique<int>(1)));
+  EXPECT_FALSE(detail::same_value(std::make_unique<int>(1), std::make_unique<int>(2)));
+  EXPECT_FALSE(detail::same_value(std::make_unique<int>(0), std::unique_ptr<int>()));
+  EXPECT_FALSE(detail::same_value(std::make_unique<Private>(), std::make_unique<Private>()));
+}
 
 TEST(Equality, SpreadsSimilarValuesOverTheLowBitsOfTheHash) {
   std::set<std::uint32_t> of_ints;

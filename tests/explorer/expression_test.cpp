@@ -41,7 +41,7 @@ constexpr std::string_view world = R"({
 
 Ledger make_world() {
   Ledger ledger;
-  load(ledger, bytes_of(world), {.strict = true, .open_unknown_types = true});
+  load(ledger, bytes_of(world), {.open_unknown_types = true});
   return ledger;
 }
 

@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <bitset>
+#include <chrono>
 #include <cstdint>
 #include <iostream>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <poll.h>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include <tarn/explorer.hpp>
@@ -67,6 +72,20 @@ struct Log {
 };
 BOOST_DESCRIBE_STRUCT(Log, (), (lines))
 
+enum class Harm : std::uint8_t { fire = 1, ice = 2 };
+BOOST_DESCRIBE_ENUM(Harm, fire, ice)
+void tarn_describe(tarn::Describe<Harm>& type) { type.flags(); }
+
+struct Pack {
+  std::map<std::string, int> items{{"rope", 1}, {"salt", 2}};
+  std::set<int> keys{4};
+  std::variant<int, Name> label;
+  Harm wards = Harm::fire;
+  std::chrono::milliseconds delay{250};
+  std::bitset<2> slots;
+};
+BOOST_DESCRIBE_STRUCT(Pack, (), (items, keys, label, wards, delay, slots))
+
 struct Secret {
   int code = 0;
 };
@@ -83,6 +102,7 @@ void add_types(tarn::Ledger& ledger) {
   tarn::reflect<Mixed>(ledger, "Mixed");
   tarn::reflect<Purse>(ledger, "Purse");
   tarn::reflect<Log>(ledger, "Log");
+  tarn::reflect<Pack>(ledger, "Pack");
   ledger.resources().set(Log{});
   ledger.resources().set(Secret{});
 }

@@ -159,6 +159,31 @@ class Page(unittest.TestCase):
             for name, text in typed.items():
                 self.see_value("Mixed", name, text)
 
+    def test_maps_sets_variants_and_flags_have_editors(self) -> None:
+        page = self.start("#/entities/0v0")
+        page.choose('[aria-label="Add a component"]', "Pack")
+        page.click(field("Pack", "Remove items 0"))
+        page.click(field("Pack", "Add to items"))
+        page.type(field("Pack", "key"), "axe")
+        page.click(field("Pack", "Add to keys"))
+        page.choose(field("Pack", "label holds"), "Name")
+        page.type(field("Pack", "text"), "mine")
+        page.click(field("Pack", "wards ice"))
+        page.type(field("Pack", "delay"), "40")
+        page.click(field("Pack", "slots 1"))
+        self.apply("Pack")
+        self.assertEqual(
+            self.host.value("0v0", "Pack"),
+            {
+                "items": {"": 0, "axe": 2},
+                "keys": [0, 4],
+                "label": {"Name": {"text": "mine"}},
+                "wards": "fire|ice",
+                "delay": 40,
+                "slots": [False, True],
+            },
+        )
+
     def test_each_kind_of_field_has_an_editor(self) -> None:
         page = self.start("#/entities/1v0")
         before = self.host.value("1v0", "Mixed")

@@ -307,8 +307,8 @@ constexpr std::array whole_ledger_calls{
     CALL(some_changes, ledger.end_frame()),
     CALL(some_changes, reset(ledger)),
     CALL(some_changes, run_a_schedule(ledger)),
-    CALL(some_changes, ledger.restore(elsewhere().checkpoint)),
-    CALL(some_changes, load(ledger, elsewhere().binary)),
+    CALL(no_change, ledger.restore(elsewhere().checkpoint)),
+    CALL(no_change, load(ledger, elsewhere().binary)),
     CALL(some_changes, merge(ledger, elsewhere().json)),
     CALL(no_change, load_prefab(ledger, bytes_of(prefab_file))),
 };
@@ -321,9 +321,13 @@ struct Setting {
   Shortage shortage = Shortage::passing;
 };
 
+bool replaces_contents(const Call& call) {
+  return std::string_view(call.text).find("elsewhere") != std::string_view::npos;
+}
+
 void expect_listeners_to_know(const Scene& scene, const Call& call) {
   EXPECT_TRUE(scene.heard == scene.holders());
-  if (std::string_view(call.text).find("elsewhere") != std::string_view::npos) return;
+  if (replaces_contents(call)) return;
   EXPECT_EQ(scene.links_heard, scene.ledger.relation<ChildOf>().size());
   for (const auto& [entity, x] : {std::pair(rich, 2), {twin, 2}, {base, 3}, {loner, 2}}) {
     const Team* now = scene.ledger.try_get<Team>(entity);
@@ -351,7 +355,10 @@ std::size_t fail_each_allocation(const Call& call, Setting setting) {
     if (outcome == Outcome::completed) return step - 1;
     SCOPED_TRACE(std::string(call.text) + ", failing allocation " + std::to_string(step));
     EXPECT_NO_THROW(scene.ledger.validate());
-    if (outcome == Outcome::absorbed || keeps) {
+    // The listeners and trackers of a call that replaces the contents run once it has done so.
+    const bool is_done =
+        setting.listened_to && replaces_contents(call) && scene.contents() == after;
+    if (!is_done && (outcome == Outcome::absorbed || keeps)) {
       EXPECT_EQ(scene.contents(), outcome == Outcome::absorbed ? after : before);
     }
     if (setting.listened_to) expect_listeners_to_know(scene, call);

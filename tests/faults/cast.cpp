@@ -15,6 +15,7 @@ Cell read_cell(const Ledger& ledger, Entity entity, Kind kind) {
   if (kind == name) {
     cell.rival = ledger.get<Name>(entity).rival;
     EXPECT_EQ(ledger.get<Name>(entity).text, Name::usual);
+    EXPECT_TRUE(ledger.get<Name>(entity).grudges == Name{.rival = cell.rival}.grudges);
   } else if (kind == team) {
     const by_id::PoolInfo pool = by_id::pool(ledger, entity, id);
     cell.pool = pool.id.index();

@@ -4,10 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include <tarn/io.hpp>
@@ -24,14 +26,15 @@ struct Health {
 };
 BOOST_DESCRIBE_STRUCT(Health, (), (x))
 
-/// It owns memory, refers to an entity, and requires `Health`.
+/// It owns memory, refers to an entity in three ways, and requires `Health`.
 struct Name {
   static constexpr std::string_view usual = "too long to be stored inside the string";
   int x = 0;
   Entity rival{};
   std::string text{usual};
+  std::map<Entity, std::variant<bool, Entity>> grudges{{rival, rival}};
 };
-BOOST_DESCRIBE_STRUCT(Name, (), (x, rival, text))
+BOOST_DESCRIBE_STRUCT(Name, (), (x, rival, text, grudges))
 
 struct Team {
   using tarn_storage = PooledComponent<Team>;

@@ -172,6 +172,8 @@ void Model::inherit(Entity entity, Entity base) {
     const std::optional<Cell> given = cell(base, kind);
     if (!given || cell(entity, kind)) continue;
     kind == team ? share(entity, *given) : set(entity, kind, given->x, given->rival);
+    cell(entity, kind)->enabled = given->enabled;
+    cell(entity, kind)->seconds_left = given->seconds_left;
   }
 }
 
@@ -191,6 +193,7 @@ void Model::instantiate(Entity base, const Copies& copies) {
     const Entity copy = copies.at(part);
     link(copy, instance_of, part);
     inherit(copy, part);
+    things.at(copy).enabled = part == base || things.at(part).enabled;
     if (auto& own = cell(copy, name)) own->rival = copy_or(copies, own->rival, own->rival);
     for (const Bond bond : {likes, needs, child_of}) {
       if (bond == child_of && part == base) continue;

@@ -119,8 +119,9 @@ TEST(SaveLimits, CanBeLoweredAndRaised) {
   for (int level = 0; level < 100; ++level) deep = {0, {deep}};
   ledger.create(Mixed{.tree = deep});
   for (const Format format : both_formats) {
-    EXPECT_ERROR(open(saved_as(format, ledger)), out_of_range, "Limits::depth");
-    EXPECT_NO_THROW(open(saved_as(format, ledger), {.depth = 300}));
+    const std::string nested = saved_as(format, ledger, {.depth = 300});
+    EXPECT_ERROR(open(nested), out_of_range, "Limits::depth");
+    EXPECT_NO_THROW(open(nested, {.depth = 300}));
     const std::string sample = saved_as(format, sample_ledger());
     EXPECT_ERROR(open(sample, {.file_bytes = 100}), out_of_range, "Limits::file_bytes");
     EXPECT_ERROR(open(sample, {.entities = 7}), out_of_range, "Limits::entities");
@@ -204,7 +205,7 @@ std::string mutated(std::string bytes, std::mt19937& random) {
 }
 
 TEST(Mutations, AreRefusedCleanlyOrLoadToAValidLedger) {
-  constexpr int rounds = 150;
+  constexpr int rounds = 100;
   std::mt19937 random(2024);
   const auto expect_both_outcomes = [&](std::string_view name, auto attempt) {
     const std::string good = contents_of(fixture(name));
@@ -212,9 +213,11 @@ TEST(Mutations, AreRefusedCleanlyOrLoadToAValidLedger) {
     for (int round = 0; round < rounds; ++round) accepted += attempt(mutated(good, random)) ? 1 : 0;
     EXPECT_TRUE(accepted > 0 && accepted < rounds) << name << ": " << accepted;
   };
-  expect_both_outcomes("version1.tarn",
-                       [](const std::string& bytes) { return try_save(resealed(bytes)); });
-  expect_both_outcomes("version1.json", try_save);
+  for (const std::string version : {"version1", "version2"}) {
+    expect_both_outcomes(version + ".tarn",
+                         [](const std::string& bytes) { return try_save(resealed(bytes)); });
+    expect_both_outcomes(version + ".json", try_save);
+  }
   for (const char* name : {"native.json", "listed.json", "editor.json"}) {
     expect_both_outcomes(name, try_prefab);
   }

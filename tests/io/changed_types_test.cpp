@@ -8,11 +8,12 @@ namespace {
 /// Health and Team as a later version of the program has them.
 struct LaterHealth {
   std::string label = "new";
-  double maxhealth = 0;
+  double maximum = 0;
   std::optional<bool> invulnerable{};
   using tarn_storage = PooledComponent<LaterHealth>;
 };
-BOOST_DESCRIBE_STRUCT(LaterHealth, (), (label, maxhealth, invulnerable))
+BOOST_DESCRIBE_STRUCT(LaterHealth, (), (label, maximum, invulnerable))
+void tarn_describe(Describe<LaterHealth>& type) { type.renamed("maxHealth", "maximum"); }
 struct LaterTeam {
   std::string name;
 };
@@ -34,7 +35,7 @@ TEST(OldSaves, MatchFieldsByNameWhenTypesAndStoragesHaveChanged) {
     EXPECT_NE(joined(report).find(R"(component "Mixed" is skipped)"), std::string::npos);
     const LaterHealth& health = ledger.get<LaterHealth>(Entity(1));
     EXPECT_EQ(health.label, "new");
-    EXPECT_EQ(health.maxhealth, 250);
+    EXPECT_EQ(health.maximum, 250);
     EXPECT_TRUE(health.invulnerable == true);
     EXPECT_EQ(ledger.get<LaterTeam>(Entity(2)).name, "red");
     EXPECT_EQ(ledger.get<LaterTeam>(Entity(5)).name, "blue");

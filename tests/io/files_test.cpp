@@ -1,6 +1,8 @@
 // Paths and streams, and writers that fail.
 #include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,6 +48,51 @@ TEST(SaveFiles, TakeTheirFormatFromTheExtensionAndAreReadByTheirContents) {
   merge(ledger, scratch / "a.JSON");
   EXPECT_EQ(ledger.size(), 14U);
   EXPECT_EQ(scratch.count(), 3);
+}
+
+TEST(SaveFiles, GoInPlaceToADescriptorAndFailOnAClosedPipe) {
+  const Scratch scratch;
+  const fs::path log = scratch.write("log", "before ");
+  const int file = ::open(log.c_str(), O_WRONLY | O_APPEND);
+  fs::create_symlink("/dev/fd/" + std::to_string(file), scratch / "as-stdout-is");
+  save(sample_ledger(), scratch / "as-stdout-is");
+  EXPECT_EQ(::write(file, " after", 6), 6);
+  ::close(file);
+  EXPECT_EQ(contents_of(log), "before " + saved_as(Format::binary, sample_ledger()) + " after");
+
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  const std::string pipe = "/dev/fd/" + std::to_string(ends[1]);
+  std::ofstream stream(pipe);
+  ::close(ends[0]);
+  const auto usual = std::signal(SIGPIPE, SIG_DFL);
+  EXPECT_ERROR(save(sample_ledger(), pipe), io, "Broken pipe");
+  EXPECT_ERROR(save(sample_ledger(), stream), io, "stream");
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  stream.close();
+  static_cast<void>(std::signal(SIGPIPE, usual));
+  ::close(ends[1]);
+}
+
+TEST(SaveFiles, KeepTheirOwnerWhereTheyMay) {
+  const Scratch scratch;
+  const fs::path path = scratch.write("game", "old");
+  if (::chown(path.c_str(), 1234, 5678) != 0) GTEST_SKIP() << "this user cannot give a file away";
+  save(sample_ledger(), path);
+  struct stat status{};
+  ASSERT_EQ(::stat(path.c_str(), &status), 0);
+  EXPECT_EQ(std::pair(status.st_uid, status.st_gid), std::pair(1234U, 5678U));
+}
+
+TEST(SaveFiles, HaveATemporaryNameOfWholeCharacters) {
+  const Scratch scratch;
+  std::string name;
+  for (int letter = 0; letter < 80; ++letter) name += "€";
+  with_room_for(
+      0, [](int) { ::_exit(0); }, [&] { return save(sample_ledger(), scratch / name), 0; });
+  ASSERT_EQ(scratch.count(), 1);
+  const std::string left = fs::directory_iterator(scratch / "")->path().filename();
+  EXPECT_TRUE(left.starts_with("." + name.substr(0, 198) + ".")) << left;
 }
 
 TEST(SaveFiles, SurviveAWriterThatIsKilledAtAnyPoint) {

@@ -35,6 +35,21 @@ TEST(LoadHooks, RemoveTheOldAndThenAddTheNewAsASetWould) {
   ledger.clear();
 }
 
+TEST(LoadHooks, HearOfEachValueFirstByOnAddWhateverTheyWrite) {
+  Ledger ledger = empty_ledger();
+  const Entities e = ledger.create_many(2, Health{7});
+  const std::string bytes = saved_as(Format::binary, ledger);
+  std::ostringstream log;
+  ledger.on_add<Health>([&](Entity entity) {
+    log << "add " << entity << ", ";
+    if (entity == e[0]) ledger.set(e[1], Health{9});
+  });
+  ledger.on_set<Health>(
+      [&](Entity entity, Health& now) { log << entity << '=' << now.maxHealth << ", "; });
+  load(ledger, bytes_of(bytes));
+  EXPECT_EQ(log.str(), "add 0v0, add 1v0, 0v0=7, 1v0=7, 1v0=9, ");
+}
+
 TEST(LoadHooks, ThatThrowDoNotStopTheLoad) {
   Ledger ledger = empty_ledger();
   ledger.on_add<Health>([](Entity) { throw std::domain_error("hook"); });

@@ -10,13 +10,18 @@ io_tests = executable(
   files(
     'bad_input_test.cpp',
     'changed_types_test.cpp',
+    'containers_test.cpp',
+    'evolution_test.cpp',
     'files_test.cpp',
     'loading_test.cpp',
     'prefab_files_test.cpp',
+    'replacing_test.cpp',
     'saves_test.cpp',
+    'whole_test.cpp',
   ),
   cpp_args: '-DTARN_IO_FILES="@0@"'.format(meson.current_source_dir() / 'files'),
   link_with: io_sample,
   dependencies: [test_dep, tarn_io_dep],
 )
 test('io', io_tests, protocol: 'gtest', timeout: 300)
+test('io_at_exit', executable('at-exit', 'at_exit.cpp', dependencies: tarn_io_dep))

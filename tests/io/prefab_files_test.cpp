@@ -156,13 +156,16 @@ TEST(TypedJson, LoadsInAnyEncodingAndWithAnyLineEnd) {
   expect_orc_in("\xEF\xBB\xBF" + text);
   expect_orc_in("\xFF\xFE" + in_utf16(text, false));
   expect_orc_in("\xFE\xFF" + in_utf16(text, true));
-  expect_orc_in(in_utf16(text, false));
+  EXPECT_ERROR(expect_orc_in(in_utf16(text, false)), bad_file, "UTF-16 without a byte-order mark");
 
   std::string smile;
   const ValueRef ref(type_of<std::string>(), &smile);
   from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\x00\xDE\xAC\x20\"\0", 12));
   EXPECT_EQ(smile, "😀€");
-  EXPECT_ERROR(from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "1:2", "half");
+  EXPECT_ERROR(from_json(ref, std::string("\xFF\xFE\"\0\x3D\xD8\"\0", 8)), bad_file, "UTF-16",
+               "half");
+  from_json(ref, std::string("\0\0\xFE\xFF\0\0\0\"\0\0\x20\xAC\0\0\0\"", 16));
+  EXPECT_EQ(smile, "€");
   EXPECT_ERROR(from_json(ref, "\n \"gu\xE9risseur\""), bad_file, "2:5", "UTF-8");
 }
 
@@ -178,6 +181,38 @@ TEST(TypedJson, MayHaveCommentsTrailingCommasQuotedNumbersAndOtherLetterCase) {
   EXPECT_EQ(mixed_from(R"("low": 9007199254740993.0)").low, 9'007'199'254'740'993);
   EXPECT_EQ(mixed_from(R"("high": -0.0)").high, 0U);
   EXPECT_EQ(mixed_from(R"("text": 1.50)").text, "1.50");
+}
+
+TEST(TypedJson, EndsACommentAtItsFirstEnd) {
+  Vector vector{};
+  const ValueRef ref(type_of<Vector>(), &vector);
+  from_json(ref, R"({"x":1, /* a **/ "y":2, /* "b */ "z":3} /** doc **/)", {.strict = true});
+  EXPECT_EQ(to_json(ref), R"({"x": 1, "y": 2, "z": 3})");
+  EXPECT_EQ(mixed_from(R"("text": "/* \" */ //")").text, "/* \" */ //");
+  EXPECT_ERROR(from_json(ref, R"({/* é */ "x": true})"), bad_file, "1:15");
+  EXPECT_ERROR(from_json(ref, R"({"x": 1} /*/)"), bad_file, "1:10", "does not end");
+}
+
+TEST(PrefabFiles, DisableChildrenAndComponentsThatAnOverrideCanEnable) {
+  const Scratch scratch;
+  scratch.write("lamp.json",
+                R"({"components": {"Health": {}, "Disabled": {}}, "enabled": {"Health": false}})");
+  Ledger ledger = empty_ledger();
+  const Entity prefab =
+      load_prefab(ledger,
+                  scratch.write("room.json", R"({"base": "lamp.json", "children": ["lamp.json",
+      {"base": "lamp.json", "components": {"Disabled": false}, "enabled": {"Health": true}}]})"),
+                  {.strict = true})
+          .entity;
+  const Entity room = ledger.instantiate(prefab);
+  const auto lamps = ledger.relation<ChildOf>().sources(room);
+  std::vector<bool> enabled{ledger.enabled(room), ledger.enabled<Health>(room)};
+  for (const Entity lamp : lamps)
+    enabled.insert(enabled.end(), {ledger.enabled(lamp), ledger.enabled<Health>(lamp)});
+  EXPECT_EQ(enabled, (std::vector{true, false, false, false, true, true}));
+  EXPECT_TRUE(ledger.enabled<Health>(ledger.instantiate(prefab, Health{5})));
+  EXPECT_ERROR(load_prefab(ledger, bytes_of(R"({"enabled": {"Health": false}})")), bad_file,
+               "has no Health");
 }
 
 TEST(TypedJson, FillsACharArrayFromAString) {

@@ -74,6 +74,8 @@ Ledger empty_ledger() {
   reflect<Team>(ledger, "Team");
   reflect<Likes>(ledger, "Likes");
   reflect<Frozen>(ledger, "Frozen");
+  reflect<Hero>(ledger, "Hero");
+  reflect<Chain>(ledger, "Chain");
   return ledger;
 }
 
@@ -110,9 +112,19 @@ Ledger sample_ledger() {
   return ledger;
 }
 
-std::string saved_as(Format format, const Ledger& ledger) {
+Ledger later_sample_ledger() {
+  Ledger ledger = sample_ledger();
+  ledger.set(Entity(1), make_hero(Entity(1), Entity(2)),
+             Chain{1, std::make_unique<Chain>(Chain{2})});
+  for (const Entity entity : ledger.create_many(60, Frozen{})) {
+    ledger.storage<Team>().intern(entity, {std::to_string(entity.index() % 3)});
+  }
+  return ledger;
+}
+
+std::string saved_as(Format format, const Ledger& ledger, const Limits& limits) {
   std::vector<std::byte> bytes;
-  save(ledger, bytes, {format});
+  save(ledger, bytes, {.format = format, .limits = limits});
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
@@ -130,8 +142,9 @@ bool try_save(std::string_view bytes) {
   if (!accepts(opened, [&] { load(opened, bytes_of(bytes), modest(true)); })) return loaded;
   const LoadOptions roomy{.strict = true, .open_unknown_types = true, .limits = {.depth = 512}};
   Ledger again;
-  load(again, bytes_of(saved_as(Format::json, opened)), roomy);
-  expect(saved_as(Format::binary, again) == saved_as(Format::binary, opened),
+  load(again, bytes_of(saved_as(Format::json, opened, roomy.limits)), roomy);
+  expect(saved_as(Format::binary, again, roomy.limits) ==
+             saved_as(Format::binary, opened, roomy.limits),
          "what was opened is written back with nothing lost");
   return true;
 }

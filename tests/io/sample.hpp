@@ -12,6 +12,8 @@
 
 #include <tarn/io.hpp>
 
+#include "io/hero.hpp"
+
 namespace tarn::test::saved {
 
 enum class Faction : std::uint8_t { Player, Enemy };  // NOLINT(*-identifier-naming)
@@ -83,8 +85,10 @@ struct Frozen {};
 [[nodiscard]] Ledger empty_ledger();
 /// What files/version1.json and files/version1.tarn hold. It must never change.
 [[nodiscard]] Ledger sample_ledger();
+/// The same for version 2: that, and a `Hero`, a `Chain` and 60 entities in order.
+[[nodiscard]] Ledger later_sample_ledger();
 
-[[nodiscard]] std::string saved_as(Format format, const Ledger& ledger);
+[[nodiscard]] std::string saved_as(Format format, const Ledger& ledger, const Limits& limits = {});
 
 // What the fuzzers and the mutation test do with each input. They return whether it was accepted,
 // and throw `std::logic_error` if a refusal changed the ledger or what was accepted does not hold.

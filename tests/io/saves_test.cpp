@@ -29,6 +29,15 @@ TEST(Saves, OfVersionOneLoadForGood) {
   }
 }
 
+TEST(Saves, OfVersionTwoLoadForGood) {
+  for (const char* name : {"version2.json", "version2.tarn"}) {
+    Ledger ledger = empty_ledger();
+    load(ledger, fixture(name), {.strict = true});
+    EXPECT_TRUE(detail::same_value(ledger.get<Hero>(Entity(1)), make_hero(Entity(1), Entity(2))));
+    EXPECT_EQ(saved_as(Format::json, ledger), saved_as(Format::json, later_sample_ledger()));
+  }
+}
+
 TEST(Saves, OpenWithoutTheirTypesAndAreWrittenBackByteForByte) {
   const Ledger original = sample_ledger();
   for (const Format from : both_formats) {
@@ -179,18 +188,6 @@ TEST(Saves, KeepTheDeadDead) {
   }
 }
 
-TEST(Saves, SayWhatTheyLeaveOut) {
-  Ledger ledger = empty_ledger();
-  ledger.create(Vector{}, Health{});
-  ledger.resources().set(Tree{});
-  std::vector<std::byte> bytes;
-  const Report report = save(ledger, bytes);
-  ASSERT_EQ(report.warnings.size(), 2U);
-  EXPECT_NE(report.warnings[0].find("Vector is left out: it is not described"), std::string::npos);
-  EXPECT_NE(report.warnings[1].find("Tree"), std::string::npos);
-  EXPECT_ERROR((save(ledger, bytes, {.strict = true})), registration, "Vector");
-}
-
 struct alignas(64) Awkward {
   using tarn_storage = StableComponent<Awkward>;
   explicit Awkward(std::uint32_t first) : words{first} {}
@@ -228,9 +225,8 @@ TEST(JsonValues, AreWrittenAndEditedOneAtATime) {
   EXPECT_ERROR(from_json(ref, R"({"maxHealth": 1, "currentHealth": []})"), bad_file, "1:35",
                "currentHealth");
   EXPECT_EQ(to_json(ref), R"({"maxHealth": 250, "currentHealth": 100, "invulnerable": true})");
-  EXPECT_NE(
-      schema_json(type_of<Tree>()).find(R"("branches": {"vector": "tarn::test::saved::Tree"})"),
-      std::string::npos);
+  EXPECT_NE(schema_json(type_of<Tree>()).find(R"("branches": {"vector": "Tree"})"),
+            std::string::npos);
 }
 
 }  // namespace

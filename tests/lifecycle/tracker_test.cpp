@@ -195,7 +195,7 @@ TEST_F(Tracking, AnAddThatRunsOutOfMemoryIsNotReported) {
 }
 
 #ifdef __cpp_exceptions
-TEST_F(Tracking, ARestoreThatFailsIsReportedAsWhatItLeft) {
+TEST_F(Tracking, ARestoreThatFailsIsNoChange) {
   struct Fragile {
     Fragile() = default;
     Fragile(const Fragile& other) : copies(other.copies + 1) {
@@ -211,7 +211,8 @@ TEST_F(Tracking, ARestoreThatFailsIsReportedAsWhatItLeft) {
   ledger.resources().remove<Fragile>();
   const Tracker tracker = track<Mass>(ledger);
   EXPECT_THROW(ledger.restore(saved), Refusal);
-  EXPECT_EQ(report(tracker), "-0v0");
+  EXPECT_EQ(report(tracker), "");
+  EXPECT_TRUE(ledger.has<Mass>(e));
 }
 #endif
 

@@ -186,8 +186,43 @@ class Rewriting(CommandTest):
         self.assertEqual([report["bytes_in"], report["bytes_out"]], sizes)
         self.assertTrue((self.dir / "a.tarn").read_bytes().startswith(b"\x89TARN"))
         self.assertRegex(self.output("convert", "a.tarn", "b.json"), "^Wrote 7 entities to b.json")
-        upgraded = SAMPLE.read_bytes().replace(b'"version": 1', b'"version": 2')
-        self.assertEqual((self.dir / "b.json").read_bytes(), upgraded)
+        before, after = (json.loads(file.read_text()) for file in (SAMPLE, self.dir / "b.json"))
+        for part in ("entities", "vacant", "destroy_later", "resources"):
+            self.assertEqual(after[part], before[part])
+        self.assertEqual(self.output("query", "b.json", ""), self.output("query", SAMPLE, ""))
+        later = SAMPLE.with_name("version2.json")
+        self.output("convert", later, "c.tarn")
+        self.output("convert", "c.tarn", "d.json")
+        self.assertEqual((self.dir / "d.json").read_bytes(), later.read_bytes())
+
+    def test_no_command_writes_what_it_could_not_read_whole(self) -> None:
+        file = self.dir / "edited.json"
+        for good, edit, cause in [
+            ('"currentHealth": 12.5', '"curentHealth": 12.5', "curentHealth"),
+            ('"currentHealth": 12.5, ', "", "left out"),
+            ('"timers"', '"timer"', "timer"),
+        ]:
+            text = SAMPLE.read_text().replace(good, edit)
+            file.write_text(text)
+            for command in (["dedup", file], ["convert", file], ["serve", "--write"]):
+                result = self.run_tarn(*command, file)
+                self.assertEqual(result.returncode, 1, command)
+                self.assertIn(cause, result.stderr)
+                self.assertEqual(file.read_text(), text)
+            self.assertEqual(self.run_tarn("stats", file).returncode, 0)
+
+    def test_a_query_reaches_into_maps_sets_and_variants(self) -> None:
+        later = SAMPLE.with_name("version2.tarn")
+        for query, count in [
+            ("Hero.items.arrow == 30", 1),
+            ("Hero.items.bow == 30", 0),
+            ("Hero.items == sword", 1),
+            ("Hero.allies == 2v0", 1),
+            ("Hero.state == Idle", 0),
+            ("Hero.state.Chasing.speed > 2", 1),
+            ("cave", 1),
+        ]:
+            self.assertEqual(self.output("query", later, query, "--count"), f"{count}\n", query)
 
     def test_dedup_merges_all_but_pinned_pools_and_changes_no_value(self) -> None:
         before = self.output("query", self.forest, "")

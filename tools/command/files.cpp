@@ -16,8 +16,9 @@ tarn::Ledger read_save(const std::filesystem::path& file, Purpose purpose) {
     return tarn::load(ledger, file, {.open_unknown_types = true});
   });
   if (purpose == Purpose::rewrite && !report.warnings.empty()) {
-    throw tarn::Error(tarn::ErrorCode::bad_file, "tarn: " + report.warnings.front() +
-                                                     "; writing it again would lose that, so mend it first");
+    throw tarn::Error(tarn::ErrorCode::bad_file,
+                      "tarn: " + report.warnings.front() +
+                          "; writing it again would lose that, so mend it first");
   }
   for (const std::string& warning : report.warnings) print_notice("warning: " + warning);
   return ledger;
@@ -25,7 +26,8 @@ tarn::Ledger read_save(const std::filesystem::path& file, Purpose purpose) {
 
 void write_save(const tarn::Ledger& ledger, const std::filesystem::path& file,
                 const tarn::SaveOptions& options) {
-  with_progress("writing " + file.filename().string(), [&] { return tarn::save(ledger, file, options); });
+  with_progress("writing " + file.filename().string(),
+                [&] { return tarn::save(ledger, file, options); });
 }
 
 tarn::Format format_of(const std::filesystem::path& file) {

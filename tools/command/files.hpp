@@ -11,7 +11,8 @@ namespace command {
 enum class Purpose : bool { look, rewrite };
 
 /// Every type of the file becomes a run-time type. To be rewritten, it must be read whole.
-[[nodiscard]] tarn::Ledger read_save(const std::filesystem::path& file, Purpose purpose = Purpose::look);
+[[nodiscard]] tarn::Ledger read_save(const std::filesystem::path& file,
+                                     Purpose purpose = Purpose::look);
 
 void write_save(const tarn::Ledger& ledger, const std::filesystem::path& file,
                 const tarn::SaveOptions& options = {});

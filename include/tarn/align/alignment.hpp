@@ -47,7 +47,8 @@ void set_row_order(World& world, Column& column, RowOrder order);
 [[nodiscard]] std::shared_ptr<Aligner> prepare_alignment(World& world, std::uint64_t wait);
 /// Takes those up, once the rows are in place. `blocks` saves finding them again, and may be null.
 void resume_alignment(World& world, std::shared_ptr<Aligner> prepared, std::uint64_t wait,
-                      FunctionRef<OrderState(const Column&)> state_of, const BlockTable* blocks) noexcept;
+                      FunctionRef<OrderState(const Column&)> state_of,
+                      const BlockTable* blocks) noexcept;
 
 struct AlignmentBackup {
   void save(const World& world);

@@ -1,8 +1,9 @@
 // The parts of a reflected value, for a type that C cannot declare: a C++ component with a string,
-// a map or a variant, say. The calls are those of `tarn::ValueRef`, and fail as those of calls.h do.
+// a map or a variant, say. The calls are those of `tarn::ValueRef`, and fail as those of calls.h
+// do.
 //
-// A failed call gives a value with a null address, and any call on that fails in turn, with the same
-// error. So a chain of them needs one check.
+// A failed call gives a value with a null address, and any call on that fails in turn, with the
+// same error. So a chain of them needs one check.
 #pragma once
 
 #include <tarn/c/types.h>
@@ -69,7 +70,8 @@ const char* tarn_value_held(tarn_value variant);
 tarn_value tarn_value_emplace(tarn_value variant, const char* alternative);
 
 /// Calls `action` with what stands in for the value. If it `edits`, the value is then made anew.
-tarn_status tarn_value_stand_in(tarn_value value, bool edits, tarn_value_action action, void* context);
+tarn_status tarn_value_stand_in(tarn_value value, bool edits, tarn_value_action action,
+                                void* context);
 
 #ifdef __cplusplus
 }

@@ -162,7 +162,7 @@ auto parts_of() {
   if constexpr (std::is_array_v<T>) {
     return TypeList<std::remove_cv_t<std::remove_extent_t<T>>>{};
   } else if constexpr (shape == Shape::sequence || shape == Shape::optional ||
- shape == Shape::keyed) {
+                       shape == Shape::keyed) {
     return TypeList<std::remove_cv_t<typename T::value_type>>{};
   } else if constexpr (shape == Shape::variant || shape == Shape::tuple) {
     return decltype(arguments_of(std::declval<const T&>())){};
@@ -227,7 +227,8 @@ concept Comparable = is_comparable<false, T>();
 
 /// A box of anything else goes by its address.
 template <class T>
-concept ComparableBox = BoxType<T> && is_comparable<true, std::remove_cv_t<typename T::element_type>>();
+concept ComparableBox =
+    BoxType<T> && is_comparable<true, std::remove_cv_t<typename T::element_type>>();
 
 template <class T>
 const auto& key_of(const typename T::value_type& entry) noexcept {

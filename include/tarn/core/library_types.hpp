@@ -13,8 +13,8 @@
 namespace tarn::detail {
 
 template <class T>
-concept LibraryType =
-    std::is_class_v<T> && (type_name<T>.starts_with("std::") || type_name<T>.starts_with("boost::"));
+concept LibraryType = std::is_class_v<T> &&
+                      (type_name<T>.starts_with("std::") || type_name<T>.starts_with("boost::"));
 
 /// A map or a set, with each key once.
 template <class T>

@@ -4,8 +4,8 @@
 
 namespace tarn::detail::io {
 
-/// While it lasts, this thread rounds to the nearest and keeps tiny numbers. Games often flush those
-/// to zero, and the conversions between numbers and text then do too.
+/// While it lasts, this thread rounds to the nearest and keeps tiny numbers. Games often flush
+/// those to zero, and the conversions between numbers and text then do too.
 class ExactFloats {
  public:
   ExactFloats() noexcept {

@@ -39,7 +39,8 @@ struct Limits {
 struct SaveOptions {
   /// By default JSON for a path that ends in `.json`, and otherwise binary.
   std::optional<Format> format{};
-  /// Throw, and write nothing, where there would be a warning. A save has none: it is whole, or it is refused.
+  /// Throw, and write nothing, where there would be a warning. A save has none: it is whole, or it
+  /// is refused.
   bool strict = false;
   /// Those of the `load` that must be able to open it.
   Limits limits{};

@@ -12,7 +12,8 @@
 
 namespace tarn {
 
-/// Writes all that the ledger holds but its transient types, or throws if that would lose a value or not load. An old file at `path` is replaced only once the new one is whole and on the disk.
+/// Writes all that the ledger holds but its transient types, or throws if that would lose a value
+/// or not load. An old file at `path` is replaced only once the new one is whole and on the disk.
 Report save(const Ledger& ledger, const std::filesystem::path& path,
             const SaveOptions& options = {});
 Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options = {});

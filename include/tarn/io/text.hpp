@@ -8,8 +8,8 @@
 
 namespace tarn::detail::io {
 
-/// `bytes` as UTF-8, which they are unless a byte-order mark says otherwise. It is a part of `bytes`,
-/// or `storage` if they had to be converted. `name` is for errors.
+/// `bytes` as UTF-8, which they are unless a byte-order mark says otherwise. It is a part of
+/// `bytes`, or `storage` if they had to be converted. `name` is for errors.
 [[nodiscard]] std::string_view decode_text(std::string_view bytes, std::string& storage,
                                            std::string_view name);
 

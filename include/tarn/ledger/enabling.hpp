@@ -19,7 +19,8 @@ struct Visibility {
 /// Applies or queues.
 void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted);
 /// The same, inside `now_or_later`.
-void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted, When when);
+void set_visibility(World& world, ComponentColumn& column, Entity entity, Visibility wanted,
+                    When when);
 
 /// Applies or queues. It enables the components whose time is up.
 void advance_timers(World& world, double seconds);

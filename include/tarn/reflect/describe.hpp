@@ -78,8 +78,9 @@ const Type& describe_enum(Schema& schema, List<Items...> /*items*/) {
   using Number = std::conditional_t<has_sign<Integer>, std::make_signed_t<Integer>, Integer>;
   Draft draft(schema, type_name<T>);
   if constexpr (Describe<T> type(draft); HasTarnDescribe<T>) tarn_describe(type);
-  return draft.make_enum(*scalar_kind<Integer>(),
-                         {{Items::name, static_cast<std::int64_t>(static_cast<Number>(Items::value))}...});
+  return draft.make_enum(
+      *scalar_kind<Integer>(),
+      {{Items::name, static_cast<std::int64_t>(static_cast<Number>(Items::value))}...});
 }
 
 template <class T>

@@ -39,7 +39,8 @@ bool any_type_in(const Type& whole, FunctionRef<bool(const Type&)> test);
 
 /// Calls `test` on what is directly in a value, until it returns true: the fields, the elements,
 /// each key and then its value, what a variant holds, or a stand-in that is made for the call.
-bool any_part(const Type& type, const void* value, FunctionRef<bool(const Type&, const void*)> test);
+bool any_part(const Type& type, const void* value,
+              FunctionRef<bool(const Type&, const void*)> test);
 
 /// For a `Kind::stand_in`: a value of its `element()`.
 [[nodiscard]] ValueBox stand_in_for(const Type& type, const void* value);
@@ -58,7 +59,8 @@ const Type& comparable(const Type& type);
 /// An integer or an enum in memory, widened to 64 bits.
 [[nodiscard]] std::uint64_t whole_at(const Type& type, const void* value) noexcept;
 /// Calls `fn` with the enumerators that make up an enum's value: the one that has it, or `as_flags`
-/// those of single bits and then any that covers more. Returns what they leave unnamed, if anything.
+/// those of single bits and then any that covers more. Returns what they leave unnamed, if
+/// anything.
 std::optional<std::uint64_t> split_enum(const Type& type, std::uint64_t bits, bool as_flags,
                                         FunctionRef<void(const Enumerator&)> fn);
 

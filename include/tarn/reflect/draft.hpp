@@ -39,8 +39,8 @@ struct Draft {
   bool others_not_saved = false;
   bool has_marks = false;
   bool is_complete = false;  ///< the compiler has found no member but its fields
-  bool is_exact = false;  ///< it can have none: it is a tuple, or empty
-  std::string omits;  ///< the name of a class that has a member which is not accounted for
+  bool is_exact = false;     ///< it can have none: it is a tuple, or empty
+  std::string omits;         ///< the name of a class that has a member which is not accounted for
   Evolution evolution;
   bool flags = false;
   const Type* stand_in = nullptr;

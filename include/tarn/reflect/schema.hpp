@@ -20,8 +20,8 @@ struct Layout {
   /// Where `size` is given: no member is left out, so that pooling may ignore the other bytes.
   bool complete = false;
   ValueFunctions functions{};
-  /// Where `size` is given: the bytes outside the fields need not be saved. Otherwise a save refuses
-  /// a type that has more of those than padding explains.
+  /// Where `size` is given: the bytes outside the fields need not be saved. Otherwise a save
+  /// refuses a type that has more of those than padding explains.
   bool others_not_saved = false;
   Evolution evolution{};
 };

@@ -259,7 +259,8 @@ class Type final : public detail::Description {
 
   [[nodiscard]] Scalar read(const void* value) const;
   /// Takes any number that fits, such as 5.0 for an integer, and rounds only to a float. An enum
-  /// takes a name or a number, and flags take "fire|ice". It throws, and writes nothing, for anything else.
+  /// takes a name or a number, and flags take "fire|ice". It throws, and writes nothing, for
+  /// anything else.
   void write(void* value, const Scalar& scalar) const;
 
   // Sequences. An optional has no element or one. Elements are `element().size()` apart.

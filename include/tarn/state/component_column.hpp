@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -66,6 +67,16 @@ class ComponentColumn : public Column {
   /// The rows that are disabled.
   [[nodiscard]] const HiddenRows& hidden() const noexcept { return hidden_; }
   void edit_hidden(FunctionRef<void(HiddenRows&)> edit);
+
+  /// Room for the old rows while a storage is refilled, kept so that a ring of checkpoints does not
+  /// allocate.
+  struct Aside {
+    explicit Aside(Memory memory) noexcept : entities(memory), bytes(memory) {}
+
+    FlatArray<Entity> entities;
+    FlatArray<std::byte> bytes;
+  };
+  std::unique_ptr<Aside> aside;
 
   /// Where a storage that never moves its values builds them; null for any other.
   Slab* cells = nullptr;

@@ -23,10 +23,11 @@ class Description {
 
   /// Whether a value can have an `Entity` in it.
   [[nodiscard]] virtual bool holds_entities() const noexcept = 0;
-  /// Calls `visit` with each `Entity` in the value, at any depth. Keys of a map or a set that this makes
-  /// equal become one; it returns how many entries that drops.
+  /// Calls `visit` with each `Entity` in the value, at any depth. Keys of a map or a set that this
+  /// makes equal become one; it returns how many entries that drops.
   virtual std::size_t visit_entities(void* value, FunctionRef<void(Entity&)> visit) const = 0;
-  [[nodiscard]] virtual bool any_entity(const void* value, FunctionRef<bool(Entity)> test) const = 0;
+  [[nodiscard]] virtual bool any_entity(const void* value,
+                                        FunctionRef<bool(Entity)> test) const = 0;
   /// For people: `{x: 1, name: "a", next: 3v0}`. It is empty if the type has nothing to show.
   [[nodiscard]] virtual std::string to_text(const void* value) const = 0;
   /// Whether a value of one is also a value of the other.

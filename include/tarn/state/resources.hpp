@@ -20,7 +20,9 @@
 
 namespace tarn {
 
-/// Whether saves leave this type out: a window, a socket, a cache. If it is a resource, so do clones and checkpoints, and `restore` leaves it alone. Give the type `static constexpr bool tarn_transient = true;`, or specialise.
+/// Whether saves leave this type out: a window, a socket, a cache. If it is a resource, so do
+/// clones and checkpoints, and `restore` leaves it alone. Give the type `static constexpr bool
+/// tarn_transient = true;`, or specialise.
 template <class T>
     struct is_transient : std::bool_constant < requires {
   requires T::tarn_transient;
@@ -58,8 +60,8 @@ template <class T>
 class ResourceOf final : public ResourceSlot {
  public:
   ResourceOf() noexcept : ResourceSlot(type_key<T>, is_transient<T>::value, Copyable<T>) {
- copies_safely = detail::copies_safely<T>;
-}
+    copies_safely = detail::copies_safely<T>;
+  }
 
   [[nodiscard]] void* value() noexcept override { return held ? std::addressof(*held) : nullptr; }
   void reset() noexcept override { held.reset(); }

@@ -30,8 +30,9 @@ struct CellAccess {
     make_room(storage.values_, storage.size() + other.size());
     storage.cells_.reserve(other.size());
   }
-  /// Assignment that cannot fail once there is room, from a storage whose values are moved, or if it
-  /// is const copied, without throwing. An entity that is in both keeps the address of its value.
+  /// Assignment that cannot fail once there is room, from a storage whose values are moved, or if
+  /// it is const copied, without throwing. An entity that is in both keeps the address of its
+  /// value.
   template <class Other>
   static void assign(auto& storage, Other& other) {
     auto& values = storage.values_;
@@ -43,7 +44,8 @@ struct CellAccess {
       auto value = std::move(other.value_at(row));
       const std::size_t own = storage.indices_.row_of(other.indices_.id_at(row));
       if (own != SparseIntSet::npos) move_over(*values[own], value);
-      values.push_back(own != SparseIntSet::npos ? values[own] : storage.construct(std::move(value)));
+      values.push_back(own != SparseIntSet::npos ? values[own]
+                                                 : storage.construct(std::move(value)));
     }
     values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(old));
     storage.indices_ = other.indices_;
