@@ -159,6 +159,8 @@ std::vector<Row> speed_rows() {
        .peers = {"copy"}, .must = 0.25, .judged_from = 1'000'000},
       {.id = "load_binary", .title = "binary `load` from memory, against the same",
        .peers = {"copy"}, .must = 0.25, .judged_from = 1'000'000},
+      {.id = "load_changed", .title = "binary `load` once each type has gained a field, against that load",
+       .peers = {"unchanged"}, .must = 0.2, .judged_from = 1'000'000},
       {.id = "save_json", .title = "JSON `save`, against Boost.JSON's parse of that text",
        .peers = {"parse"}, .must = 0.5, .judged_from = 1'000'000},
       {.id = "load_json", .title = "JSON `load`, against the same",

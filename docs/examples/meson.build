@@ -16,6 +16,7 @@ examples = [
 
 # The same, with `tarn-io`.
 io_examples = [
+  'old_saves',
   'saves',
   'tutorial',
 ]

@@ -1,8 +1,10 @@
 #include <cassert>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <tarn/reflect.hpp>
@@ -37,6 +39,36 @@ void describing() {
   assert(ledger.get<Unit>(ship).escorts.front() == ship);
 }
 
+class Texture {
+ public:
+  Texture() = default;
+  explicit Texture(std::string path) : path_(std::move(path)) {}
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+void tarn_describe(tarn::Describe<Texture>& type) {
+  type.saved_as(&Texture::path, [](std::string path) { return Texture(std::move(path)); });
+}
+
+struct Chest {
+  std::map<std::string, int> items;
+  Texture look;
+  int cached_weight = -1;
+};
+BOOST_DESCRIBE_STRUCT(Chest, (), (items, look))
+
+void tarn_describe(tarn::Describe<Chest>& type) { type.not_saved(&Chest::cached_weight); }
+
+void customising() {
+  tarn::Value chest(tarn::type_of<Chest>());
+  chest["items"].at("rope").write(2);
+  chest["look"].write("oak.png");
+  assert(chest.type().to_text(chest.address()) == R"({items: {"rope": 2}, look: "oak.png"})");
+}
+
 void runtime_types() {
   namespace by_id = tarn::by_id;
   tarn::Ledger ledger;
@@ -68,5 +100,6 @@ void runtime_types() {
 
 int main() {
   describing();
+  customising();
   runtime_types();
 }

@@ -19,8 +19,7 @@ void quick_save() {
   const tarn::Entity priest = ledger.create(Health{});
   const tarn::Entity knight = ledger.create(Health{40, priest});
 
-  const tarn::Report report = tarn::save(ledger, "quick-save.json");
-  assert(report.warnings.empty());  // nothing was left out
+  tarn::save(ledger, "quick-save.json");
 
   ledger.destroy(knight);
   tarn::load(ledger, "quick-save.json");

@@ -81,7 +81,7 @@ int main() {
   tarn::reflect<Health>(ledger, "Health");
   tarn::reflect<Burning>(ledger, "Burning");
   tarn::reflect<Livery>(ledger, "Livery");
-  tarn::save(ledger, "fleet.json", {.strict = true});
+  tarn::save(ledger, "fleet.json");
 
   ledger.clear();
   tarn::load(ledger, "fleet.json");

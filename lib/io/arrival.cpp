@@ -39,8 +39,9 @@ bool will_be_pooled(const World& world, const IncomingSection& section) {
 void add_required(World& world, std::span<const Placement> placed, FirstError& errors) {
   for (const auto [section, column] : placed) {
     if (section->role != TypeRole::component) continue;
-    const std::span rules = column->as_component()->requirements();
-    for (ComponentColumn* required : std::vector(rules.begin(), rules.end())) {
+    // By place, since a hook may add a rule.
+    for (std::size_t rule = 0; rule < column->as_component()->requirements().size(); ++rule) {
+      ComponentColumn* required = column->as_component()->requirements()[rule];
       if (std::ranges::count(placed, required, &Placement::column) != 0) continue;
       for (const std::uint32_t index : section->rows) {
         errors.attempt([&] { add(world, *required, world.entities.at(index), When::now); });

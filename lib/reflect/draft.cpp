@@ -66,16 +66,17 @@ void Draft::add_base(Draft base, std::size_t offset) {
   ++parts_listed;
 }
 
-void Draft::check_whole(std::size_t parts, std::size_t size, std::span<const bool> in_use) {
+void Draft::check_whole(std::size_t parts, std::size_t size,
+                        std::span<const unsigned char> in_use) {
   if (others_not_saved) return unsaved.push_back({0, size});
   const std::vector<ByteRange> ranges = accounted_for(*this);
   bool whole = parts <= parts_listed;
   for (std::size_t at = 0; at < in_use.size(); ++at) {
     const auto holds = [at](ByteRange range) { return at - range.offset < range.size; };
-    whole = whole && (!in_use[at] || std::ranges::any_of(ranges, holds));
+    whole = whole && (in_use[at] == 0 || std::ranges::any_of(ranges, holds));
   }
   if (!whole && omits.empty()) omits = name;
-  const bool is_certain = parts != 0 || std::ranges::count(in_use, true) != 0;
+  const bool is_certain = parts != 0 || std::ranges::count(in_use, 0) != std::ssize(in_use);
   is_complete = is_certain && omits.empty() && !has_marks;
 }
 

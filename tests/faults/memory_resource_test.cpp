@@ -13,7 +13,7 @@ namespace {
 void grow(Ledger& ledger, Entity root, int count) {
   for (int x = 0; x < count; ++x) {
     const Entity entity = ledger.create(Health{x}, Speed{x});
-    ledger.set(entity, Name{.text = {}});
+    ledger.set(entity, Name{.text = {}, .grudges = {}});
     ledger.storage<Team>().intern(entity, {static_cast<int>(entity.index())});
     by_id::set(ledger, entity, id_of(mana), &x);
     ledger.relation<Likes>().set(entity, root, {x});

@@ -66,7 +66,7 @@ struct InPadding {
 };
 BOOST_DESCRIBE_STRUCT(InPadding, (), (kept, also))
 struct Built {
-  explicit Built(int first = 0) : kept(first) {}
+  explicit constexpr Built(int first = 0) : kept(first) {}
   int kept;
   char also = 0, forgotten = 0;
 };

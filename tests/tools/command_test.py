@@ -220,7 +220,7 @@ class Rewriting(CommandTest):
             ("Hero.allies == 2v0", 1),
             ("Hero.state == Idle", 0),
             ("Hero.state.Chasing.speed > 2", 1),
-            ("cave", 1),
+            ("Hero ~ cave", 1),
         ]:
             self.assertEqual(self.output("query", later, query, "--count"), f"{count}\n", query)
 

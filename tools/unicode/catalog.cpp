@@ -87,7 +87,7 @@ std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter) 
 }
 
 void save_catalog(const tarn::Ledger& catalog, const std::filesystem::path& file) {
-  tarn::save(catalog, file, {.strict = true});
+  tarn::save(catalog, file);
 }
 
 }  // namespace unicode

@@ -63,6 +63,29 @@ struct Load : SavedBytes<format> {
   [[nodiscard]] std::uint64_t result() { return target.result(); }
 };
 
+/// Both types as a later version of the program has them.
+template <class Earlier>
+struct Grown {
+  float x, y, z;
+  float gained = 1;
+  BOOST_DESCRIBE_CLASS(Grown, (), (x, y, z, gained), (), ())
+};
+
+struct LoadChanged : SavedBytes<Format::binary> {
+  Ledger target;
+
+  explicit LoadChanged(const Input& given) : SavedBytes(given) {
+    reflect<Grown<Position>>(target, "Position");
+    reflect<Grown<Velocity>>(target, "Velocity");
+  }
+  void run() { load(target, bytes); }
+  [[nodiscard]] std::uint64_t result() const {
+    Bytes again;
+    save(target, again);
+    return result_of(input, again);
+  }
+};
+
 struct CopyBytes : SavedBytes<Format::binary> {
   Bytes copy = Bytes(bytes.size());
 
@@ -90,6 +113,8 @@ const Sides save_sides{
     repeated<CopyBytes>("save_binary", "copy"),
     repeated<Load<Format::binary>>("load_binary", "tarn"),
     repeated<CopyBytes>("load_binary", "copy"),
+    repeated<LoadChanged>("load_changed", "tarn"),
+    repeated<Load<Format::binary>>("load_changed", "unchanged"),
     repeated<Save<Format::json>>("save_json", "tarn"),
     repeated<ParseJson>("save_json", "parse"),
     repeated<Load<Format::json>>("load_json", "tarn"),

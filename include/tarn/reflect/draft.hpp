@@ -26,7 +26,7 @@ struct Draft {
   void add_base(Draft base, std::size_t offset);
   /// Notes an omission if the class has more `parts` with state, or other bytes `in_use`, than this
   /// accounts for.
-  void check_whole(std::size_t parts, std::size_t size, std::span<const bool> in_use);
+  void check_whole(std::size_t parts, std::size_t size, std::span<const unsigned char> in_use);
 
   void define_struct(const Type& declared);
   const Type& make_enum(Kind integer, std::vector<Enumerator> enumerators);

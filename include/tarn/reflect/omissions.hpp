@@ -39,15 +39,27 @@ consteval unsigned char byte_of_zeros(std::size_t at) {
 }
 
 template <class T, std::size_t at>
-concept UsesByte = requires { typename std::bool_constant<byte_of_zeros<T>(at) == 0>; };
+concept UsesByte = std::has_unique_object_representations_v<T> ||
+                   requires { typename std::bool_constant<byte_of_zeros<T>(at) == 0>; };
 
-/// For each byte of a class that is no aggregate, whether it is known to be part of a member.
+/// For each byte of a small class that is no aggregate, not 0 if it is known to be part of a
+/// member.
 template <class T>
-consteval auto bytes_in_use() {
-  constexpr bool can_tell = std::is_trivially_copyable_v<T> && !std::is_aggregate_v<T>;
-  return []<std::size_t... I>(std::index_sequence<I...>) {
-    return std::array<bool, sizeof...(I)>{UsesByte<T, I>...};
-  }(std::make_index_sequence<(can_tell && sizeof(T) <= 256 ? sizeof(T) : 0)>{});
+auto bytes_in_use() noexcept {
+  constexpr bool can_tell =
+      std::is_trivially_copyable_v<T> && !std::is_aggregate_v<T> && sizeof(T) <= 256;
+  alignas(T) std::array<unsigned char, can_tell ? sizeof(T) : 0> bytes{};
+  if constexpr (can_tell) {
+#if __has_builtin(__builtin_clear_padding)
+    bytes.fill(0xFF);
+    __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+#else
+    [&bytes]<std::size_t... I>(std::index_sequence<I...>) {
+      ((bytes[I] = UsesByte<T, I> ? 1 : 0), ...);
+    }(std::make_index_sequence<sizeof(T)>{});
+#endif
+  }
+  return bytes;
 }
 
 }  // namespace tarn::detail
