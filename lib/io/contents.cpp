@@ -115,19 +115,21 @@ void ContentsCheck::check(Section& section, std::size_t value_bytes, Where where
   if (section.pooled) check_pools(section, value_bytes, where);
 }
 
-void ContentsCheck::check_alive(IndexSpan indices, Where where) {
+void ContentsCheck::check_alive(const Indices& indices, Where where) {
   const std::size_t slots = population_->slots.size();
   claim_index(*reading_, where, indices.size(), slots);
-  if (all_occupied_ && all_below(indices, slots)) return;
+  const IndexSpan highest =
+      indices.known_to_rise && !indices.empty() ? indices.last(1) : indices.subspan(0);
+  if (all_occupied_ && all_below(highest, slots)) return;
   for (const std::uint32_t index : indices) {
     if (population_->occupied(index)) continue;
     raise_bad_file(where(), "there is no entity with the index " + std::to_string(index));
   }
 }
 
-void ContentsCheck::check_holders(IndexSpan indices, Where where) {
+void ContentsCheck::check_holders(const Indices& indices, Where where) {
   check_alive(indices, where);
-  if (ascends(indices)) return;
+  if (indices.known_to_rise || ascends(indices)) return;
   if (const std::uint32_t* index = find_repeat(indices, population_->slots.size())) {
     raise_bad_file(where(), "entity " + to_string(population_->at(*index)) + " is listed twice");
   }

@@ -51,6 +51,8 @@ class Numbers : public std::span<const T> {
   Numbers& operator=(Numbers&&) noexcept = default;
   ~Numbers() = default;
 
+  bool known_to_rise = false;  ///< each is more than the last, which spares two checks
+
  private:
   std::vector<T> owned_;
 };
@@ -117,8 +119,8 @@ class ContentsCheck {
   void check(Section& section, std::size_t value_bytes, Where where);
 
  private:
-  void check_alive(std::span<const std::uint32_t> indices, Where where);
-  void check_holders(std::span<const std::uint32_t> indices, Where where);
+  void check_alive(const Indices& indices, Where where);
+  void check_holders(const Indices& indices, Where where);
   void check_hidden(const Section& section, Where where);
   void check_pools(Section& section, std::size_t value_bytes, Where where);
   void check_links(const Section& section, Where where);

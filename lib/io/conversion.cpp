@@ -32,6 +32,12 @@ bool convert_number(const void* saved, void* value) noexcept {
   return number.has_value();
 }
 
+bool copy_flag(const void* saved, void* value) noexcept {
+  const auto byte = read_as<unsigned char>(saved);
+  *static_cast<bool*>(value) = byte != 0;
+  return byte <= 1;
+}
+
 auto number_converter(Kind from, Kind to) noexcept {
   return with_number(from, [to]<class From>(From) {
     return with_number(to, []<class To>(To) { return &convert_number<From, To>; });
@@ -187,6 +193,31 @@ Conversion::Step Conversion::match_alternatives() {
                      static_cast<std::size_t>(found - now.begin())});
   }
   return Step::alternative;
+}
+
+bool Conversion::list_moves(std::vector<Move>& moves, std::size_t saved, std::size_t place) {
+  const std::size_t size = from->least_bytes;
+  if (step() == Step::skip) return from->flat;
+  if (step() == Step::fields) {
+    return std::ranges::all_of(parts, [&](const Part& part) {
+      const std::size_t offset =
+          part.conversion->to != nullptr ? to->fields()[part.place].offset : 0;
+      const std::size_t first = std::exchange(saved, saved + part.conversion->from->least_bytes);
+      return part.conversion->list_moves(moves, first, place + offset);
+    });
+  }
+  Move* last = moves.empty() || moves.back().convert != nullptr ? nullptr : &moves.back();
+  if (step() == Step::copy && last != nullptr && last->from + last->size == saved &&
+      last->to + last->size == place) {
+    last->size += size;
+  } else if (step() == Step::copy || convert_number_ != nullptr) {
+    moves.push_back({saved, place, size, convert_number_});
+  } else if (step() == Step::same_scalar && to->kind() == Kind::boolean) {
+    moves.push_back({saved, place, size, copy_flag});
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Conversion::convert_otherwise(Reading& reading, Where where, const void* saved,

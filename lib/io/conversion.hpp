@@ -47,6 +47,14 @@ class Conversion {
     std::size_t place = 0;  ///< among the ledger's fields or alternatives
   };
 
+  /// Some bytes of a packed value, and where they go.
+  struct Move {
+    std::size_t from;
+    std::size_t to;
+    std::size_t size;
+    bool (*convert)(const void* saved, void* value);  ///< for a number; otherwise they are copied
+  };
+
   Conversion(Conversions& all, const Shape& saved, const Type* target) noexcept
       : from(&saved), to(target), all_(&all) {}
 
@@ -62,6 +70,9 @@ class Conversion {
     if (convert_number_ == nullptr || !convert_number_(saved, value)) [[unlikely]]
       convert_otherwise(reading, where, saved, value);
   }
+  /// Adds all that this does for a value at those offsets, and returns true, if it can be done so:
+  /// the file's values have one size, and are only copied, converted as numbers or skipped.
+  bool list_moves(std::vector<Move>& moves, std::size_t saved = 0, std::size_t place = 0);
   /// For `Step::fields`: true the first time, if the ledger lacks any.
   bool warns_of_fields() noexcept { return std::exchange(skips_fields_, false); }
   /// Throws to say that there is no way from the one type to the other.

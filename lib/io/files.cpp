@@ -89,7 +89,8 @@ fs::path follow_links(fs::path path) {
 }
 
 fs::path open_beside(Descriptor& file, const fs::path& target, mode_t mode) {
-  const std::string stem = "." + std::string(cut_short(target.filename().native(), 200)) + ".";
+  const std::string stem =
+      std::string(".").append(cut_short(target.filename().native(), 200)).append(".");
   for (int attempt = 0;; ++attempt) {
     fs::path draft = target.parent_path() /
                      (stem + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".tmp");

@@ -72,12 +72,20 @@ class BinarySaveReader {
       total += count;
     }
     intake_->reading.claim([this] { return intake_->name; }, total, sizeof(T));
-    std::vector<T> numbers(total);
-    T* next = numbers.data();
+    std::vector<T> numbers;
+    numbers.reserve(total);
+    std::array<T, longest_run> run{};
+    std::uint64_t next = 0;
+    bool rises = step != 0;
     for (const auto [first, count] : runs) {
-      for (std::uint32_t at = 0; at < count; ++at) *next++ = static_cast<T>(first + (step * at));
+      for (std::uint32_t at = 0; at < count; ++at) run[at] = static_cast<T>(first + (step * at));
+      numbers.insert(numbers.end(), run.begin(), run.begin() + count);
+      rises = rises && first >= std::exchange(next, std::uint64_t{first} + count) &&
+              next <= Entity::null_index;
     }
-    return numbers;
+    Numbers<T> all(std::move(numbers));
+    all.known_to_rise = rises;
+    return all;
   }
 
   bool read_rows(JsonValue json, Section& section) {
@@ -112,7 +120,7 @@ class BinarySaveReader {
       return;
     }
     section.values = StagedValues(type, count);
-    for (std::size_t at = 0; at < count; ++at) unpacker.unpack(conversion, section.values.append());
+    unpacker.unpack_all(conversion, section.values, count);
     unpacker.finish();
   }
 

@@ -18,6 +18,8 @@ class StagedValues {
   /// Room for `count`, which `append` fills.
   StagedValues(const Type& type, std::size_t count)
       : type_(&type),
+        ops_(internals(type).native != nullptr ? internals(type).native->ops
+                                               : &internals(type).ops),
         stride_(type.size()),
         owned_bytes_((count * stride_) + 1),
         first_(Memory().allocate(owned_bytes_, type.alignment())) {}
@@ -32,6 +34,7 @@ class StagedValues {
   StagedValues(StagedValues&& other) noexcept { *this = std::move(other); }
   StagedValues& operator=(StagedValues&& other) noexcept {
     std::swap(type_, other.type_);
+    std::swap(ops_, other.ops_);
     std::swap(stride_, other.stride_);
     std::swap(owned_bytes_, other.owned_bytes_);
     std::swap(first_, other.first_);
@@ -47,8 +50,8 @@ class StagedValues {
   /// A default value; for a flat type that has none, zeros.
   void* append() {
     void* value = (*this)[built_];
-    if (type_->can_construct()) {
-      type_->construct(value);
+    if (ops_->construct != nullptr) {
+      ops_->construct(*ops_, value);
     } else {
       std::memset(value, 0, stride_);
     }
@@ -66,6 +69,7 @@ class StagedValues {
 
  private:
   const Type* type_ = nullptr;  // null if nothing is owned
+  const ValueOps* ops_ = nullptr;
   std::size_t stride_ = 0;
   std::size_t owned_bytes_ = 0;
   void* first_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <tarn/io/json_values.hpp>
 
@@ -15,8 +16,12 @@ using Step = Conversion::Step;
 
 /// Most fields are numbers, for which a call would cost more than the copy.
 void copy_bytes(std::string_view bytes, void* value) noexcept {
-  if (bytes.size() == 4) return void(std::memcpy(value, bytes.data(), 4));
-  if (bytes.size() == 8) return void(std::memcpy(value, bytes.data(), 8));
+  const auto copy_ends = [&]<std::size_t width>(std::index_sequence<width>) {
+    std::memcpy(value, bytes.data(), width);
+    std::memcpy(offset_by(value, bytes.size() - width), bytes.data() + bytes.size() - width, width);
+  };
+  if (bytes.size() >= 4 && bytes.size() <= 8) return copy_ends(std::index_sequence<4>{});
+  if (bytes.size() > 8 && bytes.size() <= 16) return copy_ends(std::index_sequence<8>{});
   bytes.copy(static_cast<char*>(value), bytes.size());
 }
 
@@ -35,6 +40,26 @@ void Unpacker::expect(Conversion& conversion, std::size_t count) {
   }
   conversion.step();
   reading_->claim(*this, count, conversion.weight);
+}
+
+void Unpacker::unpack_all(Conversion& conversion, StagedValues& values, std::size_t count) {
+  if (count == 0) return;
+  unpack(conversion, values.append());  // this gives the warnings, and bounds the depth
+  std::vector<Conversion::Move> moves;
+  const bool has_moves = conversion.list_moves(moves);
+  const std::size_t size = conversion.from->least_bytes;
+  for (std::size_t at = 1; at < count; ++at) {
+    void* value = values.append();
+    const auto make = [&, packed = rest_.data()](const Conversion::Move& move) {
+      if (move.convert != nullptr)
+        return move.convert(packed + move.from, offset_by(value, move.to));
+      copy_bytes({packed + move.from, move.size}, offset_by(value, move.to));
+      return true;
+    };
+    // The long way also says what is wrong with a value that does not fit.
+    has_moves&& std::ranges::all_of(moves, make) ? rest_.remove_prefix(size)
+                                                 : unpack(conversion, value);
+  }
 }
 
 void Unpacker::unpack(Conversion& conversion, void* value) {

@@ -8,6 +8,7 @@
 #include <tarn/io/reading.hpp>
 
 #include "conversion.hpp"
+#include "staged_values.hpp"
 
 namespace tarn::detail::io {
 
@@ -19,8 +20,8 @@ class Unpacker {
 
   /// Throws unless there are bytes enough for `count` values, and memory may be taken for them.
   void expect(Conversion& conversion, std::size_t count);
-  /// Writes over all of `value` that the file has.
-  void unpack(Conversion& conversion, void* value);
+  /// Appends that many values, which must have been expected.
+  void unpack_all(Conversion& conversion, StagedValues& values, std::size_t count);
   /// Throws if any bytes are left.
   void finish() const;
 
@@ -36,6 +37,8 @@ class Unpacker {
   std::size_t take_alternative(const Type& type);
   void enter();
 
+  /// Writes over all of `value` that the file has.
+  void unpack(Conversion& conversion, void* value);
   void unpack_scalar(const Type& type, void* value);
   void unpack_nested(Conversion& conversion, void* value);
   void unpack_fields(Conversion& conversion, void* value);

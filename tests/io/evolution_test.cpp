@@ -76,6 +76,35 @@ TEST(Numbers, KeepTheirExactValueOrAreRefused) {
   EXPECT_MATCH(converted<float>(1e300), "^refused.*32-bit float");
 }
 
+struct Packed {
+  bool on = true;
+  std::int32_t gone = 0;
+  Vector at{};
+  std::int16_t count = 0;
+};
+BOOST_DESCRIBE_STRUCT(Packed, (), (on, gone, at, count))
+struct Reordered {
+  std::int8_t count = 0;
+  double gained = 7;
+  Vector at{};
+  bool on = true;
+};
+BOOST_DESCRIBE_STRUCT(Reordered, (), (count, gained, at, on))
+
+TEST(Numbers, AreConvertedInEachRowAsInTheFirst) {
+  Ledger old;
+  reflect<Packed>(old, "It");
+  for (std::int16_t row = 0; row < 3; ++row)
+    old.create(Packed{row != 2, -1, {1, 2, static_cast<float>(row)}, row});
+  Ledger ledger;
+  reflect<Reordered>(ledger, "It");
+  load(ledger, bytes_of(saved_as(Format::binary, old)));
+  EXPECT_EQ(type_of<Reordered>().to_text(&ledger.get<Reordered>(Entity(2))),
+            "{count: 2, gained: 7, at: {x: 1, y: 2, z: 2}, on: false}");
+  old.create(Packed{.count = 128});
+  EXPECT_ERROR(load(ledger, bytes_of(saved_as(Format::binary, old))), bad_file, "It: count", "128");
+}
+
 TEST(Durations, AreConvertedToTheirNewUnit) {
   EXPECT_EQ(converted<std::chrono::milliseconds>(2s), "2000ms");
   EXPECT_EQ(converted<std::chrono::duration<float>>(1500ms), "1.5s");
