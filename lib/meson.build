@@ -120,6 +120,7 @@ tarn_lib = library(
     'reflect/components.cpp',
     'reflect/draft.cpp',
     'reflect/evolution.cpp',
+    'reflect/labels.cpp',
     'reflect/layout.cpp',
     'reflect/maps.cpp',
     'reflect/parts.cpp',

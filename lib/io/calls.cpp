@@ -160,8 +160,12 @@ Report from_json(ValueRef value, std::string_view json, const LoadOptions& optio
   std::string converted;
   const JsonDocument document(decode_text(json, converted, name), name, options.limits);
   const Type& type = value.type();
-  Value edited(type, value.address());
+  Value edited(type, type.can_copy() ? value.address() : nullptr);
   read_value(reading, document.root(), type, edited.address());
+  if (!type.can_copy()) {  // that was a trial, on a default value
+    read_value(reading, document.root(), type, value.address());
+    return reading.take_report();
+  }
 
   type.destroy(value.address());
   detail::Undo keep_alive([&] { type.construct(value.address()); });

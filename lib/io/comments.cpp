@@ -13,14 +13,10 @@ std::string_view without_comments(std::string_view text, std::string& storage) {
     } else if (in_string) {
       if (text[at] == '\\') ++at;
     } else if (text[at] == '/') {
-      std::size_t end = 0;
-      if (text.substr(at, 2) == "//") {
-        end = std::min(text.find_first_of("\r\n", at), text.size());
-      } else if (text.substr(at, 2) == "/*" && (end = text.find("*/", at + 2)) < text.size()) {
-        end += 2;
-      } else {
-        break;
-      }
+      const bool is_block = text.substr(at, 2) == "/*";
+      std::size_t end = is_block ? text.find("*/", at + 2) : text.find_first_of("\r\n", at);
+      if (is_block ? end == std::string_view::npos : text.substr(at, 2) != "//") break;
+      end = is_block ? end + 2 : std::min(end, text.size());
       if (storage.empty()) storage = text;
       storage.replace(at, end - at, end - at, ' ');
       at = end - 1;

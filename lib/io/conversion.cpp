@@ -21,8 +21,11 @@ const Type& item_of(const Type& list) {
   return list.kind() == Kind::set ? list.key() : list.element();
 }
 
-bool has_name(const Type& type) noexcept {
-  return type.kind() == Kind::structure || type.kind() == Kind::enumeration;
+/// Whether they differ only in size or in their parts.
+bool is_alike(const Type& a, const Type& b) noexcept {
+  if (is_number(a.kind()) && is_number(b.kind()))
+    return is_integer(a.kind()) == is_integer(b.kind());
+  return a.kind() == b.kind() && (is_sequence(a.kind()) || is_keyed(a.kind()));
 }
 
 template <class From, class To>
@@ -120,7 +123,13 @@ Conversion::Step Conversion::choose_step() {
   if (is_list(was)) return match_list();
   if (was != is)
     return was <= Kind::enumeration || was == Kind::opaque ? Step::retype : Step::refuse;
-  switch (is) {
+  return match_parts();
+}
+
+/// For two types of one kind.
+Conversion::Step Conversion::match_parts() {
+  const Type& saved = *from->type;
+  switch (to->kind()) {
     case Kind::enumeration:
       enumerators_.clear();
       for (const Enumerator& one : saved.enumerators()) {
@@ -155,25 +164,47 @@ Conversion::Step Conversion::match_list() {
   return to->kind() == Kind::structure ? Step::positions : Step::refuse;
 }
 
-/// Of the file's fields that have been one field in turn, that of its present name counts.
+/// A field goes first by its base and its name, then by its name, and then by a former one. Each of
+/// the ledger's takes one.
 Conversion::Step Conversion::match_fields() {
-  const std::span<const Field> fields = to->fields();
-  for (const Field& saved : from->type->fields()) {
-    const bool in_place = parts.size() < fields.size() && fields[parts.size()].name == saved.name;
-    const Field* field = in_place ? &fields[parts.size()] : find_exactly(*to, fields, saved.name);
-    if (field != nullptr && field->name != saved.name &&
-        from->type->find_field(field->name) != nullptr) {
-      field = nullptr;
+  const Type& saved = *from->type;
+  const std::size_t count = to->fields().size();
+  std::vector<std::size_t> places(saved.fields().size(), count);
+  std::vector<bool> taken(count);
+  const auto match = [&](const auto& name_in_ledger, const auto& name_in_file) {
+    std::map<std::string, std::size_t, std::less<>> free;
+    for (std::size_t place = 0; place < count; ++place) {
+      if (!taken[place]) free.emplace(name_in_ledger(*to, place), place);
     }
-    skips_fields_ |= field == nullptr;
-    parts.push_back({&all_->of(*saved.type, field != nullptr ? field->type : nullptr),
-                     field != nullptr ? static_cast<std::size_t>(field - fields.data()) : 0});
+    for (std::size_t at = 0; at < places.size(); ++at) {
+      const auto found = places[at] == count ? free.find(name_in_file(saved, at)) : free.end();
+      if (found == free.end()) continue;
+      taken[places[at] = found->second] = true;
+      free.erase(found);
+    }
+  };
+  const auto name = [](const Type& type, std::size_t at) { return type.fields()[at].name; };
+  const auto full_name = [&](const Type& type, std::size_t at) {
+    const std::string& base = internals(type).bases[at];
+    return base.empty() ? name(type, at) : base + "::" + name(type, at);
+  };
+  match(full_name, full_name);
+  match(name, name);
+  match(name, [this](const Type& type, std::size_t at) {
+    const Field* now = find_exactly(*to, to->fields(), type.fields()[at].name);
+    return now != nullptr ? now->name : std::string();
+  });
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    const bool is_kept = places[at] != count;
+    skips_fields_ |= !is_kept;
+    parts.push_back(
+        {&all_->of(*saved.fields()[at].type, is_kept ? to->fields()[places[at]].type : nullptr),
+         places[at]});
   }
   return Step::fields;
 }
 
-/// One that is named after no struct or enum, such as "int64", may have become "int32" in its
-/// place.
+/// One that is named after its parts, such as "int64", may have become "int32" in its place.
 Conversion::Step Conversion::match_alternatives() {
   const std::span<const Field> old = from->type->alternatives();
   const std::span<const Field> now = to->alternatives();
@@ -185,8 +216,8 @@ Conversion::Step Conversion::match_alternatives() {
       });
     }
     if (const std::size_t at = parts.size();
-        found == now.end() && at < now.size() && !has_name(*saved.type) &&
-        !has_name(*now[at].type) && std::ranges::count(old, now[at].name, &Field::name) == 0) {
+        found == now.end() && at < now.size() && is_alike(*saved.type, *now[at].type) &&
+        std::ranges::count(old, now[at].name, &Field::name) == 0) {
       found = now.begin() + std::ssize(parts);
     }
     parts.push_back({&all_->of(*saved.type, found != now.end() ? found->type : nullptr),

@@ -89,6 +89,7 @@ class Conversion {
  private:
   void work_out();
   Step choose_step();
+  Step match_parts();
   Step match_fields();
   Step match_alternatives();
   Step match_list();

@@ -113,7 +113,13 @@ void unpool(IncomingSection& section, Reading& reading) {
   }
   for (const std::uint32_t pool : section.pool_of) reading.claim(where, 1, bytes[places[pool]]);
   StagedValues copies(type, section.rows.size());
-  for (const std::uint32_t pool : section.pool_of) copies.append_copy(section.values[places[pool]]);
+  std::vector<std::size_t> users(section.value_count());
+  for (const std::uint32_t pool : section.pool_of) ++users[places[pool]];
+  for (const std::uint32_t pool : section.pool_of) {
+    void* value = section.values[places[pool]];
+    --users[places[pool]] == 0 && !type.is_plain() ? copies.append_moved(value)
+                                                   : copies.append_copy(value);
+  }
   section.values = std::move(copies);
   section.pooled = false;
 }

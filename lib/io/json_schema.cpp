@@ -21,6 +21,28 @@ std::optional<Kind> scalar_named(std::string_view name) noexcept {
   return std::nullopt;
 }
 
+void put_bases(Output& out, const Type& type) {
+  bool any = false;
+  for (std::size_t at = 0; at < type.fields().size(); ++at) {
+    if (internals(type).bases[at].empty()) continue;
+    out.put(std::exchange(any, true) ? ", " : R"(, "bases": {)");
+    put_string(out, type.fields()[at].name);
+    out.put(": ");
+    put_string(out, internals(type).bases[at]);
+  }
+  if (any) out.put('}');
+}
+
+/// One for each field.
+std::vector<std::string> read_bases(JsonValue json, std::span<const Field> fields) {
+  std::map<std::string_view, std::string_view> given;
+  for (const auto [field, base] : json.members()) given[field.text()] = base.string();
+  std::vector<std::string> bases;
+  bases.reserve(fields.size());
+  for (const Field& field : fields) bases.emplace_back(given[field.name]);
+  return bases;
+}
+
 /// Runs a call on the schema, and gives what that refuses its place in the file.
 template <class Call>
 decltype(auto) located(JsonValue json, const Call& call) {
@@ -112,6 +134,7 @@ void SchemaWriter::put_definition(Output& out, const Type& type) const {
   } else if (type.kind() == Kind::structure) {
     out.put(R"({"fields": )");
     put_fields(out, type.fields());
+    put_bases(out, type);
   } else {
     out.put(R"({"integer": )");
     put_type(out, type.element());
@@ -219,6 +242,8 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
       entry.made.type = located(json, [&] { return &schema_->declare(name); });
     }
     layout.fields = resolve_fields(*fields, entry.made, depth);
+    if (const auto bases = find_member(json, "bases"))
+      layout.bases = read_bases(*bases, layout.fields);
     if (const auto version = find_member(json, "version")) {
       layout.evolution.version = read_integer<std::uint32_t>(*version);
     }

@@ -147,6 +147,17 @@ const void* OutgoingSection::value(std::size_t at) const {
   return column->as_component()->pool_editor().value(layout.pools[at].index);
 }
 
+bool Outgoing::add(const KnownType& known, bool has_values, bool is_native) {
+  const std::string why = why_refused(known);
+  if (!why.empty() && has_values) refuse_type(known, why, is_native);
+  if (!why.empty()) return false;
+  OutgoingSection& section = sections.emplace_back();
+  section.role = known.role;
+  section.name = known.name;
+  section.type = known.type;
+  return true;
+}
+
 Outgoing::Outgoing(const World& world, const Limits& limits)
     : absent_resources(resources_lacked(world)) {
   population.slots = world.entities.words();
@@ -156,17 +167,6 @@ Outgoing::Outgoing(const World& world, const Limits& limits)
   std::ranges::copy_if(world.requests.doomed(), std::back_inserter(doomed),
                        [&](Entity entity) { return entity.index() < world.entities.extent(); });
   population.doomed = std::move(doomed);
-
-  const auto add = [this](const KnownType& known, bool has_values, bool is_native) {
-    const std::string why = why_refused(known);
-    if (!why.empty() && has_values) refuse_type(known, why, is_native);
-    if (!why.empty()) return false;
-    OutgoingSection& section = sections.emplace_back();
-    section.role = known.role;
-    section.name = known.name;
-    section.type = known.type;
-    return true;
-  };
 
   for (const auto& column : world.types.all()) {
     const KnownType known = known_type_of(*column);

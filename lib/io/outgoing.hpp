@@ -13,6 +13,7 @@
 #include <tarn/state/link_table.hpp>
 #include <tarn/state/world.hpp>
 
+#include "catalog.hpp"
 #include "contents.hpp"
 #include "packed_values.hpp"
 
@@ -40,6 +41,10 @@ struct Outgoing {
   std::vector<OutgoingSection> sections;
   /// The types that could be resources, and are not. Sorted.
   std::vector<std::string> absent_resources;
+
+ private:
+  /// Returns false for a type that cannot be saved, and throws if that has values.
+  bool add(const KnownType& known, bool has_values, bool is_native);
 };
 
 /// The JSON that both formats have. The two functions add what only a JSON save has.

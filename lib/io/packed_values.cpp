@@ -20,6 +20,14 @@ struct Measurer {
   void hold(std::size_t count, std::size_t weight) const noexcept {
     extent->memory += std::uint64_t{count} * weight;
   }
+  static void check_keys(const Type& map, std::span<const MapEntry> entries) {
+    const auto tie = [&map](MapEntry a, MapEntry b) { return map.key().equal(a.key, b.key); };
+    const auto found = std::ranges::adjacent_find(entries, tie);
+    if (found == entries.end()) return;
+    raise(ErrorCode::invalid_argument,
+          {"cannot save a ", map.name(), ": two of its keys are both written as ",
+           map.key().to_text(found->key)});
+  }
   [[nodiscard]] bool reach(std::size_t depth) const noexcept {
     extent->depth = std::max(extent->depth, depth);
     return extent->depth <= most_depth;
@@ -31,6 +39,7 @@ struct Packer {
 
   void put(auto bytes) const { out->put(bytes); }
   static void hold(std::size_t /*count*/, std::size_t /*weight*/) noexcept {}
+  static void check_keys(const Type& /*map*/, std::span<const MapEntry> /*entries*/) noexcept {}
   static bool reach(std::size_t /*depth*/) noexcept { return true; }
 };
 
@@ -48,6 +57,7 @@ void pack_entries(const Out& out, const Shape& shape, const void* map, std::size
   const std::vector<MapEntry> entries = shape.type->entries(map);
   pack_count(out, entries.size());
   for (const Shape* part : shape.parts) out.hold(entries.size(), part->weight + entry_overhead);
+  out.check_keys(*shape.type, entries);
   for (const auto [key, value] : entries) {
     pack_into(out, *shape.parts[0], key, depth);
     if (value != nullptr) pack_into(out, *shape.parts[1], value, depth);

@@ -27,10 +27,13 @@ struct Blueprint {
     StagedValues value;
     bool present = true;  // a tag can be taken away again
     bool enabled = true;
+    EarlierValues earlier_values{};
   };
 
   std::size_t parent = 0;  // its place in the list; the first has none
   std::vector<Part> parts{};
+  std::string name{};
+  std::vector<std::size_t> children{};
 };
 
 /// Many JSON libraries write null for an object or a list that was never filled.
@@ -122,16 +125,19 @@ class PrefabReader {
 
     const std::optional<JsonValue> data = find_member(json, "data");
     if (!data) {
-      check_members(
-          *reading_, json,
-          {"name", "description", "base", "components", "enabled", "children", "type", "prefabName",
-           "blueprintType", "schema_version", "schemaVersion", "metadata", "editorState"});
+      check_members(*reading_, json,
+                    {"name", "description", "base", "components", "enabled", "children",
+                     "overrides", "type", "prefabName", "blueprintType", "schema_version",
+                     "schemaVersion", "metadata", "editorState"});
     }
     if (const auto base = find_given(json, "base")) read_base(*base, entity, depth);
     if (data) read_data(*data, entity);
     if (const auto components = find_given(json, "components"))
       read_components(*components, entity);
-    if (const auto enabled = find_given(json, "enabled")) read_enabled(*enabled, entity);
+    if (const auto name = find_given(json, "name")) blueprints[entity].name = name->text();
+    if (const auto enabled = find_given(json, "enabled")) read_enabled(*enabled, entity, !data);
+    if (const auto overrides = find_given(json, "overrides"))
+      read_overrides(*overrides, entity, depth);
     if (const auto children = find_given(json, "children")) {
       for (const JsonValue child : children->items()) read_child(child, entity, depth + 1);
     }
@@ -140,6 +146,7 @@ class PrefabReader {
   void read_child(JsonValue json, std::size_t parent, std::size_t depth) {
     const std::size_t most = reading_->limits().entities;
     if (blueprints.size() >= most) raise_limit(json(), "the number of entities", "entities", most);
+    blueprints[parent].children.push_back(blueprints.size());
     blueprints.push_back({.parent = parent});
     if (json.is(JsonKind::string)) return read_base(json, blueprints.size() - 1, depth);
     read_entity(json, blueprints.size() - 1, depth);
@@ -188,7 +195,7 @@ class PrefabReader {
     part->present = !fields || !is_blank(*known->type) || fields->text() != "false";
     if (!fields || !part->present) return;
     ValueReader reader(*reading_);
-    reader.earlier_values = &earlier_values_;
+    reader.earlier_values = &part->earlier_values;
     reader.read(*fields, *known->type, part->value[0]);
     // A handle in a file would name whichever entity the ledger happens to have there.
     known->type->visit_entities(part->value[0], [&](Entity& entity) {
@@ -198,7 +205,26 @@ class PrefabReader {
     });
   }
 
-  void read_enabled(JsonValue json, std::size_t entity) {
+  /// Writes over children that the bases have given.
+  void read_overrides(JsonValue json, std::size_t entity, std::size_t depth) {
+    std::multimap<std::string, std::size_t, std::less<>> children;
+    for (const std::size_t child : blueprints[entity].children)
+      children.emplace(blueprints[child].name, child);
+    for (const auto [name, changes] : json.members()) {
+      const std::size_t count = children.count(name.text());
+      if (count != 1)
+        name.fail("the base has " + std::to_string(count) +
+                  " children of this name, where it needs one");
+      read_entity(changes, children.find(name.text())->second, depth + 1);
+    }
+  }
+
+  /// An editor's file may have a flag of its own under that key.
+  void read_enabled(JsonValue json, std::size_t entity, bool is_native) {
+    if (!json.is(JsonKind::object)) {
+      if (is_native) reading_->warn(json, R"("enabled" takes components by name, and is skipped)");
+      return;
+    }
     for (const auto [name, wanted] : json.members()) {
       const KnownType* known = find_component(name);
       if (known == nullptr) continue;
@@ -236,7 +262,6 @@ class PrefabReader {
   std::vector<KnownType> known_;
   std::map<std::string, PrefabText> texts_;
   std::vector<const PrefabText*> open_;
-  EarlierValues earlier_values_;
 };
 
 }  // namespace

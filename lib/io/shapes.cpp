@@ -17,6 +17,7 @@ std::string_view why_part_is_unsavable(const Type& type) {
   const TypeData& data = internals(type);
   if (type.kind() == Kind::opaque && !type.is_plain()) return "no field describes what it owns";
   if (!is_utf8(data.label) || !std::ranges::all_of(data.fields, is_utf8, &Field::name) ||
+      !std::ranges::all_of(data.bases, is_utf8) ||
       !std::ranges::all_of(data.enumerators, is_utf8, &Enumerator::name)) {
     return "a name in it is not UTF-8";
   }
@@ -53,7 +54,7 @@ void add_up_parts(Shape& shape) {
 bool same_shape(const Type& a, const Type& b) {
   return alike_throughout(a, b, [](const TypeData& x, const TypeData& y) {
     return x.kind == y.kind && x.length == y.length && x.enumerators == y.enumerators &&
-           x.flags == y.flags && x.unit == y.unit && x.boxed == y.boxed &&
+           x.flags == y.flags && x.unit == y.unit && x.boxed == y.boxed && x.bases == y.bases &&
            x.evolution.version == y.evolution.version &&
            (x.kind != Kind::opaque || x.size == y.size) &&
            std::ranges::equal(x.fields, y.fields, {}, &Field::name, &Field::name);

@@ -60,14 +60,13 @@ void call_located(Where where, const Fn& fn) {
   }
 }
 
-/// Has `read` write over what stands in for `value`, and makes that the value. Where a file can
-/// leave parts out, those are the value's own.
+/// Has `read` write over what stands in for `value`, and makes that the value. It starts as a
+/// default value, unless it `keeps` what is left out.
 template <class Read>
-void read_stand_in(Where where, const Type& type, void* value, const Read& read) {
-  const Kind kind = as_written(type).kind();
-  const bool has_parts = kind == Kind::structure || kind == Kind::array || kind == Kind::variant;
+void read_stand_in(Where where, const Type& type, void* value, const Read& read,
+                   bool keeps = false) {
   const ValueBox stand_in =
-      has_parts ? stand_in_for(type, value) : ValueBox(internals(type.element()).ops);
+      keeps ? stand_in_for(type, value) : ValueBox(internals(type.element()).ops);
   read(stand_in.get());
   call_located(where, [&] { internals(type).convert.from(stand_in.get(), value); });
 }

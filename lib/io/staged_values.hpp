@@ -62,6 +62,10 @@ class StagedValues {
     type_->copy((*this)[built_], original);
     return (*this)[built_++];
   }
+  void* append_moved(void* original) {
+    type_->move((*this)[built_], original);
+    return (*this)[built_++];
+  }
 
   [[nodiscard]] void* operator[](std::size_t at) const noexcept {
     return offset_by(first_, at * stride_);

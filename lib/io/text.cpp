@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include <boost/endian/conversion.hpp>
 #include <boost/locale/encoding_utf.hpp>
@@ -24,7 +23,7 @@ bool continues_character(char byte) noexcept {
 template <class Unit>
 std::string as_utf8(std::string_view bytes, boost::endian::order order, std::string_view name) {
   std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
-  std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+  bytes.copy(reinterpret_cast<char*>(units.data()), units.size() * sizeof(Unit));
   for (Unit& unit : units) {
     boost::endian::conditional_reverse_inplace(unit, order, boost::endian::order::native);
   }

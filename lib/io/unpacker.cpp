@@ -110,7 +110,8 @@ void Unpacker::unpack_nested(Conversion& conversion, void* value) {
       const auto [held, place] = conversion.parts[index];
       if (held->to == nullptr) conversion.refuse_alternative(*this, index);
       expect(*held, 1);
-      return unpack(*held, type.emplace(value, place));
+      const bool holds_it = type.held(value) == &type.alternatives()[place];
+      return unpack(*held, holds_it ? type.data(value) : type.emplace(value, place));
     }
     case Step::unwrap:
       if (!take_flag()) raise_bad_file((*this)(), "it has no value, and is no longer optional");
@@ -152,7 +153,7 @@ void Unpacker::unpack_elements(Conversion& conversion, void* sequence) {
   if (type.kind() == Kind::array) {
     check_fits(*this, count, type.length());
   } else {
-    type.resize(sequence, 0);
+    if (type.kind() == Kind::vector) type.resize(sequence, 0);
     type.resize(sequence, count);
   }
   const std::size_t stride = type.element().size();
@@ -243,7 +244,7 @@ void Unpacker::enter() {
 std::string_view Unpacker::take(std::size_t size) {
   if (size > rest_.size()) [[unlikely]]
     raise_bad_file((*this)(), "its bytes end inside a value");
-  const std::string_view taken(rest_.data(), size);
+  const std::string_view taken(rest_.begin(), size);
   rest_.remove_prefix(size);
   return taken;
 }

@@ -6,8 +6,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
+#include <vector>
 
+#include <tarn/core/undo.hpp>
 #include <tarn/io/json_document.hpp>
 #include <tarn/io/reading.hpp>
 #include <tarn/reflect/type.hpp>
@@ -16,9 +17,12 @@
 
 namespace tarn::detail::io {
 
+/// The way from a component to a part of it: the places of fields and elements.
+using ValuePath = std::vector<std::size_t>;
+
 /// A prefab's files write over one value in turn. Where they give an earlier version of a struct,
 /// this keeps it for the next, or else null to say that the struct has been given as it is now.
-using EarlierValues = std::map<std::pair<const void*, const Type*>, ValueBox>;
+using EarlierValues = std::map<ValuePath, ValueBox>;
 
 class ValueReader {
  public:
@@ -37,6 +41,23 @@ class ValueReader {
   EarlierValues* earlier_values = nullptr;
 
  private:
+  static Conversion* part_of(const Conversion* conversion, std::size_t at = 0) noexcept {
+    return conversion != nullptr ? conversion->parts[at].conversion : nullptr;
+  }
+
+  /// Until the result ends, what is read is that part of the value.
+  auto enter(std::size_t part) {
+    if (earlier_values != nullptr) path_.push_back(part);
+    return Undo([this] { earlier_values != nullptr ? path_.pop_back() : void(); });
+  }
+  /// For a value that is about to be replaced whole.
+  void forget_earlier() const;
+  /// Whether upgrading would change nothing of what `json` gives, nor anything else.
+  [[nodiscard]] bool needs_no_upgrade(JsonValue json, const Type& type,
+                                      std::uint64_t version) const;
+  void read_earlier_version(JsonValue json, const Type& type, void* earlier, std::uint64_t version);
+  static void check_count(JsonValue list, std::size_t most);
+
   bool read_converted(JsonValue json, void* value, Conversion& conversion);
   void read_typed(JsonValue json, const Type& type, void* value);
   void read_nested(JsonValue json, const Type& type, void* value, Conversion* conversion);
@@ -54,7 +75,7 @@ class ValueReader {
 
   Reading* reading_;
   std::size_t depth_ = 0;
-  std::size_t moving_ = 0;  // how many of the enclosing values may not keep their addresses
+  ValuePath path_;  // only with `earlier_values`
 };
 
 }  // namespace tarn::detail::io

@@ -69,7 +69,8 @@ void put_bits(Output& out, std::span<const std::uint32_t> numbers, unsigned widt
   unsigned filled = 0;
   for (const std::uint64_t number : numbers) {
     word |= number << filled;
-    if ((filled += width) < 64) continue;
+    filled += width;
+    if (filled < 64) continue;
     put_word(out, word);
     filled -= 64;
     word = number >> (width - filled);
@@ -159,7 +160,7 @@ std::size_t least_size(const Outgoing& save) noexcept {
 }
 
 std::optional<std::size_t> room_to_write(const Outgoing& save) {
-  constexpr std::size_t frames = 16 * 10;  // the sizes and padding of some blocks
+  constexpr std::size_t frames = 160;  // the sizes and padding of some blocks
   const auto needs_more = [](const Type& type) {
     return type.kind() == Kind::stand_in || is_keyed(type.kind());
   };

@@ -93,9 +93,9 @@ void keep_timers(World& world, const Column& changed, Entity entity) {
 }
 
 bool is_enabled(const World& world, const Column* column, Entity entity) noexcept {
-  return column != nullptr && world.entities.alive(entity) &&
-         visible_value(world, *column->as_component(), entity) != nullptr &&
-         visibility_of(world, *column->as_component(), entity).enabled;
+  if (column == nullptr || !world.entities.alive(entity)) return false;
+  const Entity holder = find_holder(world, *column->as_component(), entity).first;
+  return holder && visibility_of(world, *column->as_component(), holder).enabled;
 }
 
 }  // namespace tarn::detail

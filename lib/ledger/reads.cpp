@@ -43,16 +43,21 @@ void* own_value(const World& world, const ComponentColumn& column, Entity entity
   return row != SparseIntSet::npos ? column.value_at(row) : nullptr;
 }
 
-void* visible_value(const World& world, const ComponentColumn& column, Entity entity,
-                    View view) noexcept {
+std::pair<Entity, void*> find_holder(const World& world, const ComponentColumn& column,
+                                     Entity entity, View view) noexcept {
   const RelationColumn* bases =
       column.policy().inheritance == Inherit::shared ? find_relation<InstanceOf>(world) : nullptr;
   // A link that is due to go is still read, so for the moment the bases may form a ring.
   for (std::size_t left = world.entities.size(); entity && left != 0; --left) {
-    if (void* value = own_value(world, column, entity, view)) return value;
+    if (void* value = own_value(world, column, entity, view)) return {entity, value};
     entity = first_linked(world, bases, End::source, entity, view);
   }
-  return nullptr;
+  return {};
+}
+
+void* visible_value(const World& world, const ComponentColumn& column, Entity entity,
+                    View view) noexcept {
+  return find_holder(world, column, entity, view).second;
 }
 
 bool is_doomed(const World& world, Entity entity) noexcept {

@@ -27,6 +27,11 @@ const Column* column_of(const World& world, const Term& term) {
   return relation;
 }
 
+bool is_hidden(const ComponentColumn& column, std::size_t row) noexcept {
+  const SparseIntSet& hidden = column.hidden().rows();
+  return !hidden.empty() && hidden.contains(column.indices().id_at(row));
+}
+
 }  // namespace
 
 Plan::Plan(const World& world, std::span<const Term> terms) : world_(&world), terms_(terms) {
@@ -43,6 +48,7 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
   std::size_t row = source.rows->row_of(id);
   if (row == SparseIntSet::npos && source.inherits != nullptr) {
     row = inherited_->row_of(*source.inherits, id);
+    if (row != SparseIntSet::npos && is_hidden(*source.inherits, row)) return no_row;
   }
   return static_cast<std::uint32_t>(row);
 }
@@ -51,6 +57,11 @@ void Plan::rows_of(const Source& source, std::span<const std::uint32_t> ids,
                    std::uint32_t* rows) const noexcept {
   source.rows->rows_of(ids, rows);
   if (source.inherits != nullptr) inherited_->fill_rows(*source.inherits, ids, rows);
+  if (source.inherits != nullptr && !source.inherits->hidden().rows().empty()) {
+    for (std::uint32_t& row : std::span(rows, ids.size())) {
+      if (row != no_row && is_hidden(*source.inherits, row)) row = no_row;
+    }
+  }
   for (std::size_t at = 0; source.hidden != nullptr && at < ids.size(); ++at) {
     if (source.hidden->contains(ids[at])) rows[at] = no_row;
   }

@@ -162,8 +162,8 @@ std::uint32_t hash_described(const Type& type, const void* value) {
   return hash_by(Equality::described, type, value);
 }
 
-const Type& comparable(const Type& type) {
-  if (!internals(type).traits.no_compare) return type;
+void check_can_compare(const Type& type) {
+  if (!internals(type).traits.no_compare) return;
   raise(ErrorCode::invalid_argument,
         {"cannot tell when two values of ", type.name(),
          " are equal, as its fields may not be all of it; give it an operator== and a std::hash"});

@@ -17,7 +17,7 @@ void check_evolution(const TypeData& type) {
            std::ranges::count(type.enumerators, name, &Enumerator::name) != 0;
   };
   for (const auto& [former, now] : past.renames) {
-    if (!has(now)) refuse('"' + former + "\" is renamed to \"" + now + "\", which it lacks");
+    if (!has(now)) refuse("something is renamed to \"" + now + "\", which it lacks");
     if (has(former) || std::ranges::count(past.renames, former, &Rename::former) != 1) {
       refuse("the former name \"" + former +
              "\" is in use; a name that changes its meaning needs a version");

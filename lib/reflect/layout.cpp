@@ -110,7 +110,9 @@ TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
                 .fields = std::move(layout.fields),
                 .native = native,
                 .functions = std::move(layout.functions),
-                .evolution = std::move(layout.evolution)};
+                .evolution = std::move(layout.evolution),
+                .bases = std::move(layout.bases)};
+  type.bases.resize(type.fields.size());
   if (!std::has_single_bit(type.alignment)) refuse_layout(type, "its alignment is no power of two");
   checked_size(std::max(type.size, type.alignment), 1, type.name);
   check_fields(type);
@@ -132,6 +134,7 @@ TypeData lay_out(std::string name, Layout layout, const NativeType* native) {
   check_functions(type, plain_fields);
   if (!type.complete && !is_opaque && !layout.others_not_saved) {
     std::vector<ByteRange> taken;
+    taken.reserve(type.fields.size());
     for (const Field& field : type.fields) taken.push_back({field.offset, field.type->size()});
     if (has_gap(std::move(taken), type.size, type.alignment)) type.omits = type.name;
   }

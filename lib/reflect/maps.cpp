@@ -1,5 +1,7 @@
 // Maps and sets. A run-time one is a sorted vector of keys, and beside it a vector of values.
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/undo.hpp>
@@ -65,11 +67,30 @@ class RuntimeMap {
   Cells* cells_;
 };
 
-void sort_by_key(const Type& key, std::vector<MapEntry>& entries) {
-  const auto less = [&key](const MapEntry& a, const MapEntry& b) {
-    return std::is_lt(order_of(key, a.key, b.key));
+/// Of equal keys, the last stays if it `drops_repeats`.
+std::vector<MapEntry> sorted_by_key(const Type& key, std::vector<MapEntry> entries,
+                                    bool drops_repeats) {
+  const auto order = [&key](const MapEntry& a, const MapEntry& b) {
+    return order_of(key, a.key, b.key);
   };
-  if (!std::ranges::is_sorted(entries, less)) std::ranges::stable_sort(entries, less);
+  const auto out_of_order = [&](const MapEntry& a, const MapEntry& b) {
+    return std::is_gteq(order(a, b));
+  };
+  if (std::ranges::adjacent_find(entries, out_of_order) == entries.end()) return entries;
+  std::vector<const MapEntry*> places(entries.size());
+  std::iota(places.begin(), places.end(), entries.data());
+  std::ranges::sort(places, [&](const MapEntry* a, const MapEntry* b) {
+    const std::strong_ordering by_key = order(*a, *b);
+    return std::is_eq(by_key) ? a < b : std::is_lt(by_key);
+  });
+  std::vector<MapEntry> sorted;
+  sorted.reserve(places.size());
+  for (const MapEntry* entry : places) {
+    if (drops_repeats && !sorted.empty() && std::is_eq(order(sorted.back(), *entry)))
+      sorted.pop_back();
+    sorted.push_back(*entry);
+  }
+  return sorted;
 }
 
 /// Null for a run-time type.
@@ -91,7 +112,7 @@ std::vector<MapEntry> Type::entries(const void* map) const {
   std::vector<MapEntry> all(count(map));
   if (native != nullptr) {
     native->list(detail::mutable_address(map), all.data());
-    detail::sort_by_key(key(), all);
+    all = detail::sorted_by_key(key(), std::move(all), false);
   } else {
     const detail::RuntimeMap own(*this, map);
     for (std::size_t at = 0; at < all.size(); ++at) all[at] = own[at];
@@ -134,11 +155,7 @@ bool Type::erase(void* map, const void* key) const {
 
 std::size_t Type::assign(void* map, std::vector<MapEntry> entries) const {
   const std::size_t given = entries.size();
-  detail::sort_by_key(key(), entries);
-  const auto same_key = [this](const MapEntry& a, const MapEntry& b) {
-    return std::is_eq(detail::order_of(key(), a.key, b.key));
-  };
-  entries.erase(entries.begin(), std::unique(entries.rbegin(), entries.rend(), same_key).base());
+  entries = detail::sorted_by_key(key(), std::move(entries), true);
   if (data_.native != nullptr) {
     data_.native->assign(map, entries);
   } else {

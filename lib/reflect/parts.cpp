@@ -53,7 +53,9 @@ ValueBox stand_in_for(const Type& type, const void* value) {
 }
 
 const Type& as_written(const Type& type) noexcept {
-  return type.kind() == Kind::stand_in ? as_written(*internals(type).element) : type;
+  const Type* written = &type;
+  while (written->kind() == Kind::stand_in) written = internals(*written).element;
+  return *written;
 }
 
 bool any_part(const Type& type, const void* value,

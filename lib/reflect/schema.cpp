@@ -115,8 +115,8 @@ const Type& keep_for_good(const Type& (*describe)(Schema&)) {
   static std::atomic<Kept*> newest = nullptr;
   auto kept = std::make_unique<Kept>();
   const Type& type = describe(kept->schema);
-  kept->next = newest.exchange(kept.get());
-  static_cast<void>(kept.release());
+  Kept* const added = kept.release();
+  added->next = newest.exchange(added);
   return type;
 }
 
@@ -134,7 +134,11 @@ const Type& SchemaAccess::declare(Schema& schema, const NativeType& native) {
 
 const Type& SchemaAccess::container(Schema& schema, const NativeType& native, TypeData parts) {
   for (Field& alternative : parts.fields) {
-    const std::string& label = internals(*alternative.type).label;
+    std::string label = internals(*alternative.type).label;
+    const auto shares_label = [&](const Field& other) {
+      return &other != &alternative && internals(*other.type).label == label;
+    };
+    if (std::ranges::any_of(parts.fields, shares_label)) label = long_label_of(*alternative.type);
     std::string name = label;
     for (int number = 2; std::ranges::count(parts.fields, name, &Field::name) != 0; ++number) {
       name = label + '#' + std::to_string(number);

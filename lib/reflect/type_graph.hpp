@@ -62,6 +62,9 @@ std::size_t checked_size(std::size_t size, std::size_t count, std::string_view t
 
 /// The last name in a C++ type's, without its scopes and template arguments.
 [[nodiscard]] std::string label_of(std::string_view cpp_name);
+/// For types that share a label: with their named scopes and their parts or template arguments.
+[[nodiscard]] std::string long_label_of(std::string_view cpp_name);
+[[nodiscard]] std::string long_label_of(const Type& type);
 /// Whether the bytes of a struct outside the `taken` ones are more than padding can be.
 [[nodiscard]] bool has_gap(std::vector<ByteRange> taken, std::size_t size, std::size_t alignment);
 /// Throws unless what it says fits the type.

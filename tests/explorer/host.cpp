@@ -72,8 +72,8 @@ struct Log {
 };
 BOOST_DESCRIBE_STRUCT(Log, (), (lines))
 
-enum class Harm : std::uint8_t { fire = 1, ice = 2 };
-BOOST_DESCRIBE_ENUM(Harm, fire, ice)
+enum class Harm : std::uint8_t { none, fire, ice };
+BOOST_DESCRIBE_ENUM(Harm, none, fire, ice)
 void tarn_describe(tarn::Describe<Harm>& type) { type.flags(); }
 
 struct Pack {

@@ -91,8 +91,9 @@ class Observers {
         nameless[entity] = thing.cells[health]->x + (shows(team) ? 100 + thing.cells[team]->x : 0);
         if (shows(team)) pooled[entity] = thing.cells[team]->x;
       }
-      const Cell* pace = thing.cells[speed] && !shows(speed) ? nullptr : model.speed_of(entity);
-      if (pace != nullptr && (shows(team) || !thing.links[likes].empty())) moving[entity] = pace->x;
+      const Cell* pace = model.speed_of(entity);
+      if (pace != nullptr && pace->enabled && (shows(team) || !thing.links[likes].empty()))
+        moving[entity] = pace->x;
     }
     // Twice, since a query remembers its matches the second time.
     for (int pass = 0; pass < 2; ++pass) {

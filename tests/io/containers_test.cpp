@@ -177,6 +177,52 @@ TEST(Containers, AreEditedByIdAlikeInCppAndRunTimeTypes) {
   EXPECT_EQ(expected.quests, 0b10101);
 }
 
+/// Its default value has nothing to save, and its keys may differ in what is not saved.
+struct Mesh {
+  std::shared_ptr<const Vector> size{};
+  bool operator<(const Mesh& other) const { return size < other.size; }
+};
+void tarn_describe(Describe<Mesh>& type) {
+  type.saved_as(
+      [](const Mesh& mesh) { return mesh.size ? *mesh.size : throw std::logic_error("null"); },
+      [](Vector size) { return Mesh{std::make_shared<Vector>(size)}; });
+}
+struct Script {
+  std::variant<int, std::vector<Script>> value{};
+};
+void tarn_describe(Describe<Script>& type) {
+  type.saved_as([](const Script& script) { return script.value; },
+                [](auto value) { return Script{std::move(value)}; });
+}
+
+TEST(StandIns, AreAskedOnlyOfRealValuesAndMustTellKeysApart) {
+  Ledger ledger;
+  reflect<Mesh>(ledger, "Mesh");
+  reflect<std::set<Mesh>>(ledger, "Meshes");
+  const Entity entity = ledger.create(Mesh{std::make_shared<Vector>(Vector{1, 2, 3})});
+  for (const Format format : both_formats) load(ledger, bytes_of(saved_as(format, ledger)));
+  load_prefab(ledger, bytes_of(R"({"components": {"Mesh": {"x": 1, "y": 2, "z": 3}}})"));
+  Mesh edited = ledger.get<Mesh>(entity);
+  from_json({type_of<Mesh>(), &edited}, R"({"y": 5})");
+  EXPECT_EQ(edited.size->y + edited.size->z, 8);
+
+  ledger.set(entity, std::set{edited, Mesh{std::make_shared<Vector>(*edited.size)}});
+  EXPECT_ERROR(saved_as(Format::binary, ledger), invalid_argument, "two of its keys");
+  EXPECT_ERROR(type_of<Script>(), invalid_argument, "Script", "container of itself");
+}
+
+TEST(Containers, ThatAreLargeOrCannotBeCopiedAreEditedToo) {
+  Chain chain{.length = 4};
+  const ValueRef ref(type_of<Chain>(), &chain);
+  from_json(ref, R"({"next": {"length": 2}})");
+  EXPECT_ERROR(from_json(ref, R"({"length": 1, "next": 7})"), bad_file);
+  EXPECT_EQ(chain.length + chain.next->length, 6);
+
+  const auto fog = std::make_unique<std::bitset<5000>>();
+  from_json({type_of<std::bitset<5000>>(), fog.get()}, "[false, true]");
+  EXPECT_EQ(fog->to_ulong(), 2U);
+}
+
 TEST(Containers, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(hero_from(R"({"items": [["a", "1"]]})").items.at("a"), 1);
   EXPECT_EQ(std::get<Chasing>(hero_from(R"({"state": "chasing"})").state).speed, 1);

@@ -126,14 +126,14 @@ TEST(ChangedContainers, KeepTheirContents) {
 
 enum class OldKind : std::uint8_t { orc, cart, boat };
 BOOST_DESCRIBE_ENUM(OldKind, orc, cart, boat)
-enum class Sort : std::int16_t { other = -1, wagon, orc };
+enum class Sort : std::int8_t { other = -1, wagon, orc };
 BOOST_DESCRIBE_ENUM(Sort, other, wagon, orc)
 void tarn_describe(Describe<Sort>& type) {
   type.renamed("cart", "wagon");
   type.fallback("other");
 }
-enum class OldHarm : std::uint8_t { ice = 1, fire = 2, wind = 4 };
-BOOST_DESCRIBE_ENUM(OldHarm, ice, fire, wind)
+enum class OldHarm : std::uint8_t { none, ice, fire, wind = 4 };
+BOOST_DESCRIBE_ENUM(OldHarm, none, ice, fire, wind)
 
 struct Hunting {
   Entity quarry{};
@@ -153,6 +153,41 @@ TEST(FormerNames, AreFoundForTypesFieldsEnumeratorsAndAlternatives) {
   EXPECT_EQ(converted<Now>(Old(Chasing{})), "Hunting {quarry: null, speed: 1}");
   EXPECT_EQ(converted<Now>(Old(5)), "int16 5");
   EXPECT_MATCH(converted<Now>(Old()), R"(^refused; expected one of "Hunting".* found "Idle")");
+}
+
+namespace walk {
+struct State {};
+}  // namespace walk
+namespace swim {
+struct State {};
+}  // namespace swim
+
+TEST(Alternatives, ThatShareALabelAreToldApartByMoreThanTheirPlace) {
+  EXPECT_MATCH((converted<std::variant<swim::State, walk::State>>(
+                   std::variant<walk::State, swim::State>(swim::State{}))),
+               "::swim::State$");
+  using Long = Has<unsigned long>;  // NOLINT(google-runtime-int)
+  EXPECT_MATCH((converted<std::variant<Has<int>, Long>>(std::variant<Long, Has<int>>(Long{3}))),
+               "::Has<unsignedlong> .value: 3.$");
+  using Seconds = std::chrono::duration<int>;
+  using Minutes = std::chrono::duration<int, std::ratio<60>>;
+  EXPECT_EQ((converted<std::variant<Minutes, Seconds>>(std::variant<Seconds, Minutes>(Seconds(2)))),
+            "duration<1/1> 2s");
+  EXPECT_MATCH((converted<std::variant<std::string, float>>(std::variant<int, float>(5))),
+               "^refused");
+}
+
+struct Hiding : Has<int> {
+  int value = 0;
+};
+BOOST_DESCRIBE_STRUCT(Hiding, (Has<int>), (value))
+struct Plainly : Has<int> {};
+BOOST_DESCRIBE_STRUCT(Plainly, (Has<int>), ())
+
+TEST(Fields, StayWithTheirBaseWhenAnotherHidesThemOrNoLongerDoes) {
+  EXPECT_EQ(becomes<Hiding>(Plainly{{40}}), "{Has::value: 40, value: 0}");
+  EXPECT_MATCH(becomes<Plainly>(Hiding{{40}, 3}), "^.value: 40.; ");
+  EXPECT_EQ(becomes<Plainly>(Has<int>{40}), "{value: 40}");
 }
 
 TEST(Enums, FallBackWithAWarningAndKeepTheirFlagsByName) {
@@ -264,6 +299,47 @@ TEST(OldPrefabFiles, LoadWithFormerNamesFallbacksAndUpgrades) {
                "version 1", "$version");
   EXPECT_ERROR(span_in(R"({"components": {"Span": {"$version": 4}}})"), bad_file, "newer");
   EXPECT_ERROR(span_in(R"({"components": {"Hunting": {"$version": 2}}})"), bad_file, "newer");
+}
+
+struct OldLife {
+  int percent = 100;
+  int regrowth = 0;
+};
+BOOST_DESCRIBE_STRUCT(OldLife, (), (percent, regrowth))
+struct Life {
+  int points = 50;
+  int regrowth = 0;
+};
+BOOST_DESCRIBE_STRUCT(Life, (), (points, regrowth))
+void tarn_describe(Describe<Life>& type) {
+  type.version<OldLife>(2, [](const OldLife& old) { return Life{old.percent / 2, old.regrowth}; });
+}
+struct Boss {
+  Life own{900};
+  std::optional<Life> shield{};
+  std::array<Life, 1> heads{};
+};
+BOOST_DESCRIBE_STRUCT(Boss, (), (own, shield, heads))
+
+TEST(OldPrefabFiles, ChangeOnlyWhatTheyGiveOfAVersionedPart) {
+  const Scratch scratch;
+  Ledger ledger;
+  reflect<Boss>(ledger, "Boss");
+  const auto over = [&](const std::string& base, const std::string& own) {
+    scratch.write("base.json", R"({"components": {"Boss": )" + base + "}}");
+    const auto file =
+        scratch.write("own.json", R"({"base": "base.json", "components": {"Boss": )" + own + "}}");
+    const Boss& boss = ledger.get<Boss>(load_prefab(ledger, file, {.strict = true}).entity);
+    return std::array{boss.own.points, boss.shield->points, boss.shield->regrowth,
+                      boss.heads[0].points};
+  };
+  const std::string regrowth =
+      R"({"own": {"regrowth": 2}, "shield": {"regrowth": 2}, "heads": [{"regrowth": 2}]})";
+  EXPECT_EQ(over(R"({"shield": {"points": 200}, "heads": [{"points": 7}]})", regrowth),
+            (std::array{900, 200, 2, 7}));
+  EXPECT_EQ(over(R"({"shield": {"percent": 10}, "heads": [{"percent": 4}]})", regrowth),
+            (std::array{900, 5, 2, 2}));
+  EXPECT_EQ(over(regrowth, R"({"shield": {"percent": 10}})"), (std::array{900, 5, 2, 50}));
 }
 
 struct Unique {

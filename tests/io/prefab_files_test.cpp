@@ -215,6 +215,26 @@ TEST(PrefabFiles, DisableChildrenAndComponentsThatAnOverrideCanEnable) {
                "has no Health");
 }
 
+TEST(PrefabFiles, OverrideAChildOfTheirBaseByItsName) {
+  const Scratch scratch;
+  scratch.write(
+      "room.json",
+      R"({"children": [{"name": "Lamp", "components": {"Health": [5, 6], "Disabled": {}}}]})");
+  Ledger ledger = empty_ledger();
+  const auto lit = scratch.write(
+      "lit.json",
+      R"({"base": "room.json", "overrides": {"Lamp": {"components": {"Disabled": false, "Health": [7]}}}})");
+  const Entity lamp =
+      ledger.relation<ChildOf>().sources(load_prefab(ledger, lit, {.strict = true}).entity).front();
+  EXPECT_TRUE(ledger.enabled(lamp));
+  EXPECT_EQ(ledger.get<Health>(lamp).maxHealth + ledger.get<Health>(lamp).currentHealth, 13);
+  EXPECT_ERROR(load_prefab(ledger, bytes_of(R"({"overrides": {"Lamp": {}}})")), bad_file, "Lamp",
+               "0 children");
+  EXPECT_EQ(
+      joined(load_prefab(ledger, bytes_of(R"({"enabled": true, "data": {"components": []}})"))),
+      "");
+}
+
 TEST(TypedJson, FillsACharArrayFromAString) {
   std::array<char, 4> name{'a', 'b', 'c', 'd'};
   const ValueRef ref(type_of<decltype(name)>(), &name);

@@ -10,7 +10,7 @@ namespace {
 
 /// Its copies and moves are steps that can fail, unless they are assignments.
 template <class Home>
-struct Brittle {
+struct Brittle {  // NOLINT(bugprone-exception-escape)
   Throwing<> value{};
   using tarn_storage = typename Home::template storage<Brittle>;
   friend void tarn_describe(Describe<Brittle>& type) {
@@ -66,9 +66,9 @@ Ledger world_of(int number) {
   reflect<Owned>(ledger, "Owned");
   reflect<Anchored>(ledger, "Anchored");
   const Throwing<> value(number);
-  const std::string text(static_cast<std::size_t>(20 + number), 'x');
+  const std::string text(20 + static_cast<std::size_t>(number), 'x');
   const auto all = ledger.create_many(
-      static_cast<std::size_t>(2 + number), Brittle<PlainFamily>{value}, Pooled{value},
+      2 + static_cast<std::size_t>(number), Brittle<PlainFamily>{value}, Pooled{value},
       Brittle<StableFamily>{value}, Chosen{number}, Anchored{text}, Health{});
   ledger.relation<Likes>().set(all[0], all[1], {number});
   ledger.disable<Chosen>(all[1]);

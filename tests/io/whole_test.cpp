@@ -87,6 +87,16 @@ struct ForgetsItsBase : Small {
   double kept;
 };
 BOOST_DESCRIBE_STRUCT(ForgetsItsBase, (), (kept))
+struct Flattened : Vector {
+  bool kept, forgotten;
+};
+BOOST_DESCRIBE_STRUCT(Flattened, (), (x, y, z, kept))
+struct Maybe {
+  double kept;
+  char also;
+  std::optional<Idle> forgotten;
+};
+BOOST_DESCRIBE_STRUCT(Maybe, (), (kept, also))
 struct OnAHalf : InPadding {};
 BOOST_DESCRIBE_STRUCT(OnAHalf, (InPadding), ())
 
@@ -97,6 +107,8 @@ TEST(WholeSaves, RefuseAMemberThatTheDescriptionLeavesOut) {
                                          {refusal<Closed>(), "Closed"},
                                          {refusal<Holder>(), "Half"},
                                          {refusal<ForgetsItsBase>(), "ForgetsItsBase"},
+                                         {refusal<Flattened>(), "Flattened"},
+                                         {refusal<Maybe>(), "Maybe"},
                                          {refusal<OnAHalf>(), "InPadding"}}) {
     EXPECT_NE(message.find(std::string(culprit) + " has a member"), std::string::npos)
         << culprit << ": " << message;
@@ -125,6 +137,13 @@ struct OnAMarked : Marked {
   char more;
 };
 BOOST_DESCRIBE_STRUCT(OnAMarked, (Marked), (more))
+struct MarksItsBase : Half {
+  int listed = 0;
+};
+BOOST_DESCRIBE_STRUCT(MarksItsBase, (Half), (listed))
+void tarn_describe(Describe<MarksItsBase>& type) {
+  type.not_saved(&Half::forgotten, &MarksItsBase::listed);
+}
 struct Bits {
   int kept;
   unsigned dirty : 1;
@@ -147,6 +166,8 @@ struct Virtual {
 BOOST_DESCRIBE_STRUCT(Virtual, (), (kept))
 
 TEST(WholeSaves, TakeMarkedMembersPaddingAndEmptyParts) {
+  EXPECT_EQ(refusal<MarksItsBase>(), "");
+  EXPECT_EQ(type_of<MarksItsBase>().fields().size(), 1U);
   EXPECT_EQ(refusal<Marked>() + refusal<OnAMarked>() + refusal<Bits>() + refusal<Spaced>() +
                 refusal<Virtual>(),
             "");
@@ -308,7 +329,7 @@ TEST(WholeSaves, GiveAPoolIndexNoMoreBitsThanItNeeds) {
       return saved_as(Format::binary, ledger).size();
     };
     const std::size_t before = size_with(1001);
-    EXPECT_NEAR(static_cast<double>(size_with(4096) - before), bits * 512.0 + 350, 120) << pools;
+    EXPECT_NEAR(static_cast<double>(size_with(4096) - before), (bits * 512.0) + 350, 120) << pools;
     const std::string json = saved_as(Format::json, ledger);
     load(ledger, bytes_of(saved_as(Format::binary, ledger)));
     EXPECT_EQ(saved_as(Format::json, ledger), json);

@@ -118,6 +118,19 @@ TEST_P(Forest, QueriesFindWhoReadsEachValue) {
   }
 }
 
+TEST(InheritedValue, IsDisabledWhileThatOfTheBaseIs) {
+  Ledger ledger;
+  ledger.register_component<Pace>({.inheritance = Inherit::shared});
+  const Entity base = ledger.create(Pace{1});
+  const Entity heir = ledger.instantiate(base);
+  const Entity overriding = ledger.instantiate(base, Pace{2});
+  ledger.disable<Pace>(base);
+  EXPECT_FALSE(ledger.enabled<Pace>(heir));
+  EXPECT_EQ(ledger.query<const Pace>().entities(), Entities{overriding});
+  ledger.enable<Pace>(base);
+  EXPECT_EQ(ledger.query<const Pace>().count(), 2U);
+}
+
 TEST_P(Forest, AFewHeirsAreFoundWithoutListingEveryInstance) {
   grow();
   ledger.instantiate_many(made[0], 20'000);

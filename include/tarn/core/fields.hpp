@@ -80,6 +80,7 @@ struct Arity<0> {
       return visitor(BOOST_PP_ENUM_PARAMS_Z(z, N, field));                           \
     }                                                                                \
   };
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): nothing is built
 BOOST_PP_REPEAT_FROM_TO(1, 65, TARN_ARITY, ~)
 #undef TARN_ARITY
 #undef TARN_EMPTY_BRACES
@@ -90,7 +91,7 @@ template <class T, std::size_t... I>
 consteval bool takes_values(std::index_sequence<I...> /*fields*/) {
   return requires { T{AnyField<T, I>{}...}; } && requires { T(AnyField<T, I>{}...); } && !requires {
     T{AnyField<T, I>{}..., AnyField<T>{}};
-  } && !requires { T{AnyField<T, I>{}..., {}}; };
+  } && !requires { T{AnyField<T, I>{}..., {}}; };  // NOLINT(*-enum-default-initialization)
 }
 
 template <class T, std::size_t... I>

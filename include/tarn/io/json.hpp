@@ -13,7 +13,7 @@ namespace tarn {
 /// On one line. It reads back exactly.
 [[nodiscard]] std::string to_json(ConstValueRef value);
 
-/// Writes the fields that `json` gives over a value that can be copied, and leaves the others as
+/// Writes the fields that `json` gives over a value, and leaves the others as
 /// they are. If it throws, nothing has changed.
 Report from_json(ValueRef value, std::string_view json, const LoadOptions& options = {});
 

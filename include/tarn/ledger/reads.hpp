@@ -31,6 +31,10 @@ enum class View : std::uint8_t {
                                          Entity entity, View view = View::readable) noexcept;
 [[nodiscard, gnu::pure]] void* visible_value(const World& world, const ComponentColumn& column,
                                              Entity entity, View view = View::readable) noexcept;
+/// That value, after the entity or base that has it.
+[[nodiscard]] std::pair<Entity, void*> find_holder(const World& world,
+                                                   const ComponentColumn& column, Entity entity,
+                                                   View view = View::readable) noexcept;
 
 /// Whether it is due to be destroyed, by itself or in a cascade, or is being destroyed.
 [[nodiscard]] bool is_doomed(const World& world, Entity entity) noexcept;

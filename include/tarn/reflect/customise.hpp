@@ -32,15 +32,13 @@ class Describe {
   /// Adds a field, after those that Boost.Describe lists.
   template <class Member, class Owner>
   void field(std::string name, Member Owner::* member) {
-    const Type& type = detail::describe_in<Member>(*draft_->schema);
-    draft_->members.push_back({{std::move(name), &type, count_in(member)}, draft_->name});
+    add(std::move(name), &detail::describe_in<Member>(*draft_->schema), member);
   }
 
   /// Members that a load leaves at their default. A save refuses any other that has no field.
   template <class... Members, class... Owners>
   void not_saved(Members Owners::*... members) {
-    (draft_->unsaved.push_back({count_in(members), sizeof(Members)}), ...);
-    draft_->has_marks = true;
+    (add({}, nullptr, members), ...);
   }
   /// The same for all that have no field, such as bit-fields, which cannot be named.
   void others_not_saved() noexcept { draft_->others_not_saved = true; }
@@ -91,13 +89,15 @@ class Describe {
   }
 
  private:
-  /// Counts a member as accounted for, and returns its offset.
   template <class Member, class Owner>
-  std::size_t count_in(Member Owner::* member) {
+  void add(std::string name, const Type* type, Member Owner::* member) {
     static_assert(std::convertible_to<Member Owner::*, Member T::*>,
                   "tarn: a field of a virtual or private base cannot be reflected");
-    draft_->parts_listed += std::is_empty_v<Member> ? 0U : 1U;
-    return detail::offset_in<T>([member](const T& value) { return std::addressof(value.*member); });
+    const auto locate = [member](const T& value) { return std::addressof(value.*member); };
+    draft_->members.push_back({{std::move(name), type, detail::offset_in<T>(locate)},
+                               std::is_empty_v<Member> ? 0 : sizeof(Member),
+                               detail::type_name<Owner>,
+                               draft_->name});
   }
 
   template <class From, class To, class Fn>
@@ -115,10 +115,12 @@ class Describe {
 template <class T>
 struct detail::DescribedEquality {
   static bool same(const T& a, const T& b) {
-    return same_pooled_value(comparable(type_of<T>()), std::addressof(a), std::addressof(b));
+    check_can_compare(type_of<T>());
+    return same_pooled_value(type_of<T>(), std::addressof(a), std::addressof(b));
   }
   static std::uint32_t hash(const T& value) {
-    return hash_pooled_value(comparable(type_of<T>()), std::addressof(value));
+    check_can_compare(type_of<T>());
+    return hash_pooled_value(type_of<T>(), std::addressof(value));
   }
 };
 

@@ -27,15 +27,13 @@
 #include <tarn/reflect/native_types.hpp>
 #include <tarn/reflect/omissions.hpp>
 #include <tarn/reflect/schema.hpp>
+#include <tarn/reflect/stand_ins.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/declaration.hpp>
 #include <tarn/state/typed_column.hpp>
 
 namespace tarn {
 namespace detail {
-
-/// A `bool` that a vector does not pack.
-enum class Flag : bool {};
 
 /// Whether an integer is described as signed. A `char` is, so that files are the same everywhere.
 template <class T>
@@ -72,36 +70,59 @@ concept DescribedStruct =
 template <class T>
 concept TupleType = is_instance_of<T, std::pair> || is_instance_of<T, std::tuple>;
 
+template <class T>
+void customise([[maybe_unused]] Draft& draft) {
+  if constexpr (HasTarnDescribe<T>) {
+    Describe<T> type(draft);
+    tarn_describe(type);
+  }
+}
+
 template <class T, template <class...> class List, class... Items>
 const Type& describe_enum(Schema& schema, List<Items...> /*items*/) {
   using Integer = std::underlying_type_t<T>;
   using Number = std::conditional_t<has_sign<Integer>, std::make_signed_t<Integer>, Integer>;
   Draft draft(schema, type_name<T>);
-  if constexpr (Describe<T> type(draft); HasTarnDescribe<T>) tarn_describe(type);
+  customise<T>(draft);
   return draft.make_enum(
       *scalar_kind<Integer>(),
       {{Items::name, static_cast<std::int64_t>(static_cast<Number>(Items::value))}...});
 }
 
-template <class T>
+template <class T, bool is_base = false>
 Draft draft_of(Schema& schema);
 
+template <template <class...> class List, class... Members>
+consteval bool lists_any(List<Members...> /*members*/) {
+  return sizeof...(Members) != 0;
+}
+
 template <class T, class Base>
-void add_base(Draft& draft) {
-  constexpr bool reachable = std::convertible_to<int Base::*, int T::*>;
-  if constexpr (DescribedStruct<Base> && !std::is_empty_v<Base>) {
-    static_assert(reachable, "tarn: a field of a virtual or private base cannot be reflected");
-    if constexpr (reachable) {
-      const auto locate = [](const Base& base) { return std::addressof(base); };
-      draft.add_base(draft_of<Base>(*draft.schema), offset_in<T>(locate));
+void add_base([[maybe_unused]] Draft& draft) {
+  using namespace boost::describe;
+  if constexpr (!std::convertible_to<int Base::*, int T::*>) {
+    if constexpr (has_describe_members<Base>::value) {
+      static_assert(!lists_any(describe_members < Base, mod_any_access | mod_inherited > {}),
+                    "tarn: a field of a virtual or private base cannot be reflected");
     }
+  } else if constexpr (DescribedStruct<Base> && !std::is_empty_v<Base>) {
+    const auto locate = [](const Base& base) { return std::addressof(base); };
+    draft.add_base(draft_of<Base, true>(*draft.schema), offset_in<T>(locate));
   }
 }
 
-template <class T, template <class...> class List, class... Bases, class... Members>
-void add_listed(Draft& draft, List<Bases...> /*bases*/, List<Members...> /*members*/) {
+/// A base's const member can be no field, but may be one that the derived class hides.
+template <class T, bool is_base, class Member, class Owner>
+void add_field([[maybe_unused]] Draft& draft, [[maybe_unused]] const char* name,
+               [[maybe_unused]] Member Owner::* member) {
+  if constexpr (!is_base || !std::is_const_v<Member>) Describe<T>(draft).field(name, member);
+}
+
+template <class T, bool is_base, template <class...> class List, class... Bases, class... Members>
+void add_listed([[maybe_unused]] Draft& draft, List<Bases...> /*bases*/,
+                List<Members...> /*members*/) {
   (add_base<T, typename Bases::type>(draft), ...);
-  (Describe<T>(draft).field(Members::name, Members::pointer), ...);
+  (add_field<T, is_base>(draft, Members::name, Members::pointer), ...);
 }
 
 template <class T, std::size_t... I>
@@ -111,57 +132,25 @@ void add_elements(Draft& draft, std::index_sequence<I...> /*elements*/) {
     draft.members.push_back(
         {{is_instance_of<T, std::pair> ? in_pair : std::to_string(at),
           &describe_in<std::tuple_element_t<at, T>>(*draft.schema),
-          offset_in<T>([](const T& tuple) { return std::addressof(std::get<at>(tuple)); })},
-         draft.name});
+          offset_in<T>([](const T& tuple) { return std::addressof(std::get<at>(tuple)); })}});
   };
   (add(std::index_sequence<I>{}), ...);
   draft.is_exact = true;
 }
 
-template <class T>
-void stand_in_for_bits(Describe<T> type) {
-  using Bits = std::array<bool, T().size()>;
-  type.saved_as(
-      [](const T& set) {
-        Bits bits{};
-        for (std::size_t at = 0; at < bits.size(); ++at) bits[at] = set[at];
-        return bits;
-      },
-      [](const Bits& bits) {
-        T set;
-        for (std::size_t at = 0; at < bits.size(); ++at) set[at] = bits[at];
-        return set;
-      });
-}
-
-template <class T, class Element = typename T::value_type>
-void stand_in_for_list(Describe<T> type) {
-  using Held = std::conditional_t<std::same_as<Element, bool>, Flag, Element>;
-  type.saved_as(
-      [](const T& list) {
-        std::vector<Held> all;
-        for (const Element& one : list) all.push_back(static_cast<Held>(one));
-        return all;
-      },
-      [](std::vector<Held> all) {
-        T list;
-        for (Held& one : all) list.emplace_back(static_cast<Element>(std::move(one)));
-        return list;
-      });
-}
-
-template <class T>
+template <class T, bool is_base>
 Draft draft_of(Schema& schema) {
   using namespace boost::describe;
   Draft draft(schema, type_name<T>);
   if constexpr (DescribedStruct<T>) {
     if constexpr (has_describe_members<T>::value) {
-      add_listed<T>(draft, describe_bases<T, mod_any_access>{},
-                    describe_members<T, mod_any_access>{});
+      add_listed<T, is_base>(draft, describe_bases<T, mod_any_access>{},
+                             describe_members<T, mod_any_access>{});
     }
-    if constexpr (Describe<T> type(draft); HasTarnDescribe<T>) tarn_describe(type);
+    customise<T>(draft);
     if (std::is_polymorphic_v<T>) draft.unsaved.push_back({0, sizeof(void*)});
-    draft.check_whole(parts_with_state<T>(), sizeof(T), bytes_in_use<T>());
+    draft.is_vouched_for = HasTarnDescribe<T>;
+    draft.add_known(parts_with_state<T>(), sizeof(T), bytes_in_use<T>());
   } else if constexpr (TupleType<T>) {
     add_elements<T>(draft, std::make_index_sequence<std::tuple_size_v<T>>{});
   } else if constexpr (BitsetType<T>) {
@@ -181,7 +170,7 @@ const Type& describe_container(Schema& schema) {
     parts.element = &describe_in<typename T::value_type>(schema);
   } else if constexpr (BoxType<T>) {
     parts.kind = Kind::optional;
-    parts.element = &describe_in<typename T::element_type>(schema);
+    parts.element = &describe_in<std::remove_const_t<typename T::element_type>>(schema);
     parts.boxed = true;
   } else if constexpr (KeyedType<T>) {
     parts.kind = MapType<T> ? Kind::map : Kind::set;

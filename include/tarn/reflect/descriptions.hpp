@@ -52,7 +52,7 @@ bool any_part(const Type& type, const void* value,
 [[nodiscard]] std::uint32_t hash_described(const Type& type, const void* value);
 
 /// Throws unless pools can compare its values, as the next two need.
-const Type& comparable(const Type& type);
+void check_can_compare(const Type& type);
 [[nodiscard]] bool same_pooled_value(const Type& type, const void* a, const void* b);
 [[nodiscard]] std::uint32_t hash_pooled_value(const Type& type, const void* value);
 

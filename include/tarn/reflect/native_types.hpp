@@ -34,10 +34,10 @@ consteval void add_vector_ops(NativeType& native) {
 }
 
 /// For `std::optional` and `std::unique_ptr`.
-template <class T, class Element = std::remove_reference_t<decltype(*std::declval<T&>())>>
+template <class T, class Element = std::remove_cvref_t<decltype(*std::declval<T&>())>>
 consteval void add_optional_ops(NativeType& native) {
   native.count = [](void* optional) -> std::size_t { return object_at<T>(optional) ? 1 : 0; };
-  native.data = [](void* optional) -> void* { return std::addressof(*object_at<T>(optional)); };
+  native.data = [](void* optional) -> void* { return untyped(*object_at<T>(optional)); };
   if constexpr (std::is_default_constructible_v<Element>) {
     native.resize = [](void* optional, std::size_t count) {
       if (count == 0) return object_at<T>(optional).reset();

@@ -14,10 +14,10 @@ namespace tarn::detail {
 struct AnyEmpty {
   template <class Field>
     requires std::is_empty_v<Field>
-  operator Field() const;
+  operator Field() &&;
   template <class Field>
     requires(!std::is_empty_v<Field>)
-  operator Field() const = delete;
+  operator Field() && = delete;
 };
 
 /// How many of an aggregate's direct bases and members have state; 0 where that cannot be told.

@@ -24,6 +24,9 @@ struct Layout {
   /// refuses a type that has more of those than padding explains.
   bool others_not_saved = false;
   Evolution evolution{};
+  /// Empty, or for each field the name of the base that it comes from, if any. A load then follows
+  /// a field that comes to be hidden, as `Base::name`.
+  std::vector<std::string> bases{};
 };
 
 struct EnumOptions {

@@ -185,6 +185,7 @@ struct TypeData {
   ValueFunctions functions{};
   StandInFunctions convert{};
   Evolution evolution{};
+  std::vector<std::string> bases{};  ///< as in `Layout`, with one for each field
   std::optional<TimeUnit> unit{};
   std::string omits{};  ///< the struct, this or a base, that has a member which a save would lose
   bool flags = false;
