@@ -135,6 +135,16 @@ std::vector<Row> speed_rows() {
       {.id = "instantiate_bare", .title = "the same against `create_many` alone",
        .workload = "instantiate", .peers = {"create_many"}},
 
+      {.id = "find_key", .title = "`find` by a unique key, against a Boost flat map",
+       .peers = {}, .must_floor = 1.3, .goal_floor = 1.05},
+      {.id = "write_key", .title = "`set` with a new key, against a plain `set` and that map",
+       .peers = {}, .must_floor = 1.5, .goal_floor = 1.1},
+      {.id = "propagate",
+       .title = "transforms through a tree made in random order, against arrays sorted by depth",
+       .peers = {}, .must_floor = 3, .goal_floor = 1.3},
+      {.id = "propagate_relinked", .title = "the same when a link has changed since the last run",
+       .workload = "propagate", .own = "relinked", .peers = {}},
+
       {.id = "par_each", .title = "`par_each` on a compute-bound body, 2 cores, against `each`",
        .peers = {"each"}, .must = 1.7, .goal = 1.95},
       {.id = "checkpoint", .title = "`checkpoint` + `restore`, against copying the same bytes",

@@ -2,6 +2,7 @@
 
 # NAME.cpp has its own main.
 examples = [
+  'keys',
   'ledger',
   'lifecycle',
   'pooled_components',

@@ -47,7 +47,7 @@ void links() {
 
 void trees() {
   tarn::Ledger ledger;
-  const tarn::Entity tank = ledger.create(Transform{.local = 100, .world = 100});
+  const tarn::Entity tank = ledger.create(Transform{.local = 100});
   const tarn::Entity turret = ledger.create(Transform{.local = 2});
   const tarn::Entity barrel = ledger.create(Transform{.local = 1});
 
@@ -56,13 +56,15 @@ void trees() {
   parents.add(barrel, turret);
   parents.add(ledger.create(), tank);  // it has no Transform
 
-  const auto transforms = ledger.storage<Transform>();
-  parents.walk([&](tarn::Entity child, tarn::Entity parent) {
-    Transform* own = transforms.try_get(child);
-    const Transform* above = transforms.try_get(parent);
-    if (own != nullptr) own->world = (above != nullptr ? above->world : 0) + own->local;
+  const auto nodes =
+      ledger.query<Transform, tarn::Optional<tarn::FromAncestor<Transform>>>().parents_first();
+  nodes.each([](Transform& own, const Transform* above) {
+    own.world = own.local + (above != nullptr ? above->world : 0);
   });
-  assert(transforms[barrel].world == 103);
+  assert(ledger.get<Transform>(barrel).world == 103);
+
+  const tarn::Entity twin = ledger.duplicate(tank, Transform{.local = 200});
+  assert(parents.sources(twin).size() == 2);
 
   ledger.destroy(tank);
   assert(!ledger.alive(barrel));

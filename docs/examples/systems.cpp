@@ -44,6 +44,25 @@ void a_frame() {
   assert(ledger.get<Position>(near).x == 1 && !ledger.alive(far));
 }
 
+struct Pause {
+  bool on;
+};
+
+void fixed_steps() {
+  tarn::Ledger ledger;
+  ledger.resources().set(Pause{false});
+  double blend = 0;
+
+  tarn::Schedule schedule;
+  schedule.stage("physics")
+      .fixed_step(tarn::Seconds(0.5))
+      .run_if([](tarn::Resource<const Pause> pause) { return !pause->on; })
+      .add("fly", fly);
+  schedule.stage("draw").add("blend", [&](tarn::Remainders left) { blend = left.of("physics"); });
+  schedule.run(ledger, tarn::Seconds(1.25));  // two steps
+  assert(blend == 0.5);
+}
+
 void a_parallel_loop(tarn::Ledger& ledger) {
   ledger.query<const Position>().par_each(
       [](tarn::Entity drop, const Position& position, tarn::Commands& commands) {
@@ -76,6 +95,7 @@ class EngineExecutor final : public tarn::Executor {
 
 int main() {
   a_frame();
+  fixed_steps();
 
   EngineExecutor executor;
   tarn::Ledger ledger;

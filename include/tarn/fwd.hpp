@@ -26,6 +26,8 @@ class SparseIntSet;
 template <class T>
 class Component;
 template <class T>
+class IndexedComponent;
+template <class T>
 class StableComponent;
 template <class T, Dedup dedup = Dedup::on_request>
 class PooledComponent;

@@ -3,6 +3,7 @@
 
 #include <tarn/core/baseline.hpp>
 #include <tarn/core/executor.hpp>
+#include <tarn/schedule/remainders.hpp>
 #include <tarn/schedule/resource.hpp>
 #include <tarn/schedule/schedule.hpp>
 #include <tarn/tarn.hpp>

@@ -41,6 +41,12 @@ void raise_missing(Entity entity, std::string_view type) {
   raise(ErrorCode::missing, {"entity ", to_string(entity), " has no ", type});
 }
 
+void raise_key_taken(Entity entity, std::string_view type, Entity holder) {
+  raise(ErrorCode::invalid_argument,
+        {"entity ", to_string(entity), " cannot have this ", type,
+         ": its key is unique, and entity ", to_string(holder), " has it"});
+}
+
 void raise_no_row(std::size_t row, std::size_t size, std::string_view type) {
   if (size == 0) raise(ErrorCode::out_of_range, {type, " has no rows: it is empty"});
   raise(ErrorCode::out_of_range,

@@ -92,6 +92,8 @@ void EntityWriter::put_component(JsonObject& json, Entity entity, ComponentId id
 /// A pooled name is more likely that of a team or a material, so any other goes before it.
 std::string_view EntityWriter::label_of(Entity entity) const {
   constexpr std::size_t longest = 200;
+  const std::string_view own = name_of(LedgerAccess::world(*ledger_), entity);
+  if (!own.empty()) return io::cut_short(own, longest);
   for (const bool pooled : {false, true}) {
     for (const TypeInfo& info : types_) {
       if (info.is_relation || info.type == nullptr || info.pooled != pooled) continue;

@@ -24,11 +24,18 @@ using namespace detail::io;
 using detail::LedgerAccess;
 using detail::raise;
 
-Outgoing prepare(const Ledger& ledger, Format format, const Limits& limits) {
-  const detail::World& world = LedgerAccess::world(ledger);
-  world.queue.check_idle("save");
-  Outgoing save(world, limits);
-  check_loadable(world, save, format, limits);
+Outgoing prepare(const Ledger& ledger, Format format, const SaveOptions& options) {
+  const detail::World& whole = LedgerAccess::world(ledger);
+  whole.queue.check_idle("save");
+  const auto part = options.only ? std::make_shared<Ledger>() : nullptr;
+  if (part) {
+    copy_entities(LedgerAccess::world(*part), whole, *options.only, {}, detail::CopyFor::saving);
+  }
+  const detail::World& world = part ? LedgerAccess::world(*part) : whole;
+  Outgoing save(world, options.limits);
+  save.part = part;
+  if (part) save.absent_resources.clear();
+  check_loadable(world, save, format, options.limits);
   return save;
 }
 
@@ -72,14 +79,14 @@ Report take_prefab(Ledger& ledger, std::string_view bytes, const std::filesystem
 Report save(const Ledger& ledger, const std::filesystem::path& path, const SaveOptions& options) {
   const bool named_json = same_but_for_case(path.extension().native(), ".json");
   const Format format = options.format.value_or(named_json ? Format::json : Format::binary);
-  const Outgoing contents = prepare(ledger, format, options.limits);
+  const Outgoing contents = prepare(ledger, format, options);
   replace_file(path, [&](Sink sink) { write_save(contents, format, options.limits, sink); });
   return {};
 }
 
 Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options) {
   const Format format = options.format.value_or(Format::binary);
-  const Outgoing contents = prepare(ledger, format, options.limits);
+  const Outgoing contents = prepare(ledger, format, options);
   const auto check = [](const std::ostream& stream) {
     if (!stream) raise(ErrorCode::io, {"cannot write the save: its stream has failed"});
   };
@@ -93,7 +100,7 @@ Report save(const Ledger& ledger, std::ostream& out, const SaveOptions& options)
 
 Report save(const Ledger& ledger, std::vector<std::byte>& bytes, const SaveOptions& options) {
   const Format format = options.format.value_or(Format::binary);
-  const Outgoing contents = prepare(ledger, format, options.limits);
+  const Outgoing contents = prepare(ledger, format, options);
   // The old save is written over only where nothing is left that could fail.
   const auto room = format == Format::binary ? room_to_write(contents) : std::nullopt;
   const bool in_place = room && *room <= options.limits.file_bytes;

@@ -17,6 +17,7 @@
 #include <tarn/io/reading.hpp>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/column.hpp>
+#include <tarn/state/stage_clocks.hpp>
 #include <tarn/storage/pool_layout.hpp>
 
 namespace tarn::detail::io {
@@ -66,6 +67,7 @@ struct Population {
   bool reset = false;
   /// Without it, the file says nothing of who orders rows.
   std::optional<std::uint64_t> alignment_wait;
+  StageClocks clocks;
 
   [[nodiscard]] Entity at(std::uint32_t index) const noexcept {
     return Entity(index, static_cast<std::uint32_t>(slots[index]));

@@ -78,6 +78,7 @@ class Load {
       column->note_arrival<std::uint32_t>(section->targets);
     }
     world_.requests = std::move(requests_);
+    world_.clocks = std::move(file_.population.clocks);
     for (ResourceSlot* slot : absent_) slot->reset();
     world_.unknown_absent_resources = std::move(unknown_absent_);
     resume_alignment(

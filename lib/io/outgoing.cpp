@@ -163,6 +163,10 @@ Outgoing::Outgoing(const World& world, const Limits& limits)
   population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;
+  population.clocks = world.clocks;
+  if (!std::ranges::all_of(world.clocks.names(), is_utf8)) {
+    raise(ErrorCode::invalid_argument, {"cannot save: the name of a fixed stage is not UTF-8"});
+  }
   std::vector<Entity> doomed;
   std::ranges::copy_if(world.requests.doomed(), std::back_inserter(doomed),
                        [&](Entity entity) { return entity.index() < world.entities.extent(); });

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct Outgoing {
   /// Throws if a save would lose a value, or one nests too deep.
   Outgoing(const World& world, const Limits& limits);
 
+  std::shared_ptr<const Ledger> part;  ///< what it refers to, if that was made for this save
   Shapes shapes;
   Population population;
   /// By role and then by name, so that a file does not depend on the order of registration.

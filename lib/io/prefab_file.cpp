@@ -283,6 +283,7 @@ Entity load_prefab_file(Ledger& ledger, Reading& reading, std::string_view bytes
   for (const Blueprint& blueprint : reader.blueprints) {
     const Entity entity = made.emplace_back(ledger.create(Prefab{}));
     if (made.size() > 1) ledger.relation<ChildOf>().add(entity, made[blueprint.parent]);
+    if (!blueprint.name.empty()) ledger.set_name(entity, blueprint.name);
     std::vector<Write> writes;
     writes.reserve(blueprint.parts.size());
     for (const Blueprint::Part& part : blueprint.parts) {

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
 
 #include <tarn/io/float_mode.hpp>
@@ -63,6 +65,22 @@ void read_options(Reading& reading, JsonValue json, Section& section) {
   }
 }
 
+StageClocks read_clocks(JsonValue json) {
+  std::map<std::string, double> sorted;
+  for (const auto [stage, given] : json.members()) {
+    const double remainder = sorted[std::string(stage.text())] = read_double(given);
+    if (std::isnan(remainder) || remainder < 0 || remainder >= 1)
+      given.fail_as_not("a number from 0 to below 1");
+  }
+  std::vector<std::string> names;
+  std::vector<double> remainders;
+  for (const auto& [stage, remainder] : sorted) {
+    names.push_back(stage);
+    remainders.push_back(remainder);
+  }
+  return {std::move(names), remainders};
+}
+
 bool has_member_named(JsonValue object, std::string_view name) {
   bool found = false;
   for (const JsonMember member : object.members()) found = found || member.key.text() == name;
@@ -99,16 +117,18 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
   if (!same_but_for_case(trimmed(format->text()), "tarn")) format->fail_as_not(R"("tarn")");
   const JsonValue version = get_member(root, "version");
   check_version(read_integer<std::uint64_t>(version), version);
-  check_members(
-      intake.reading, root,
-      {"format", "version", "types", "entities", "vacant", "destroy_later", "first_generation",
-       "reset", "alignment", "components", "relations", "resources", "absent_resources"});
+  check_members(intake.reading, root,
+                {"format", "version", "types", "entities", "vacant", "destroy_later",
+                 "first_generation", "reset", "alignment", "remainders", "components", "relations",
+                 "resources", "absent_resources"});
   if (const auto generation = find_member(root, "first_generation")) {
     file.population.first_generation =
         static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
   }
   file.population.reset = read_flag(root, "reset");
   if (find_member(root, "alignment")) file.population.alignment_wait = count_in(root, "alignment");
+  if (const auto clocks = find_member(root, "remainders"))
+    file.population.clocks = read_clocks(*clocks);
 }
 
 void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {

@@ -134,6 +134,10 @@ void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> p
   }
   if (save.population.reset) root.member("reset").put("true");
   if (const auto wait = save.population.alignment_wait) put_number(root.member("alignment"), *wait);
+  const StageClocks& clocks = save.population.clocks;
+  put_lines(root, "remainders", "{}", clocks.names(), [&](JsonBlock& list, std::size_t at) {
+    put_number(list.member(clocks.names()[at]), *clocks.find(clocks.names()[at]));
+  });
 
   for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {
     if (std::ranges::count(save.sections, role, &Section::role) == 0) continue;

@@ -71,6 +71,9 @@ void write_copies(World& world, std::span<const Entity> entities, std::span<Writ
 
 /// A share of the pool that `member` is in.
 [[nodiscard]] Write share_of(const World& world, ComponentColumn& column, Entity member, When when);
+/// A share of a new pool that takes `value`, or if it is to be `interned` of an equal one.
+[[nodiscard]] Write share_new(World& world, ComponentColumn& column, void* value, bool interned,
+                              When when);
 /// Decides the pool of a write that must wait, and takes its value unless that is the entity's own.
 void choose_pool(World& world, Entity entity, Write& write);
 /// Leaves the three notes of such a write, which the last command holds.

@@ -112,6 +112,7 @@ void Ledger::checkpoint(Checkpoint& into) const {
   detail::save_types(*world_, snapshot.types);
   snapshot.alignment.save(*world_);
   snapshot.requests = world_->requests;
+  snapshot.clocks = world_->clocks;
   detail::save_resources(*world_, snapshot.resources);
   snapshot.complete = true;
 }

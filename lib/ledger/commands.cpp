@@ -31,4 +31,17 @@ void Commands::set_base(Entity entity, Entity base) {
   });
 }
 
+void Commands::disable_tree(Entity root) {
+  run(root, [](EntityRef target) { target.ledger().disable_tree(target); });
+}
+
+void Commands::enable_tree(Entity root) {
+  run(root, [](EntityRef target) { target.ledger().enable_tree(target); });
+}
+
+void Commands::set_name(Entity entity, std::string name) {
+  run(entity,
+      [kept = std::move(name)](EntityRef target) mutable { target.set_name(std::move(kept)); });
+}
+
 }  // namespace tarn

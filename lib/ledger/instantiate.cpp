@@ -24,12 +24,6 @@ struct Part {
   std::vector<ComponentColumn*> remapped{};
 };
 
-/// Null unless the type is described as holding entities.
-const Description* entities_in(const Column& column) noexcept {
-  const Description* description = column.recipe.description.get();
-  return description != nullptr && description->holds_entities() ? description : nullptr;
-}
-
 class Instantiation {
  public:
   /// Changes nothing, and throws if a value cannot be copied.

@@ -46,17 +46,6 @@ Entity Ledger::base_of(Entity entity) const noexcept {
   return relation<InstanceOf>().target(entity);
 }
 
-void Ledger::disable_entity(Entity entity) { add<Disabled>(entity); }
-
-void Ledger::enable_entity(Entity entity) {
-  world_->entities.check_alive(entity);
-  remove<Disabled>(entity);
-}
-
-bool Ledger::entity_enabled(Entity entity) const noexcept {
-  return alive(entity) && !detail::has_tag<Disabled>(*world_, entity, detail::View::final);
-}
-
 void Ledger::set_executor(Executor& executor) {
   world_->queue.check_not_frozen("set_executor");
   world_->executor = &executor;

@@ -42,8 +42,9 @@ bool closes_cycle(const World& world, const RelationColumn& relation, Entity fro
 void check_acyclic(const World& world, const RelationColumn& relation, Entity from, Entity to,
                    When when) {
   if (!relation.policy().acyclic || !closes_cycle(world, relation, from, to, when)) return;
-  raise(ErrorCode::cycle, {"a ", relation.name(), " link from entity ", to_string(from), " to ",
-                           from == to ? "itself" : to_string(to), " would close a cycle"});
+  raise(ErrorCode::cycle,
+        {"a ", relation.name(), " link from entity ", label_of(world, from), " to ",
+         from == to ? "itself" : label_of(world, to), " would close a cycle"});
 }
 
 /// Returns the new link, which in an exclusive relation takes the place of the old one.
@@ -203,7 +204,7 @@ void raise_no_link(const World& world, std::string_view name, Entity from, Entit
   world.entities.check_alive(from, name);
   world.entities.check_alive(to, name);
   raise(ErrorCode::missing,
-        {"entity ", to_string(from), " has no ", name, " link to ", to_string(to)});
+        {"entity ", label_of(world, from), " has no ", name, " link to ", label_of(world, to)});
 }
 
 RelationColumn& register_relation(World& world, const TypeKey& key, std::string_view default_name,

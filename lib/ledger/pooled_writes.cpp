@@ -213,6 +213,14 @@ Write share_of(const World& world, ComponentColumn& column, Entity member, When 
           .pool = column.pools()->id_of(pool_of(world, column, member, view_of(when)))};
 }
 
+Write share_new(World& world, ComponentColumn& column, void* value, bool interned, When when) {
+  const PoolEditor& pools = column.pool_editor();
+  const bool interns = interned && pools.ops().comparer.hash != nullptr;
+  const Comparer* interning = interns ? &pools.ops().comparer : pools.on_write();
+  return {.column = &column,
+          .pool = keep(world, column, pool_for(world, column, value, interning, when))};
+}
+
 void choose_pool(World& world, Entity entity, Write& write) {
   ComponentColumn& column = *write.column;
   const Comparer* interning = column.pool_editor().on_write();
@@ -257,8 +265,7 @@ PoolId edit_in_place(World& world, ComponentColumn& column, Entity entity, Edit 
   std::uint32_t pool = pool_of(world, column, entity);
   void* value = pool_value(world, column, pool);
   column.on_set.prepare(entity);
-  column.pools()->mark_edited(pool);
-  edit(value);
+  column.pool_editor().edit(pool, [&] { edit(value); });
   if (const Comparer* interning = column.pool_editor().on_write()) {
     pool = intern_or(world, column, value, *interning, [pool] { return pool; });
   }
@@ -331,8 +338,7 @@ void modify_shared(World& world, ComponentColumn& column, PoolName name, Edit ed
   now_or_later(world.queue, column.name(), [&](When when) {
     const std::uint32_t pool = resolve(world, column, name).index();
     const auto change = [&] {
-      column.pools()->mark_edited(pool);
-      edit(pool_value(world, column, pool));
+      column.pool_editor().edit(pool, [&] { edit(pool_value(world, column, pool)); });
     };
     if (when == When::now) return change_pool(world, column, pool, nullptr, change);
     if (is_skipped(world, name)) return;

@@ -5,12 +5,20 @@
 
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/enabling.hpp>
+#include <tarn/ledger/entity_name.hpp>
 #include <tarn/ledger/removal.hpp>
 
 #include "batches.hpp"
 #include "linking.hpp"
 
 namespace tarn::detail {
+namespace {
+
+bool stays_with_base(const World& world, const Column& column) noexcept {
+  return &column == find_column<Disabled>(world) || &column == find_column<EntityName>(world);
+}
+
+}  // namespace
 
 std::vector<Entity> descendants(const World& world, Entity root, When when, bool untagged) {
   std::vector<Entity> found;
@@ -97,7 +105,7 @@ BaseCopies::BaseCopies(World& world, Entity base, Entity instance, std::span<Wri
   world.types.for_each_by_rank(world.entities.masks().of(base.index()), [&](Column& column) {
     ComponentColumn* component = column.as_component();
     if (component == nullptr || column.policy().inheritance != Inherit::copy ||
-        component->marks_prefabs || (!is_child && &column.indices() == world.tagged<Disabled>()) ||
+        component->marks_prefabs || (!is_child && stays_with_base(world, column)) ||
         own_value(world, *component, base, view_of(when)) == nullptr ||
         (instance && own_value(world, *component, instance, view_of(when)) != nullptr) ||
         std::ranges::count(overrides, component, &Write::column) != 0) {

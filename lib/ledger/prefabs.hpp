@@ -33,8 +33,8 @@ void check_copyable(const Column& column, const ValueOps& ops, Entity base);
 class BaseCopies {
  public:
   /// All that `base` has of its own and passes on by copying, but for the types that `instance`, if
-  /// it is not null, or the `overrides` have. Only a child passes on the tag `Disabled`. Throws if
-  /// one cannot be copied.
+  /// it is not null, or the `overrides` have. Only a child passes on its name and the tag
+  /// `Disabled`. Throws if one cannot be copied.
   BaseCopies(World& world, Entity base, Entity instance, std::span<Write> overrides, When when,
              bool is_child = false);
 

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include <tarn/ledger/entity_name.hpp>
 #include <tarn/ledger/entity_ref.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/state/declaration.hpp>
@@ -39,11 +40,13 @@ void print_component(std::ostream& out, const detail::World& world,
 
 void print_entity(std::ostream& out, const detail::World& world, Entity entity) {
   const char* separator = "";
-  out << entity << " {";
+  out << detail::label_of(world, entity) << " {";
   for (const auto& column : world.types.all()) {
+    if (column.get() == world.types.find(detail::type_key<EntityName>)) continue;
     if (const detail::RelationColumn* relation = column->as_relation()) {
       for (const Entity target : LinkedEntities(world, relation, detail::End::source, entity)) {
-        out << std::exchange(separator, ", ") << column->name() << " -> " << target;
+        out << std::exchange(separator, ", ") << column->name() << " -> "
+            << detail::label_of(world, target);
         print_value(out, *column, detail::link_value(world, relation, entity, target));
       }
     } else if (const void* value = detail::visible_value(world, *column->as_component(), entity)) {

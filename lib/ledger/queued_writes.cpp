@@ -8,6 +8,7 @@
 
 #include "batches.hpp"
 #include "prefabs.hpp"
+#include "waiting_keys.hpp"
 #include "waiting_timers.hpp"
 
 namespace tarn::detail {
@@ -78,7 +79,8 @@ void apply_kept(World& world, Entity entity, std::span<Write> writes) {
 
 bool acts_at_once(const World& world, const ComponentColumn& column, Entity entity) noexcept {
   const CommandQueue& queue = world.queue;
-  return column.pools() == nullptr && column.contains(entity) &&
+  // A unique key may be one that a command is yet to free.
+  return column.pools() == nullptr && !column.has_unique_key() && column.contains(entity) &&
          !(column.waits() && (queue.find(about(Topic::write, column, entity)) ||
                               queue.find(about(Topic::removal, column, entity)))) &&
          queue.under_way(Change::Kind::arrival, entity, &column) == nullptr &&
@@ -97,10 +99,17 @@ void queue_writes(World& world, Entity entity, std::span<Write> writes) {
     kept.keep(queue.buffer(), write);
   }
   const std::span<Write> waiting = kept.all();
+  boost::container::small_vector<WaitingKey*, 4> keys;
+  for (const Write& write : waiting) {
+    if (write.column->keys == nullptr) continue;
+    check_key_is_free(world, entity, write, When::later);
+    keys.push_back(&prepare_key(world, entity, write));
+  }
   queue.push(entity, 5 * waiting.size(), [entity, kept = std::move(kept)](World& later) {
     apply_kept(later, entity, kept.all());
   });
 
+  for (WaitingKey* key : keys) note_key(world, *key);
   FirstError errors;
   bool tags = false;
   for (std::size_t at = 0; at < waiting.size(); ++at) {

@@ -1,3 +1,4 @@
+#include <tarn/ledger/entity_name.hpp>
 #include <tarn/ledger/links.hpp>
 #include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/reads.hpp>
@@ -65,15 +66,27 @@ bool is_doomed(const World& world, Entity entity) noexcept {
          world.queue.under_way(Change::Kind::removal, entity, nullptr) != nullptr;
 }
 
+std::string_view name_of(const World& world, Entity entity) noexcept {
+  const Column* names = world.types.find(type_key<EntityName>);
+  if (names == nullptr || !world.entities.alive(entity)) return {};
+  const void* own = own_value(world, *names->as_component(), entity);
+  return own != nullptr ? static_cast<const EntityName*>(own)->text : std::string_view();
+}
+
+std::string label_of(const World& world, Entity entity) {
+  const std::string_view name = name_of(world, entity);
+  return name.empty() ? to_string(entity) : to_string(entity).append(" \"").append(name) + '"';
+}
+
 void raise_unreadable(const World& world, const ComponentColumn* column, std::string_view type,
                       Entity entity) {
   if (column != nullptr) type = column->name();
   world.entities.check_alive(entity, type);
   if (column != nullptr && visible_value(world, *column, entity) != nullptr) {
-    raise(ErrorCode::read_only, {"entity ", to_string(entity), " inherits its ", type,
+    raise(ErrorCode::read_only, {"entity ", label_of(world, entity), " inherits its ", type,
                                  " from its base: read it as const, or set one of its own"});
   }
-  raise_missing(entity, type);
+  raise(ErrorCode::missing, {"entity ", label_of(world, entity), " has no ", type});
 }
 
 void* owned_value(const World& world, const ComponentColumn& column, Entity entity) {

@@ -6,6 +6,7 @@
 #include <tarn/ledger/replacement.hpp>
 #include <tarn/state/relation_column.hpp>
 
+#include "foreign_types.hpp"
 #include "snapshot.hpp"
 
 namespace tarn::detail {
@@ -30,35 +31,14 @@ void mark_holders(World& world) noexcept {
   }
 }
 
-/// A type that this ledger has reflected itself keeps the name that it has here.
-void load_declarations(TypeRegistry& types, const Snapshot& snapshot) {
-  if (std::ranges::equal(types.declarations(), snapshot.declarations)) return;
-  for (const auto& declared : snapshot.declarations) {
-    if (!declared->is_native() || types.declaration(*declared->key) == nullptr) {
-      types.declare(declared);
-    }
-  }
-}
-
-/// The column that takes what was saved under `recipe`. A run-time type is matched by its name.
-const Column& column_to_load(World& world, const Recipe& recipe) {
-  const Column* column = world.types.find(recipe);
-  if (column == nullptr) return world.add_column(recipe);
-  if (recipe.key == nullptr && !interchangeable(column->recipe, recipe)) {
-    raise(ErrorCode::registration,
-          {"cannot restore ", recipe.name, ": this ledger has another type of that name"});
-  }
-  return *column;
-}
-
 class Restore {
  public:
   /// Does all that may fail without changing the contents.
   Restore(World& world, const Snapshot& snapshot) : world_(world), snapshot_(snapshot) {
     world.modules.keep_all(snapshot.modules);
-    load_declarations(world.types, snapshot);
+    declare_all(world.types, snapshot.declarations);
     for (std::size_t id = 0; id < snapshot.types.size(); ++id) {
-      const Column& column = column_to_load(world, snapshot.types[id].recipe);
+      const Column& column = column_like(world, snapshot.types[id].recipe);
       same_ids_ &= static_cast<std::size_t>(column.id()) == id;
     }
     for (const auto& column : world.types.all()) prepare(*column);
@@ -69,6 +49,7 @@ class Restore {
     }
     world.entities.make_room_for(snapshot.entities);
     world.requests.make_room_for(snapshot.requests);
+    world.clocks.make_room_for(snapshot.clocks);
     aligner_ = prepare_alignment(world, snapshot.alignment.wait);
   }
 
@@ -101,6 +82,7 @@ class Restore {
     resume_alignment(world_, std::move(aligner_), wait, order_of, same_ids_ ? &blocks : nullptr);
     if (!same_ids_) mark_holders(world_);
     world_.requests = snapshot_.requests;
+    world_.clocks = snapshot_.clocks;
     finish_resources();
   }
 

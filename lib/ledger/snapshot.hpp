@@ -25,6 +25,7 @@ struct Snapshot {
   std::vector<std::shared_ptr<const Declaration>> declarations;
   std::vector<Type> types;
   FrameRequests requests{Memory{}};
+  StageClocks clocks;
   std::vector<std::unique_ptr<ResourceSlot>> resources;
   AlignmentBackup alignment;
   bool complete = false;

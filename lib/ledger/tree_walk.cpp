@@ -4,11 +4,7 @@ namespace tarn::detail {
 
 void walk(const World& world, const RelationColumn& relation, Entity root,
           LoopBody<Entity, Entity> visit) {
-  if (!relation.policy().exclusive || !relation.policy().acyclic) {
-    raise(ErrorCode::invalid_argument,
-          {"cannot walk ", relation.name(), " as a tree: it is not both exclusive and acyclic"});
-  }
-  const LinkTable& links = relation.links();
+  const LinkTable& links = relation.tree_links();
   Flow flow = Flow::next;
   const auto first_child = [&links](std::uint32_t parent) {
     return links.chain(End::target, parent).first;
@@ -20,7 +16,7 @@ void walk(const World& world, const RelationColumn& relation, Entity root,
       if (links.version() != version) {
         raise(ErrorCode::invalidated, {relation.name(), " changed under a const ledger's walk"});
       }
-      if (first_child(child) != no_link) {
+      if (flow != Flow::skip && first_child(child) != no_link) {
         link = first_child(child);
         continue;
       }

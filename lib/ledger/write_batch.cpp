@@ -6,6 +6,7 @@
 
 #include "batches.hpp"
 #include "prefabs.hpp"
+#include "waiting_keys.hpp"
 
 namespace tarn::detail {
 namespace {
@@ -216,6 +217,7 @@ void apply_all(World& world, Entity entity, std::span<Write> writes, bool& writt
   boost::container::small_vector<Column*, 8> fresh;
   const WriteList list(world, entity, writes, View::stored);
   for (const WriteList::Entry& entry : list.entries) {
+    if (entry.write != nullptr) check_key_is_free(world, entity, *entry.write, When::now);
     steps.emplace_back(entry, entry.column->indices().row_of(entity.index()));
     if (entry.fresh) fresh.push_back(entry.column);
   }

@@ -9,6 +9,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>
+#include <tarn/query/ordering.hpp>
 #include <tarn/query/query_iterator.hpp>
 
 #include "sieve.hpp"
@@ -64,7 +65,9 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
       demand_(demand) {
   if (!selection.subsets.empty()) {
     if (demand == Demand::first || demand == Demand::any) links_ = selection.sole_links();
-    listed_ = links_ == nullptr;
+    order_ = selection.structural_order();
+    if (order_) demand_ = Demand::all;
+    listed_ = links_ == nullptr && !order_;
     if (listed_) {
       candidates_ = selection.subset_members();
     } else {
@@ -121,13 +124,14 @@ void Join::choose_driver() {
 }
 
 void Join::use_cache(const Selection& selection) {
-  if (!selection.subsets.empty()) return;
-  auto [found, worth_keeping] = selection.cache.look_up(full_stamp());
+  if (!selection.subsets.empty() && !order_) return;
+  const QueryCache& cache = order_ ? order_->last_run->sorted : selection.cache;
+  auto [found, worth_keeping] = cache.look_up(full_stamp());
   if (!found && worth_keeping) {
     found = matches();
-    selection.cache.keep(full_stamp(), found);
+    cache.keep(full_stamp(), found);
   }
-  if (!found) cache_ = &selection.cache;
+  if (!found) cache_ = &cache;
   kept_ = std::move(found);
   at_ = 0;
 }
@@ -228,6 +232,7 @@ Chunk Join::find_first() {
 void Join::list_candidates() {
   listed_ = true;
   candidates_.clear();
+  if (order_) return void(candidates_ = order_->members());
   if (links_ != nullptr) {
     return links_->for_each(End::target, target_.index(), [this](std::uint32_t link) {
       candidates_.push_back(links_->source(link));
@@ -251,6 +256,7 @@ std::uint64_t Join::walked_shapes() const noexcept {
 Stamp Join::full_stamp() const noexcept {
   Stamp stamp = stamp_;
   if (entities_ != nullptr) stamp.shapes += entities_->shape();
+  if (order_) stamp.shapes += order_->rule->version(*world_);
   stamp.driver = first_driver_;
   return stamp;
 }

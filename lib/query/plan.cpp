@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <tuple>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/query/plan.hpp>
@@ -22,9 +25,19 @@ const Column* column_of(const World& world, const Term& term) {
     raise(ErrorCode::invalid_argument,
           {term.key->name,
            " is a relation, so a query cannot pass it to its body: filter with Related<",
-           term.key->name, ">, and read the links through relation<", term.key->name, ">()"});
+           term.key->name, ">, and read the links through LinkTo or relation<", term.key->name,
+           ">()"});
   }
   return relation;
+}
+
+void check_exclusive(const Column& relation) {
+  if (relation.policy().exclusive) return;
+  raise(ErrorCode::invalid_argument,
+        {"a query cannot follow ", relation.name(),
+         ", which may have several targets: register it as exclusive, or read them through "
+         "relation<",
+         relation.name(), ">()"});
 }
 
 bool is_hidden(const ComponentColumn& column, std::size_t row) noexcept {
@@ -34,9 +47,17 @@ bool is_hidden(const ComponentColumn& column, std::size_t row) noexcept {
 
 }  // namespace
 
+/// Where long climbs have led, so that asking for each member of a chain takes linear time.
+struct Plan::Climbs : boost::unordered_flat_map<std::tuple<const void*, const void*, std::uint32_t>,
+                                                std::uint32_t> {};
+
 Plan::Plan(const World& world, std::span<const Term> terms) : world_(&world), terms_(terms) {
   for (const Term& term : terms) {
-    sources_.push_back(term.is_group() ? Source{&no_entities()} : resolve(term));
+    if (term.is_group()) {
+      sources_.push_back({&no_entities()});
+    } else {
+      sources_.push_back(term.via != nullptr ? resolve_far(term) : resolve(term));
+    }
   }
   skip_unless_named(type_key<Disabled>);
   skip_unless_named(type_key<Prefab>);
@@ -44,6 +65,39 @@ Plan::Plan(const World& world, std::span<const Term> terms) : world_(&world), te
 }
 
 std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcept {
+  if (source.via != nullptr) [[unlikely]]
+    return row_above(source, id);
+  return row_read_by(source, id);
+}
+
+std::uint32_t Plan::row_above(const Source& source, std::uint32_t id) const noexcept {
+  constexpr std::size_t short_climb = 16;
+  const auto key_of = [&source](std::uint32_t at) {
+    return Climbs::key_type(source.rows, source.via, at);
+  };
+  std::uint32_t row = no_row;
+  std::size_t steps = 0;
+  // The links may form a ring.
+  for (std::uint32_t at = id; row == no_row && steps < source.via->size(); ++steps) {
+    if (const auto known = climbs_ ? climbs_->find(key_of(at)) : Climbs::iterator();
+        climbs_ && source.climbs && known != climbs_->end()) {
+      row = known->second;
+      break;
+    }
+    at = source.via->sole_target(at);
+    if (at == Entity::null_index) break;
+    row = row_read_by(source, at);
+    if (!source.climbs) break;
+  }
+  if (steps <= short_climb) return row;
+  FirstError().attempt([&] {
+    if (!climbs_) climbs_ = std::make_shared<Climbs>();
+    for (; steps != 0; --steps, id = source.via->sole_target(id)) climbs_->emplace(key_of(id), row);
+  });
+  return row;
+}
+
+inline std::uint32_t Plan::row_read_by(const Source& source, std::uint32_t id) const noexcept {
   if (source.hidden != nullptr && source.hidden->contains(id)) return no_row;
   std::size_t row = source.rows->row_of(id);
   if (row == SparseIntSet::npos && source.inherits != nullptr) {
@@ -55,6 +109,10 @@ std::uint32_t Plan::row_of(const Source& source, std::uint32_t id) const noexcep
 
 void Plan::rows_of(const Source& source, std::span<const std::uint32_t> ids,
                    std::uint32_t* rows) const noexcept {
+  if (source.via != nullptr) [[unlikely]] {
+    for (const std::uint32_t id : ids) *rows++ = row_above(source, id);
+    return;
+  }
   source.rows->rows_of(ids, rows);
   if (source.inherits != nullptr) inherited_->fill_rows(*source.inherits, ids, rows);
   if (source.inherits != nullptr && !source.inherits->hidden().rows().empty()) {
@@ -87,6 +145,7 @@ Plan::Source Plan::resolve(const Term& term) {
   consulted_.push_back(source.rows);
 
   const ComponentColumn* component = column->as_component();
+  if (term.reach == Term::Reach::link) check_exclusive(*column);
   if (component == nullptr) return source;
   if (!component->hidden().rows().empty()) {
     source.hidden = consulted_.push_back(&component->hidden().rows());
@@ -101,11 +160,25 @@ Plan::Source Plan::resolve(const Term& term) {
   return source;
 }
 
+Plan::Source Plan::resolve_far(const Term& term) {
+  const Column* relation = world_->types.find(*term.via);
+  if (relation == nullptr) return {&no_entities()};
+  check_exclusive(*relation);
+  Source source = resolve(term);
+  if (source.column == nullptr) return source;
+  source.via = followed_.push_back(&relation->as_relation()->links());
+  source.climbs = term.reach == Term::Reach::ancestor;
+  return source;
+}
+
 void Plan::skip_unless_named(const TypeKey& tag) {
   const Column* column = world_->types.find(tag);
   if (column == nullptr) return;
   const SparseIntSet* holders = &column->indices();
-  if (std::ranges::find(sources_, holders, &Source::rows) != sources_.end()) return;
+  const auto names_it = [holders](const Source& source) {
+    return source.rows == holders && source.via == nullptr;
+  };
+  if (std::ranges::any_of(sources_, names_it)) return;
   consulted_.push_back(holders);
   if (!holders->empty()) excluded_.push_back(holders);
 }
@@ -123,7 +196,7 @@ void Plan::require(std::size_t term) {
                 .lane = terms_[term].is_lane() ? lanes_++ : Probe::no_lane,
                 .required = kind != Term::Kind::optional};
     // As an exclusion it leaves the source plain, and so open to runs.
-    if (probe.required && probe.source.hidden != nullptr) {
+    if (probe.required && probe.source.hidden != nullptr && probe.source.via == nullptr) {
       excluded_.push_back(std::exchange(probe.source.hidden, nullptr));
     }
     probes_.push_back(probe);
@@ -167,7 +240,9 @@ Plan::Cover Plan::cover(std::size_t term, std::optional<std::size_t> rival) cons
     result.size += set->size();
   };
 
-  if (kind == Term::Kind::fetch || kind == Term::Kind::has) {
+  if (sources_[term].via != nullptr && kind != Term::Kind::optional) {
+    include(&sources_[term].via->sources());
+  } else if (kind == Term::Kind::fetch || kind == Term::Kind::has) {
     include(sources_[term].rows);
     const ComponentColumn* column = sources_[term].inherits;
     if (column == nullptr) return result;

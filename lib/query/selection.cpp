@@ -1,17 +1,15 @@
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include <tarn/core/error.hpp>
-#include <tarn/query/inherited_values.hpp>
 #include <tarn/query/ordering.hpp>
 #include <tarn/query/selection.hpp>
 #include <tarn/state/relation_column.hpp>
 
+#include "value_readers.hpp"
+
 namespace tarn::detail {
 namespace {
-
-using Ids = std::vector<std::uint32_t>;
 
 /// Null if the type is not registered.
 const Column* subset_column(const World& world, const Subset& subset) noexcept {
@@ -27,70 +25,6 @@ const ComponentColumn& pooled_column(const World& world, const Subset& subset) {
   return *column->as_component();
 }
 
-/// Keeps the entities that a query sees read their value from this pool.
-void keep_readers(Ids& ids, const World& world, const ComponentColumn& column, std::uint32_t pool) {
-  const InheritedValues inherited(world);
-  const bool inherits =
-      inherited.bases() != nullptr && column.policy().inheritance == Inherit::shared;
-  std::erase_if(ids, [&](std::uint32_t id) {
-    std::size_t row = column.indices().row_of(id);
-    if (row == SparseIntSet::npos && inherits) row = inherited.row_of(column, id);
-    return row == SparseIntSet::npos || column.pools()->pool_of()[row] != pool ||
-           column.hidden().rows().contains(id);
-  });
-}
-
-/// The entities that read the value of a pool through a base, in the order of their links.
-Ids pool_heirs(const World& world, const ComponentColumn& column, std::uint32_t pool,
-               const Ids& members) {
-  const InheritedValues inherited(world);
-  if (inherited.bases() == nullptr || column.policy().inheritance != Inherit::shared) return {};
-  const SparseIntSet& instances = inherited.bases()->sources();
-  std::optional<Ids> heirs = inherited.few_heirs(column, members, instances.size());
-  if (heirs) {
-    inherited.sort(*heirs);
-  } else {
-    std::ranges::copy_if(instances, std::back_inserter(heirs.emplace()),
-                         [&](std::uint32_t id) { return !column.indices().contains(id); });
-  }
-  keep_readers(*heirs, world, column, pool);
-  return std::move(*heirs);
-}
-
-/// In row order, with or without the member index, so that building it changes no result.
-Ids own_members(const PoolTable& table, std::uint32_t pool) {
-  Ids rows;
-  rows.reserve(table.size_of(pool));
-  if (table.members().built()) {
-    rows.resize(table.size_of(pool));
-    table.indices().rows_of(table.members().of(pool), rows.data());
-    if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
-  } else {
-    for (std::uint32_t row = 0; row < table.indices().size(); ++row) {
-      if (table.pool_of()[row] == pool) rows.push_back(row);
-    }
-  }
-  for (std::uint32_t& row : rows) row = table.indices().id_at(row);
-  return rows;
-}
-
-/// Those that `each_pool` gives: the pool's enabled members, then those that inherit its value.
-Ids pool_members(const Selection& selection, const Subset& subset) {
-  const World& world = *selection.world;
-  const ComponentColumn& column = pooled_column(world, subset);
-  PoolTable& table = *column.pools();
-  const std::uint32_t pool = table.index_of(subset.pool);
-  if (selection.writes && !world.queue.frozen()) table.build_members();
-
-  Ids ids = own_members(table, pool);
-  const Ids heirs = pool_heirs(world, column, pool, ids);
-  if (const SparseIntSet& hidden = column.hidden().rows(); !hidden.empty()) {
-    std::erase_if(ids, [&hidden](std::uint32_t id) { return hidden.contains(id); });
-  }
-  ids.insert(ids.end(), heirs.begin(), heirs.end());
-  return ids;
-}
-
 /// Null if the target can have no sources.
 const LinkTable* links_to(const World& world, const Subset& subset) noexcept {
   const Column* column = subset_column(world, subset);
@@ -101,9 +35,14 @@ const LinkTable* links_to(const World& world, const Subset& subset) noexcept {
 Ids members(const Selection& selection, const Subset& subset) {
   const World& world = *selection.world;
   if (subset.kind == Subset::Kind::order) return subset.ordering->members();
-  if (subset.kind == Subset::Kind::pool) return pool_members(selection, subset);
   Ids ids;
-  if (subset.kind == Subset::Kind::set) {
+  if (subset.kind == Subset::Kind::pool) {
+    const ComponentColumn& column = pooled_column(world, subset);
+    ids = readers_of(selection, column, column.pools()->index_of(subset.pool));
+  } else if (subset.kind == Subset::Kind::values) {
+    const Column* column = subset_column(world, subset);
+    if (column != nullptr) ids = readers_of(selection, *column->as_component(), *subset.filter);
+  } else if (subset.kind == Subset::Kind::set) {
     std::ranges::copy_if(*subset.set, std::back_inserter(ids), [&](std::uint32_t id) {
       return id < world.entities.extent() && world.entities.occupied(id);
     });
@@ -122,6 +61,10 @@ void keep_members(Ids& ids, const World& world, const Subset& subset) {
   if (subset.kind == Subset::Kind::pool) {
     const ComponentColumn& column = pooled_column(world, subset);
     keep_readers(ids, world, column, column.pools()->index_of(subset.pool));
+  } else if (subset.kind == Subset::Kind::values) {
+    const Column* column = subset_column(world, subset);
+    column != nullptr ? keep_readers(ids, world, *column->as_component(), *subset.filter)
+                      : ids.clear();
   } else if (subset.kind == Subset::Kind::set) {
     std::erase_if(ids, [&](std::uint32_t id) { return !subset.set->contains(id); });
   } else if (subset.kind == Subset::Kind::handles) {
@@ -159,6 +102,12 @@ const Selection& Selection::unordered() const noexcept {
 const LinkTable* Selection::sole_links() const noexcept {
   const bool is_sole = subsets.size() == 1 && subsets.front().kind == Subset::Kind::sources;
   return is_sole ? links_to(*world, subsets.front()) : nullptr;
+}
+
+std::shared_ptr<const Ordering> Selection::structural_order() const noexcept {
+  if (&unordered() == this || !unordered().subsets.empty()) return nullptr;
+  const std::shared_ptr<const Ordering>& ordering = subsets.front().ordering;
+  return ordering->rule->lanes.empty() ? ordering : nullptr;
 }
 
 std::vector<std::uint32_t> Selection::subset_members() const {

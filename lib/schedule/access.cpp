@@ -4,6 +4,15 @@
 
 namespace tarn::detail {
 
+void Access::add_reads(const Access& reader) {
+  uses_.insert(uses_.end(), reader.uses_.begin(), reader.uses_.end());
+  reads_everything_ |= reader.reads_everything_;
+}
+
+bool Access::writes() const noexcept {
+  return takes_ledger_ || std::ranges::any_of(uses_, &Use::writes);
+}
+
 bool Access::conflicts_with(const Access& other) const noexcept {
   return disturbs(other) || other.disturbs(*this);
 }

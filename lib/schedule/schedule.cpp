@@ -35,6 +35,10 @@ struct Schedule::State {
     if (!world.identity) world.identity = std::make_shared<char>();
     ledger_identity = world.identity;
 
+    for (const auto& stage : stages) {
+      if (stage->max_steps_ != 0) world.clocks[stage->name()];
+    }
+
     const auto in_use = world.hold();
     running = true;
     const detail::Undo stop([this] { running = false; });

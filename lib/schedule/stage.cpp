@@ -4,6 +4,7 @@
 // parameters alone, so the number of threads changes nothing that a system can see.
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -16,12 +17,16 @@ struct Stage::Entry {
   void call(detail::World& world, Seconds step) noexcept {
     Commands recorder(commands);
     const auto start = std::chrono::steady_clock::now();
+    bool wanted = true;
     error.attempt([&] {
       const detail::Recording recording(world, commands);
       detail::Deferral deferral(world.queue);
-      system->call({.world = world, .step = step, .commands = recorder});
+      const detail::SystemCall arguments{.world = world, .step = step, .commands = recorder};
+      wanted = !condition || condition->call(arguments);
+      if (wanted) system->call(arguments);
       deferral.close();
     });
+    if (!wanted) return;
     timing.last = std::chrono::steady_clock::now() - start;
     timing.longest = std::max(timing.longest, timing.last);
     timing.total += timing.last;
@@ -29,6 +34,7 @@ struct Stage::Entry {
   }
 
   std::unique_ptr<detail::System> system;
+  std::unique_ptr<detail::System> condition;  // may be null
   SystemTiming timing;
   detail::CommandList commands{};
   detail::FirstError error{};
@@ -72,7 +78,28 @@ Stage::Stage(std::string name, const bool& running) : name_(std::move(name)), ru
 
 Stage::~Stage() = default;
 
-Stage& Stage::add_system(std::string name, std::unique_ptr<detail::System> system) {
+void Stage::check_change(bool is_valid, std::string_view otherwise) const {
+  if (is_valid && !*running_) return;
+  detail::raise(*running_ ? ErrorCode::busy : ErrorCode::invalid_argument,
+                {"cannot change the stage \"", name_,
+                 "\": ", *running_ ? "the schedule is running" : otherwise});
+}
+
+Stage::SystemPtr Stage::checked(SystemPtr condition) const {
+  check_change(condition != nullptr, "the condition is a null pointer");
+  check_change(!condition->access.writes(), "a condition only reads; make what it takes const");
+  return condition;
+}
+
+Stage& Stage::fixed_step(Seconds step, std::uint32_t max_steps) {
+  check_change(std::isfinite(step.count()) && step > Seconds::zero() && max_steps != 0,
+               "a fixed step must be finite, and it and max_steps more than 0");
+  fixed_step_ = step;
+  max_steps_ = max_steps;
+  return *this;
+}
+
+Stage& Stage::add_system(std::string name, SystemPtr system, SystemPtr condition) {
   const auto refuse = [&](ErrorCode code, std::string_view cause) {
     detail::raise(code, {"cannot add \"", name, "\" to the stage \"", name_, "\": ", cause});
   };
@@ -81,6 +108,8 @@ Stage& Stage::add_system(std::string name, std::unique_ptr<detail::System> syste
   if (std::ranges::any_of(entries_, [&](const Entry& old) { return old.timing.system == name; })) {
     refuse(ErrorCode::invalid_argument, "it has a system of that name");
   }
+
+  if (condition) system->access.add_reads(condition->access);
 
   // On a copy, so that a failed allocation changes nothing.
   std::vector<Batch> batches = batches_;
@@ -102,17 +131,45 @@ Stage& Stage::add_system(std::string name, std::unique_ptr<detail::System> syste
   ++batch.size;
 
   entries_.push_back({.system = std::move(system),
+                      .condition = std::move(condition),
                       .timing = {.stage = name_, .system = std::move(name), .wave = wave}});
   batches_ = std::move(batches);
   return *this;
 }
 
+bool Stage::is_wanted(detail::World& world, Seconds step) const {
+  return std::ranges::all_of(conditions_, [&](const SystemPtr& condition) {
+    condition->bind(world);
+    const detail::Deferral deferral(world.queue);
+    const detail::Freeze freeze(world.queue);
+    Commands unused;
+    return condition->call({.world = world, .step = step, .commands = unused});
+  });
+}
+
 void Stage::run(detail::World& world, Seconds step) {
+  if (!is_wanted(world, step)) return;
+  if (max_steps_ == 0) return run_systems(world, step);
+  // So that frames which add up to a step but for rounding make one.
+  constexpr double slack = 1e-6;
+  double& remainder = world.clocks[name_];
+  const double due = std::min(remainder + (step / fixed_step_), 0x1p52);
+  const double whole = std::floor(due + slack);
+  remainder = std::max(due - whole, 0.0);
+  for (auto left = static_cast<std::uint32_t>(std::min<double>(whole, max_steps_)); left != 0;
+       --left)
+    run_systems(world, fixed_step_);
+}
+
+void Stage::run_systems(detail::World& world, Seconds step) {
   detail::FirstError errors;
   for (const Batch& batch : batches_) {
     errors.attempt([&] {
       // No sooner, since an earlier system may be the one that registers a type.
-      for (const Entry& entry : batch.of(entries_)) entry.system->bind(world);
+      for (const Entry& entry : batch.of(entries_)) {
+        if (entry.condition) entry.condition->bind(world);
+        entry.system->bind(world);
+      }
       batch.call(entries_, world, step);
     });
     for (Entry& entry : batch.of(entries_)) {
@@ -124,7 +181,11 @@ void Stage::run(detail::World& world, Seconds step) {
 }
 
 void Stage::unbind() noexcept {
-  for (const Entry& entry : entries_) entry.system->unbind();
+  for (const SystemPtr& condition : conditions_) condition->unbind();
+  for (const Entry& entry : entries_) {
+    if (entry.condition) entry.condition->unbind();
+    entry.system->unbind();
+  }
 }
 
 void Stage::append_timings(std::vector<SystemTiming>& timings) const {

@@ -9,6 +9,12 @@ RelationColumn::RelationColumn(const ValueOps& ops, Memory memory) noexcept
 
 RelationColumn::~RelationColumn() = default;
 
+const LinkTable& RelationColumn::tree_links() const {
+  if (policy().exclusive && policy().acyclic) return links_;
+  raise(ErrorCode::invalid_argument,
+        {"cannot walk ", name(), " as a tree: it is not both exclusive and acyclic"});
+}
+
 Event RelationColumn::event(const EntityTable& entities, std::uint32_t link) const {
   return {.entity = entities.at(links_.source(link)),
           .value = value_at(link),

@@ -17,8 +17,13 @@ void PoolEditor::fulfil(std::uint32_t pool, void* wanted) const {
 }
 
 void PoolEditor::assign(std::uint32_t pool, void* wanted) const {
+  edit(pool, [&] { ops_->assign(store_, pool, wanted); });
+}
+
+void PoolEditor::edit(std::uint32_t pool, FunctionRef<void()> change) const {
   table_->mark_edited(pool);
-  ops_->assign(store_, pool, wanted);
+  const Undo touch([&] { ops_->touch != nullptr ? ops_->touch(store_, pool) : void(); });
+  change();
 }
 
 std::uint32_t PoolEditor::intern(const void* value, const Comparer& comparer, Values values,

@@ -111,6 +111,22 @@ void results(Ledger& ledger) {
 #endif
 }
 
+void links_and_keys(Ledger& ledger) {
+  ledger.query<Position, FromParent<Mass>>().par_each([](Position&, Mass) {});
+#ifdef PARENT_THAT_THREADS_WRITE
+  // error: threads would read a parent's value while another writes it
+  ledger.query<Position, FromParent<Position>>().par_each([](Position&, Position) {});
+#endif
+#ifdef KEY_OF_A_TYPE_WITHOUT_ONE
+  // error: with_key takes a type that declares a key
+  static_cast<void>(ledger.query<Position>().with_key<Mass>(1));
+#endif
+#ifdef FIND_WITHOUT_A_UNIQUE_KEY
+  // error: find takes a type that declares a UniqueKey
+  static_cast<void>(ledger.find<Mass>(1));
+#endif
+}
+
 void copies(Ledger& ledger) {
   const auto query = ledger.query<Position, const Mass, With<Prefab>>();
   query.each([](const Position&, Mass) {});

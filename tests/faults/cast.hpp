@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <tarn/io.hpp>
+#include <tarn/keys.hpp>
 #include <tarn/lifecycle.hpp>
 
 namespace tarn::test::faults {
@@ -39,6 +40,7 @@ BOOST_DESCRIBE_STRUCT(Name, (), (x, rival, text, grudges))
 struct Team {
   using tarn_storage = PooledComponent<Team>;
   int x = 0;
+  using tarn_index = EqualKey<&Team::x>;
 };
 BOOST_DESCRIBE_STRUCT(Team, (), (x))
 

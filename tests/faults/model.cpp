@@ -204,6 +204,20 @@ void Model::instantiate(Entity base, const Copies& copies) {
   }
 }
 
+void Model::duplicate(const Copies& copies) {
+  for (const auto& [original, copy] : copies) {
+    create(copy);
+    Thing& thing = things[copy] = things.at(original);
+    for (std::vector<Link>& links : thing.links) {
+      for (Link& link : links) link.to = copy_or(copies, link.to, link.to);
+    }
+    if (auto& own = thing.cells[name]) {
+      own->rival = copy_or(copies, own->rival, own->rival);
+      add(copy, health);
+    }
+  }
+}
+
 void Model::merge(const Model& file, const Copies& copies) {
   std::map<std::size_t, std::size_t> pools;
   for (auto [original, thing] : file.things) {

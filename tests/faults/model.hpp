@@ -57,6 +57,7 @@ class Model {
   void make_prefab(Entity root);
   void set_base(Entity entity, Entity base);
   void instantiate(Entity base, const Copies& copies);
+  void duplicate(const Copies& copies);
   void merge(const Model& file, const Copies& copies);
 
   /// Fails the test unless the ledger is valid and holds just this.

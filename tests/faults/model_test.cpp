@@ -1,6 +1,7 @@
 // Every feature at once: random moves on a ledger and on a model, with observers that must follow.
 //
 // TARN_SEEDS=FIRST-LAST plays those seeds for 100,000 moves each, in place of a few short games.
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -32,6 +33,8 @@ class Observers {
 
   void check(const Model& model) {
     check_queries(model);
+    check_keys();
+    check_links(model);
     if (!listens_) return;
     for (const Entity entity : names_tracker_.removed()) numbers_[name].erase(entity);
     for (const EntitySetView& set : {names_tracker_.added(), names_tracker_.changed()}) {
@@ -109,6 +112,40 @@ class Observers {
     }
   }
 
+  void check_keys() {
+    const auto check = [this]<class T>(const T& wanted) {
+      const auto all = ledger_.query<const T>();
+      Entities expected;
+      all.each([&](Entity entity, const T& value) {
+        if (value.x == wanted.x) expected.push_back(entity);
+      });
+      std::ranges::sort(expected, {}, &Entity::index);
+      ASSERT_EQ(all.template with_key<T>(wanted.x).entities(), expected);
+    };
+    for (int x = 0; x < 5; ++x) check(Team{x}), check(Badge{x});
+  }
+
+  void check_links(const Model& model) {
+    Numbers expected;
+    for (const auto& [entity, thing] : model.things) {
+      if (!thing.enabled || thing.prefab) continue;
+      Entity above = model.target(entity, child_of);
+      const auto pace = [&] { return model.speed_of(above); };
+      while (above && (pace() == nullptr || !pace()->enabled))
+        above = model.target(above, child_of);
+      expected[entity] = above ? pace()->x : -1;
+    }
+    for (int pass = 0; pass < 3; ++pass) {
+      Numbers seen;
+      downward_.each([&](Entity entity, const Speed* pace, LinkTo<ChildOf> parent) {
+        EXPECT_EQ(parent.target, model.target(entity, child_of));
+        EXPECT_EQ(seen.contains(parent.target), expected.contains(parent.target)) << entity;
+        seen[entity] = pace != nullptr ? pace->x : -1;
+      });
+      ASSERT_EQ(seen, expected);
+    }
+  }
+
   Ledger& ledger_;
   bool listens_;
   std::array<Numbers, kinds.size()> numbers_;
@@ -119,6 +156,8 @@ class Observers {
       ledger_.query<const Health, Optional<const Team>, Without<Name>>();
   Query<const Speed, AnyOf<Team, Related<Likes>>> moving_ =
       ledger_.query<const Speed, AnyOf<Team, Related<Likes>>>();
+  Query<Optional<FromAncestor<Speed>>, Optional<LinkTo<ChildOf>>> downward_ =
+      ledger_.query<Optional<FromAncestor<Speed>>, Optional<LinkTo<ChildOf>>>().parents_first();
 };
 
 class Game {

@@ -269,6 +269,35 @@ void instantiate(const Turn& t) {
   }
 }
 
+void duplicate(const Turn& t) {
+  if (t.board.lingers || !has_room(t, t.model.tree(t.a).size())) return;
+  const auto tree = t.ledger.relation<ChildOf>();
+  Model::Copies copies{{t.a, t.ledger.duplicate(t.a)}};
+  for (Entities open{t.a}; !open.empty(); open.erase(open.begin())) {
+    const LinkedEntities twins = tree.sources(copies[open.front()]);
+    auto twin = twins.begin();
+    for (const Entity child : tree.sources(open.front())) {
+      copies[open.emplace_back(child)] = *twin;
+      ++twin;
+    }
+  }
+  t.model.duplicate(copies);
+}
+
+void switch_tree(const Turn& t) {
+  t.ledger.disable_tree(t.a);
+  for (const Entity member : t.model.tree(t.a)) EXPECT_FALSE(t.ledger.enabled(member)) << member;
+  t.ledger.enable_tree(t.a);
+  t.model.things.at(t.a).enabled = true;
+}
+
+void label(const Turn& t) {
+  t.heads ? t.ledger.set(t.a, Badge{t.x}) : void(t.ledger.remove<Badge>(t.a));
+  const std::string own = "entity " + to_string(t.a);
+  t.ledger.set_name(t.a, own);
+  EXPECT_TRUE(t.ledger.path(t.a).ends_with(own));
+}
+
 // Loops and frames.
 
 /// What the loops and the system do: each Health goes up by 1, and its entity dies at 9.
@@ -372,6 +401,7 @@ Board::Board(std::uint64_t seed, std::size_t most) : dice(seed), crowd(most) {
   register_cast(ledger);
   reflect<Score>(ledger, "Score");
   reflect<Rank>(ledger, "Rank");
+  reflect<Badge>(ledger, "Badge");
   ledger.register_component<Score>();
   ledger.register_component<Rank>();
   ledger.set_executor(executor);
@@ -403,6 +433,9 @@ std::span<const Move> deferrable_moves() {
       {"pin", 10, pin},
       {"set_base", 10, set_base},
       {"instantiate", 15, instantiate},
+      {"duplicate", 15, duplicate},
+      {"switch_tree", 10, switch_tree},
+      {"label", 30, label},
   });
   return moves;
 }

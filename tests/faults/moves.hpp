@@ -24,6 +24,12 @@ struct Rank {
   int x = 0;
 };
 BOOST_DESCRIBE_STRUCT(Rank, (), (x))
+/// Nor is this. Its index must agree with a loop over it.
+struct Badge {
+  int x = 0;
+  using tarn_index = RangeKey<&Badge::x>;
+};
+BOOST_DESCRIBE_STRUCT(Badge, (), (x))
 
 /// What lasts from one move to the next.
 struct Board {

@@ -27,7 +27,7 @@ ENTRY_HEADERS = [*sorted(PUBLIC.glob("*.h*")), PUBLIC / "testing" / "conformance
 LAYOUT = ("core", "storage", "graph", "state", "align", "query", "ledger", "schedule", "lifecycle",
           "reflect", "c", "io", "inspect", "explorer", "testing")
 # Any other header at the top belongs to the folder of its name.
-TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "tarn.h": "c"}
+TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "keys.hpp": "ledger", "tarn.h": "c"}
 # What a folder may name beside the standard library and Boost's header-only parts.
 OPTIONAL = {"boost/json": {"io", "explorer"}, "boost/beast": {"explorer"},
             "boost/asio": {"explorer"}, "gtest/": {"testing"}, "oneapi/": {"core"}}

@@ -14,6 +14,7 @@ io_tests = executable(
     'evolution_test.cpp',
     'files_test.cpp',
     'loading_test.cpp',
+    'parts_test.cpp',
     'prefab_files_test.cpp',
     'replacing_test.cpp',
     'saves_test.cpp',

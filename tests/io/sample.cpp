@@ -156,7 +156,11 @@ bool try_prefab(std::string_view bytes) {
                [&] { prefab = load_prefab(ledger, bytes_of(bytes), modest(false)).entity; })) {
     return false;
   }
-  ledger.instantiate(prefab);
+  try {
+    ledger.instantiate(prefab);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_copyable) throw;
+  }
   ledger.validate();
   return true;
 }

@@ -60,10 +60,10 @@ Entity foremost(const Radar& radar, Position from, double range) {
   return found != blips.end() && found->metres >= from.metres - range ? found->creep : Entity{};
 }
 
-void shoot(const Query<const Gun>& turrets, tarn::RelationRef<const tarn::ChildOf> parents,
-           tarn::StorageRef<const Position> positions, Resource<const Radar> radar) {
-  turrets.par_each([&](Entity turret, const Gun& gun, Commands& commands) {
-    const Entity target = foremost(*radar, positions.get(parents.target(turret)), gun.range);
+void shoot(const Query<const Gun, tarn::FromParent<Position>>& turrets,
+           Resource<const Radar> radar) {
+  turrets.par_each([&](Entity turret, const Gun& gun, Position site, Commands& commands) {
+    const Entity target = foremost(*radar, site, gun.range);
     if (!target) return;
     commands.modify<Health>(target, [gun](Health& health) { health.left -= gun.damage; });
     tarn::enable_after<Gun>(commands, turret, gun.reload);

@@ -74,16 +74,14 @@ std::vector<Pool> largest_pools(tarn::Ledger& catalog, std::size_t count) {
 }
 
 std::vector<tarn::Entity> find_all(tarn::Ledger& catalog, const Filter& filter) {
-  // The filter runs once for each pool, not once for each entity.
-  std::vector<tarn::Entity> found;
-  catalog.query<const Properties>().each_pool<Properties>(
-      [&](const Properties& shared, auto members) {
-        if (!filter.accepts(shared)) return;
-        members.each([&](tarn::Entity entity, const Properties&) { found.push_back(entity); });
-      });
-
-  std::ranges::sort(found, {}, [&](tarn::Entity e) { return catalog.get<CodePoint>(e).value; });
-  return found;
+  auto found = catalog.query<const CodePoint>();
+  if (filter.script()) found = found.with_key<Properties>(*filter.script());
+  if (filter.category()) {
+    // This runs once for each pool, not once for each entity.
+    found = found.where<Properties>(
+        [&filter](const Properties& shared) { return shared.category == filter.category(); });
+  }
+  return found.order_by<CodePoint>(&CodePoint::value).entities();
 }
 
 void save_catalog(const tarn::Ledger& catalog, const std::filesystem::path& file) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <tarn/tarn.hpp>
+#include <tarn/keys.hpp>
 
 #include "filter.hpp"
 #include "ucd/database.hpp"
@@ -16,6 +16,11 @@
 template <>
 struct tarn::storage_for<unicode::Properties> {
   using type = tarn::PooledComponent<unicode::Properties>;
+};
+/// The index has an entry for each pool, not for each entity.
+template <>
+struct tarn::index_for<unicode::Properties> {
+  using type = tarn::EqualKey<&unicode::Properties::script>;
 };
 
 namespace unicode {

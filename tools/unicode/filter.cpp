@@ -37,11 +37,6 @@ Filter::Filter(const Options& options, std::span<const Character> characters) {
   }
 }
 
-bool Filter::accepts(const Properties& properties) const {
-  return (!script_ || properties.script == *script_) &&
-         (!category_ || properties.category == *category_);
-}
-
 std::string Filter::description() const {
   std::string text;
   if (script_) text += "script " + *script_;

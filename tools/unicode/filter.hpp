@@ -16,7 +16,8 @@ class Filter {
   Filter(const Options& options, std::span<const Character> characters);
 
   [[nodiscard]] bool empty() const { return !script_ && !category_; }
-  [[nodiscard]] bool accepts(const Properties& properties) const;
+  [[nodiscard]] const std::optional<std::string>& script() const { return script_; }
+  [[nodiscard]] const std::optional<std::string>& category() const { return category_; }
   /// "script Greek and category Ll".
   [[nodiscard]] std::string description() const;
 

@@ -9,8 +9,9 @@
 namespace tarn {
 
 /// What the body of `each`, `each_pool` or `walk` returns if it may stop the loop. A body that
-/// never stops returns nothing.
-enum class Flow : std::uint8_t { next, stop };
+/// never stops returns nothing. In a `walk`, `skip` leaves out all that is below this entity;
+/// elsewhere it is `next`.
+enum class Flow : std::uint8_t { next, stop, skip };
 
 namespace detail {
 

@@ -44,6 +44,8 @@ struct SaveOptions {
   bool strict = false;
   /// Those of the `load` that must be able to open it.
   Limits limits{};
+  /// Save just these and their descendants, as `Ledger::copy_from` gives them to a new ledger.
+  std::optional<std::vector<Entity>> only{};
 };
 
 struct LoadOptions {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <string>
 #include <utility>
 
 #include <tarn/core/entity.hpp>
@@ -51,6 +52,8 @@ class Commands {
   NewEntity create(Ts... values);
   template <class... Ts>
   NewEntity instantiate(Entity base, Ts... overrides);
+  template <class... Ts>
+  NewEntity duplicate(Entity original, Ts... overrides);
   void destroy(Entity entity);
   void destroy_later(Entity entity);
   void request_reset();
@@ -96,6 +99,9 @@ class Commands {
   void disable(Entity entity) {
     run(entity, [](EntityRef target) { target.disable<Ts...>(); });
   }
+  void disable_tree(Entity root);
+  void enable_tree(Entity root);
+  void set_name(Entity entity, std::string name);
 
   // Links: `add`, `set` and `remove` of `relation<R>()`.
 
@@ -218,6 +224,14 @@ Commands::NewEntity Commands::instantiate(Entity base, Ts... overrides) {
   return {*this, [base, ... kept = std::move(overrides)](Ledger& ledger) mutable {
             if (!ledger.alive(base)) return Entity{};
             return ledger.instantiate<Ts...>(base, std::move(kept)...);
+          }};
+}
+
+template <class... Ts>
+Commands::NewEntity Commands::duplicate(Entity original, Ts... overrides) {
+  return {*this, [original, ... kept = std::move(overrides)](Ledger& ledger) mutable {
+            if (!ledger.alive(original)) return Entity{};
+            return ledger.duplicate<Ts...>(original, std::move(kept)...);
           }};
 }
 

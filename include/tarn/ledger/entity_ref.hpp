@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <iosfwd>
+#include <string>
 #include <utility>
 
 #include <tarn/core/entity.hpp>
@@ -71,6 +72,12 @@ class TARN_DETAIL_HANDLE EntityRef {
   EntityRef disable() const {
     return ledger_->disable<Ts...>(entity_), *this;
   }
+
+  EntityRef set_name(std::string name) const {
+    return ledger_->set_name(entity_, std::move(name)), *this;
+  }
+  [[nodiscard]] std::string name() const { return ledger_->name(entity_); }
+  [[nodiscard]] std::string path() const { return ledger_->path(entity_); }
 
   // Links from this entity: the verbs of `relation<R>()`.
 

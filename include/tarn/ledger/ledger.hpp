@@ -7,6 +7,8 @@
 #include <memory>
 #include <memory_resource>
 #include <span>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -14,8 +16,10 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/ledger/checkpoint.hpp>
+#include <tarn/ledger/copies.hpp>
 #include <tarn/ledger/enabling.hpp>
 #include <tarn/ledger/inheritance.hpp>
+#include <tarn/ledger/key_look_ups.hpp>
 #include <tarn/ledger/listeners.hpp>
 #include <tarn/ledger/reads.hpp>
 #include <tarn/ledger/registration.hpp>
@@ -70,6 +74,21 @@ class Ledger {
       return detail::create_many(*world_, count, values...);
     }
     return {};
+  }
+
+  /// A copy of the entity and its descendants, with `overrides` of its own values and without its
+  /// name. What refers to one of them then refers to its copy.
+  template <class... Ts>
+  Entity duplicate(Entity original, Ts... overrides) {
+    if constexpr (detail::check_set<Ts...>()) {
+      return detail::duplicate(*world_, original, overrides...);
+    }
+    return {};
+  }
+  /// The same for several, in any ledger. Returns their copies, in order. From another ledger, a
+  /// link to an entity that is not copied is left out, and an `Entity` field becomes null.
+  std::vector<Entity> copy_from(const Ledger& source, std::span<const Entity> entities) {
+    return detail::copy_entities(*world_, *source.world_, entities);
   }
 
   [[nodiscard]] bool alive(Entity entity) const noexcept { return world_->entities.alive(entity); }
@@ -153,6 +172,13 @@ class Ledger {
     return detail::try_get<const T>(*world_, detail::find_component<T>(*world_), entity);
   }
 
+  /// The entity whose `T` has this `UniqueKey`, or null.
+  template <class T>
+  [[nodiscard]] Entity find(const key_of_t<T>& key) const {
+    return detail::find_by_key<std::remove_const_t<T>>(*world_, detail::find_column<T>(*world_),
+                                                       key);
+  }
+
   template <class T>
   [[nodiscard]] StorageRef<T> storage() {
     return StorageRef<T>(*world_);
@@ -183,6 +209,23 @@ class Ledger {
     if constexpr (sizeof...(Ts) == 0) return entity_enabled(entity);
     return (detail::is_enabled(*world_, detail::find_component<Ts>(*world_), entity) && ...);
   }
+
+  /// Disables the entity and its descendants. `enable_tree` enables it and those that this call
+  /// disabled: not one that was, or has since been, disabled itself.
+  void disable_tree(Entity root);
+  void enable_tree(Entity root);
+
+  // Names. An empty one is none.
+
+  void set_name(Entity entity, std::string name);
+  [[nodiscard]] std::string name(Entity entity) const;
+  /// The names from its root down, as "tank/turret", with `#` and the handle for one that has none.
+  [[nodiscard]] std::string path(Entity entity) const;
+  /// The entity at that path from the roots, or null. Throws for an empty part, or a name that two
+  /// siblings have.
+  [[nodiscard]] Entity find_path(std::string_view path) const;
+  /// The same below `from`. A stale handle has nothing below it.
+  [[nodiscard]] Entity find_path(Entity from, std::string_view path) const;
 
   // Relations and inheritance.
 
@@ -332,9 +375,8 @@ class Ledger {
   [[nodiscard]] Checkpoint checkpoint() const;
   /// Overwrites a checkpoint, reusing its memory.
   void checkpoint(Checkpoint& into) const;
-  /// Runs only the `on_restore` listeners. Ids are rewound: drop the handles made since. If copying
-  /// a value throws, the ledger is left without entities, the listeners still run, and the
-  /// checkpoint stays whole.
+  /// Runs only the `on_restore` listeners. Ids are rewound: drop the handles made since. If it
+  /// fails, the ledger is as it was.
   void restore(const Checkpoint& checkpoint);
 
   /// Prints each type with its count, pools and bytes.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -44,6 +45,11 @@ template <class BuiltinTag>
   const ComponentColumn* column = find_column<BuiltinTag>(world);
   return column != nullptr && own_value(world, *column, entity, view) != nullptr;
 }
+
+/// Empty if it has none, or is not alive.
+[[nodiscard]] std::string_view name_of(const World& world, Entity entity) noexcept;
+/// For people: its handle, and then any name in quotes.
+[[nodiscard]] std::string label_of(const World& world, Entity entity);
 
 /// Says why the entity has no value to give. `column` is null if the type is not registered.
 [[noreturn, gnu::cold]] void raise_unreadable(const World& world, const ComponentColumn* column,

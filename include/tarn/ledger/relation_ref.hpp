@@ -46,8 +46,8 @@ class TARN_DETAIL_HANDLE RelationRef<const R> {
   }
 
   /// Calls `visit(child, parent)` for each descendant of `root`: a parent before its children, and
-  /// those in order, until it returns `Flow::stop`. The relation must be exclusive and acyclic. Any
-  /// depth takes constant memory.
+  /// those in order, until it returns `Flow::stop`. `Flow::skip` leaves out that child's subtree.
+  /// The relation must be exclusive and acyclic. Any depth takes constant memory.
   template <std::invocable<Entity, Entity> Visit>
   void walk(Entity root, Visit&& visit) const {
     if (world_->entities.alive(root)) walk_from(root, visit);

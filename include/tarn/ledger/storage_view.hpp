@@ -8,6 +8,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/handle.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/ledger/key_look_ups.hpp>
 #include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/reads.hpp>
 
@@ -53,6 +54,11 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
   /// The entity must be alive and have a value. Only the build option `checks` tests that.
   [[nodiscard]] const T& get_unchecked(Entity entity) const {
     return detail::checked_subscripts || waits() ? get(entity) : raw()[entity];
+  }
+
+  /// The entity that has this `UniqueKey`, or null.
+  [[nodiscard]] Entity find(const key_of_t<T>& key) const {
+    return detail::find_by_key<T>(*world_, column(), key);
   }
 
   [[nodiscard]] const T& value_at(std::size_t row) const { return raw().value_at(existing(row)); }

@@ -96,7 +96,8 @@ template <class T>
 template <class... Ts>
   requires(sizeof...(Ts) != 1)
 void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
-  if (!batch.is_plain(world)) [[unlikely]]
+  constexpr bool may_be_refused = ((KeysOf<Ts>::kind == KeyKind::unique) || ...);
+  if (may_be_refused || !batch.is_plain(world)) [[unlikely]]
     return detail::set_through_write(world, batch, entity, std::move(values)...);
   const std::array<void*, sizeof...(Ts)> addresses{untyped(values)...};
   detail::store_all(batch, entity, [&]<class T>(TypedColumn<T>& column, std::size_t at) {

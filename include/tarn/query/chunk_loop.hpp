@@ -23,15 +23,20 @@ template <std::size_t index, class Lane>
 struct ChunkReader {
   using Value = typename Lane::Value;
   static constexpr bool is_uniform =
-      Pooled<Value> || (Tag<Value> && std::same_as<storage_for_t<Value>, Component<Value>>);
+      Pooled<Value> || is_link_term<Value> ||
+      (Tag<Value> && std::same_as<storage_for_t<Value>, Component<Value>>);
   using Span = std::span<std::conditional_t<Lane::writes, Value, const Value>>;
   using Argument = std::conditional_t<is_uniform, typename Lane::Argument, Span>;
 
   /// How many of `count` consecutive rows it can give at once.
   [[nodiscard]] std::uint32_t reach(std::uint32_t row, std::uint32_t count) const noexcept {
-    if (row == no_row || std::same_as<storage_for_t<Value>, Component<Value>>) return count;
-    if (!Pooled<Value>) return 1;
-    return static_cast<std::uint32_t>(column->pools()->pool_of().run_length(row, count));
+    if constexpr (Pooled<Value>) {
+      if (row == no_row) return count;
+      return static_cast<std::uint32_t>(column->pools()->pool_of().run_length(row, count));
+    } else {
+      constexpr bool spans = !is_link_term<Value> && (is_uniform || InOneArray<Value>);
+      return row == no_row || spans ? count : 1;
+    }
   }
 
   Argument operator()(std::uint32_t row, std::uint32_t count) const {
@@ -42,7 +47,7 @@ struct ChunkReader {
     }
   }
 
-  TypedColumn<Value>* column;
+  decltype(LaneSource<Value>::of(std::declval<const World&>())) column;
 };
 
 template <class Lanes, class Indices = void>
@@ -82,7 +87,7 @@ class ChunkLoop<TypeList<Lanes...>, std::index_sequence<I...>> : ChunkReader<I, 
   }
 
   explicit ChunkLoop(const World& world) noexcept
-      : ChunkReader<I, Lanes>{find_column<typename Lanes::Value>(world)}...,
+      : ChunkReader<I, Lanes>{LaneSource<typename Lanes::Value>::of(world)}...,
         entities_(&world.entities) {}
 
   /// `after` runs after each call of the body.

@@ -147,6 +147,7 @@ class Join {
   Demand demand_;
   const LinkTable* links_ = nullptr;  // set if the sources of target_ are listed on demand
   Entity target_;
+  std::shared_ptr<const Ordering> order_;  // set if its members are listed on demand
 
   std::size_t prepare_at_ = 0;  // the place from which it pays to make the next two
   RowMask mask_;

@@ -33,7 +33,7 @@ class ShapeWatch {
   /// Without a `driver`, chunks list entities that must not die.
   ShapeWatch(const World& world, const SparseIntSet* driver) noexcept
       : ids_(driver != nullptr ? driver : &no_entities()),
-        lanes_{&rows_of(find_column<Values>(world))...},
+        lanes_{&rows_of(LaneSource<Values>::column(world))...},
         entities_(&world.entities),
         death_weight_(driver != nullptr ? 0 : 1),
         shapes_(shapes()) {}
@@ -86,8 +86,8 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
   /// Const unless the body gets a writable reference.
   template <class Lane>
-  using Written = std::conditional_t<Lane::writes && !Lane::optional, typename Lane::Value,
-                                     const typename Lane::Value>;
+  using Written = std::conditional_t<Lane::writes && Lane::is_own && !Lane::optional,
+                                     typename Lane::Value, const typename Lane::Value>;
 
   struct Readers : LaneReader<I, Lanes, Reader>... {};
 
@@ -134,7 +134,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// `driver` is that of the join whose chunks it will `run`.
   explicit Loop(const World& world, const SparseIntSet* driver = nullptr) noexcept
       : entities_(&world.entities),
-        readers_{{Reader<typename Lanes::Value>(find_column<typename Lanes::Value>(world))}...},
+        readers_{{Reader<typename Lanes::Value>(LaneSource<typename Lanes::Value>::of(world))}...},
         watch_(world, driver) {}
 
   /// Visits the entities from `first` to before `end`, or until the body stops it. `extra` goes
@@ -261,6 +261,15 @@ consteval bool check_body() {
     }
   }
   return false;
+}
+
+/// Whether some lane reads from another entity a type that the query writes.
+template <class... Lanes>
+consteval bool reads_what_it_writes(TypeList<Lanes...> /*lanes*/) {
+  [[maybe_unused]] const auto is_written = []<class T>(std::type_identity<T>) {
+    return ((Lanes::is_own && Lanes::writes && std::same_as<typename Lanes::Value, T>) || ...);
+  };
+  return ((!Lanes::is_own && is_written(std::type_identity<typename Lanes::Value>{})) || ...);
 }
 
 /// True, or the one compile error that terms which ask for too much give.

@@ -22,6 +22,8 @@ class SortRule {
   virtual ~SortRule();
 
   virtual void sort(const World& world, Ranking& ranking) const = 0;
+  /// For a rule without `lanes`: a number that grows when the order of the same matches may change.
+  [[nodiscard]] virtual std::uint64_t version(const World& /*world*/) const noexcept { return 0; }
 
   std::vector<Term> terms;
   std::vector<std::uint32_t> lanes;  ///< of the terms that the keys come from
@@ -40,5 +42,8 @@ struct Ordering {
 /// lanes, and the query that they are given to remembers one last order for them all.
 [[nodiscard]] Selection ordered(const Selection& source, std::shared_ptr<const SortRule> rule,
                                 const void* kind);
+/// `source` by depth in the trees of a relation.
+[[nodiscard]] Selection parents_first(const Selection& source, std::span<const Term> terms,
+                                      const TypeKey& relation);
 
 }  // namespace tarn::detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,9 +27,11 @@ class Plan {
     const SparseIntSet* hidden = nullptr;       ///< null if none is
     const ComponentColumn* inherits = nullptr;  ///< null if no entity reads it through a base
     const Column* column = nullptr;             ///< null if the type is not registered
+    const LinkTable* via = nullptr;             ///< set if the row is that of a link's target
+    bool climbs = false;                        ///< on from there, until some entity has a row
 
     [[nodiscard]] bool is_plain() const noexcept {
-      return hidden == nullptr && inherits == nullptr;
+      return hidden == nullptr && inherits == nullptr && via == nullptr;
     }
   };
 
@@ -98,6 +101,7 @@ class Plan {
   [[nodiscard]] Stamp stamp() const noexcept {
     Stamp now{.epoch = world_->types.epoch()};
     for (const SparseIntSet* set : consulted_) now.shapes += set->shape();
+    for (const LinkTable* links : followed_) now.shapes += links->version();
     return now;
   }
 
@@ -107,7 +111,12 @@ class Plan {
     bool wanted;
   };
 
+  struct Climbs;
+
   Source resolve(const Term& term);
+  Source resolve_far(const Term& term);
+  [[nodiscard]] std::uint32_t row_read_by(const Source& source, std::uint32_t id) const noexcept;
+  [[nodiscard]] std::uint32_t row_above(const Source& source, std::uint32_t id) const noexcept;
   void skip_unless_named(const TypeKey& tag);
   void require(std::size_t term);
   void exclude(std::size_t term);
@@ -126,6 +135,8 @@ class Plan {
   Few<const SparseIntSet*> excluded_;
   Few<Condition> conditions_;
   Few<const SparseIntSet*> consulted_;
+  Few<const LinkTable*> followed_;
+  mutable std::shared_ptr<Climbs> climbs_;
 };
 
 }  // namespace tarn::detail

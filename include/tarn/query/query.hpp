@@ -19,6 +19,7 @@
 #include <tarn/query/selection.hpp>
 #include <tarn/query/sort_keys.hpp>
 #include <tarn/query/terms.hpp>
+#include <tarn/query/value_filters.hpp>
 #include <tarn/state/world.hpp>
 
 namespace tarn {
@@ -97,7 +98,10 @@ class TARN_DETAIL_HANDLE BasicQuery {
   /// body that throws ends only its own call, and the first exception in that order is rethrown.
   template <class Body>
   void par_each([[maybe_unused]] const Body& body) const {
-    if constexpr (valid) {
+    constexpr bool races = detail::reads_what_it_writes(Lanes{});
+    static_assert(!races,
+                  "tarn: threads would read a parent's value while another writes it; use each");
+    if constexpr (valid && !races) {
       using Parallel = detail::ParallelBody<Loop, Body, Commands>;
       if constexpr (Parallel::check()) {
         detail::Join join(selection_, detail::flat_terms<Terms...>);
@@ -151,6 +155,42 @@ class TARN_DETAIL_HANDLE BasicQuery {
     return narrowed({.kind = Kind::sources, .key = &detail::relation_key<R>, .target = target});
   }
 
+  // These three give their matches in the order of their entity indices.
+
+  /// This query, for the entities whose `T` has this key. It costs their number.
+  template <class T>
+  [[nodiscard]] BasicQuery with_key([[maybe_unused]] key_of_t<T> key) const {
+    using Value = std::remove_const_t<T>;
+    static_assert(Indexed<Value>, "tarn: with_key takes a type that declares a key; see where");
+    if constexpr (Indexed<Value>) {
+      return filtered<Value, detail::KeyFilter<Value, key_of_t<T>>>(std::move(key));
+    }
+    return *this;
+  }
+  /// The same for a `RangeKey` from `least` to `most`, both included.
+  template <class T>
+  [[nodiscard]] BasicQuery key_between([[maybe_unused]] key_of_t<T> least,
+                                       [[maybe_unused]] key_of_t<T> most) const {
+    using Value = std::remove_const_t<T>;
+    constexpr bool is_ordered = detail::KeysOf<T>::kind == detail::KeyKind::range;
+    static_assert(is_ordered, "tarn: key_between takes a type that declares a RangeKey");
+    if constexpr (is_ordered) {
+      using Filter = detail::KeyFilter<Value, key_of_t<T>, key_of_t<T>>;
+      return filtered<Value, Filter>(std::move(least), std::move(most));
+    }
+    return *this;
+  }
+  /// This query, for the entities whose `T` passes `test` when it runs. A pooled value is tested
+  /// once for each pool. Unless `T` is read-only, it must be among the terms.
+  template <class T, std::predicate<const T&> Test>
+  [[nodiscard]] BasicQuery where(Test test) const {
+    using Value = std::remove_const_t<T>;
+    static_assert(
+        !detail::Writable<Value> || detail::lane_with<Value>(Lanes{}) != detail::not_a_lane,
+        "tarn: where<T> reads T; add it to the query as `T` or `const T`");
+    return filtered<Value, detail::TestFilter<Value, Test>>(std::move(test));
+  }
+
   /// This query, for the entities whose indices are in `set` when it runs.
   [[nodiscard]] BasicQuery among(const std::shared_ptr<const SparseIntSet>& set) const {
     return narrowed({.kind = Kind::set, .set = set});
@@ -173,6 +213,17 @@ class TARN_DETAIL_HANDLE BasicQuery {
         query.selection_ = detail::ordered(selection_, std::move(rule), &Rule::kind);
       }
     }
+    return query;
+  }
+
+  /// This query, level by level of the trees of `R`, which must be exclusive and acyclic: so each
+  /// entity comes after its ancestors. A kept query sorts again only if a row or a link has
+  /// changed.
+  template <class R = ChildOf>
+  [[nodiscard]] BasicQuery parents_first() const {
+    BasicQuery query = *this;
+    query.selection_ =
+        detail::parents_first(selection_, detail::flat_terms<Terms...>, detail::relation_key<R>);
     return query;
   }
 
@@ -236,6 +287,13 @@ class TARN_DETAIL_HANDLE BasicQuery {
     BasicQuery query = *this;
     query.selection_.narrow(std::move(subset));
     return query;
+  }
+
+  template <class T, class Filter, class... Args>
+  [[nodiscard]] BasicQuery filtered(Args&&... args) const {
+    return narrowed({.kind = Kind::values,
+                     .key = &detail::type_key<T>,
+                     .filter = std::make_shared<Filter>(std::forward<Args>(args)...)});
   }
 
   World* world_;

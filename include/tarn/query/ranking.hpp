@@ -14,6 +14,7 @@
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/query/matches.hpp>
+#include <tarn/query/query_cache.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn::detail {
@@ -41,6 +42,8 @@ class Ranking {
 
   /// Set by the thread that uses it.
   bool in_use = false;
+  /// The matches in this order, where no value decides it.
+  QueryCache sorted;
 
  private:
   template <class Before, class Sort>

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include <tarn/query/matches.hpp>
+#include <tarn/query/terms.hpp>
 #include <tarn/state/typed_column.hpp>
 
 namespace tarn::detail {
@@ -35,15 +36,15 @@ struct FixedReader : LiveReader<T> {
 };
 
 template <class T>
-  requires(std::same_as<storage_for_t<T>, Component<T>> && !Tag<T>)
+  requires InOneArray<T>
 struct FixedReader<T> {
   explicit FixedReader(TypedColumn<T>* column) noexcept
       : values(column != nullptr ? column->storage.data().data() : nullptr) {}
 
-  T& operator[](std::size_t row) const noexcept { return values[row]; }
+  Accessed<T>& operator[](std::size_t row) const noexcept { return values[row]; }
 
   static constexpr bool is_array = true;
-  T* values;
+  Accessed<T>* values;
 };
 
 template <Pooled T>
@@ -61,6 +62,48 @@ struct FixedReader<T> {
   NarrowArray::View pool_of{};
 };
 
+/// Where the links of a `LinkTo` term are. `relation` is null if it is not registered.
+struct LinkSource {
+  const EntityTable* entities = nullptr;
+  const RelationColumn* relation = nullptr;
+};
+
+template <class R>
+class LiveReader<LinkTo<R>> {
+ public:
+  LiveReader() = default;
+  explicit LiveReader(LinkSource source) noexcept : source_(source) {}
+
+  [[nodiscard]] Entity target(std::uint32_t link) const noexcept {
+    return source_.entities->at(source_.relation->links().target(link));
+  }
+  [[nodiscard]] R* value(std::uint32_t link) const {
+    return static_cast<R*>(static_cast<const TypedRelation<R>*>(source_.relation)->value_at(link));
+  }
+
+ private:
+  LinkSource source_;
+};
+
+template <class R>
+struct FixedReader<LinkTo<R>> : LiveReader<LinkTo<R>> {
+  using LiveReader<LinkTo<R>>::LiveReader;
+};
+
+/// What the reader of a lane is made from, and the column of the lane's rows.
+template <class T>
+struct LaneSource {
+  static TypedColumn<T>* of(const World& world) noexcept { return find_column<T>(world); }
+  static const Column* column(const World& world) noexcept { return of(world); }
+};
+template <class R>
+struct LaneSource<LinkTo<R>> {
+  static LinkSource of(const World& world) noexcept {
+    return {&world.entities, find_relation<R>(world)};
+  }
+  static const Column* column(const World& world) noexcept { return find_relation<R>(world); }
+};
+
 /// The reader of the `index`th lane of a query, giving that lane's argument.
 template <std::size_t index, class Lane, template <class> class Reader>
 struct LaneReader {
@@ -68,7 +111,10 @@ struct LaneReader {
 
   /// `offset` rows after `first`, which for an optional lane may be `no_row`.
   Argument operator()(std::uint32_t first, std::size_t offset = 0) const {
-    if constexpr (Lane::writes && !Writable<typename Lane::Value>) {
+    if constexpr (is_link_term<typename Lane::Value>) {
+      const auto link = static_cast<std::uint32_t>(first + offset);
+      return first == no_row ? Argument{} : Argument{reader.target(link), reader.value(link)};
+    } else if constexpr (Lane::writes && !Writable<typename Lane::Value>) {
       __builtin_unreachable();  // the query has had its compile error
     } else if constexpr (Lane::optional) {
       return first == no_row ? nullptr : std::addressof(reader[first + offset]);

@@ -17,19 +17,21 @@
 namespace tarn::detail {
 
 struct Ordering;
+class ValueFilter;
 
 /// Narrows a query to entities that are chosen at run time. The query then costs their number.
 struct Subset {
-  enum class Kind : std::uint8_t { pool, sources, set, handles, order };
+  enum class Kind : std::uint8_t { pool, sources, set, handles, order, values };
 
   Kind kind;
-  const TypeKey* key = nullptr;                ///< of the pooled type or the relation
-  PoolId pool{};                               ///< its members
-  Entity target{};                             ///< its sources
-  std::shared_ptr<const SparseIntSet> set{};   ///< these entity indices, where they are alive
-  EntitySetView handles{nullptr};              ///< these entities, where they are alive
-  ComponentId id{};                            ///< where there is no key
-  std::shared_ptr<const Ordering> ordering{};  ///< what it lists; then there is no other subset
+  const TypeKey* key = nullptr;                 ///< of the component or the relation
+  PoolId pool{};                                ///< its members
+  Entity target{};                              ///< its sources
+  std::shared_ptr<const SparseIntSet> set{};    ///< these entity indices, where they are alive
+  EntitySetView handles{nullptr};               ///< these entities, where they are alive
+  ComponentId id{};                             ///< where there is no key
+  std::shared_ptr<const Ordering> ordering{};   ///< what it lists; then there is no other subset
+  std::shared_ptr<const ValueFilter> filter{};  ///< the readers of the values that it accepts
 };
 
 /// All of a query but its terms.
@@ -52,6 +54,8 @@ struct Selection {
   [[nodiscard]] std::vector<std::uint32_t> subset_members() const;
   /// The links of the one subset, if that is the sources of a living target. Otherwise null.
   [[nodiscard]] const LinkTable* sole_links() const noexcept;
+  /// The order, if there is one that no value decides and nothing is narrowed. Otherwise null.
+  [[nodiscard]] std::shared_ptr<const Ordering> structural_order() const noexcept;
 
   const World* world;
   bool writes;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -13,35 +12,12 @@
 #include <vector>
 
 #include <tarn/core/flat_array.hpp>
+#include <tarn/core/sort_number.hpp>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/ordering.hpp>
 #include <tarn/query/readers.hpp>
 
 namespace tarn::detail {
-
-template <class Key>
-concept NumberKey = (std::is_arithmetic_v<Key> || std::is_enum_v<Key>) && sizeof(Key) <= 8;
-
-/// A number that compares as `key` does. Both zeros are equal, and every NaN comes last.
-template <NumberKey Key>
-[[nodiscard]] constexpr std::uint64_t sort_number(Key key) noexcept {
-  constexpr std::uint64_t sign = std::uint64_t{1} << ((8 * sizeof(Key)) - 1);
-  constexpr std::uint64_t all = sign | (sign - 1);
-  if constexpr (std::is_enum_v<Key>) {
-    return sort_number(static_cast<std::underlying_type_t<Key>>(key));
-  } else if constexpr (std::is_floating_point_v<Key>) {
-    using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
-    constexpr auto infinity = std::bit_cast<Bits>(static_cast<Key>(__builtin_inf()));
-    const auto bits = std::bit_cast<Bits>(key);
-    const std::uint64_t magnitude = bits & ~sign;
-    if (magnitude > infinity) return all;
-    return (bits & sign) != 0 ? sign - magnitude : sign + magnitude;
-  } else if constexpr (std::is_signed_v<Key>) {
-    return (static_cast<std::make_unsigned_t<Key>>(key) ^ sign) & all;
-  } else {
-    return key;
-  }
-}
 
 /// As a key: the value itself.
 struct WholeValue {
@@ -69,7 +45,9 @@ template <class T, class... Lanes>
 consteval std::uint32_t lane_with(TypeList<Lanes...> /*lanes*/) {
   std::uint32_t lane = 0;
   const bool found =
-      (((std::same_as<typename Lanes::Value, T> && !Lanes::optional) || (++lane, false)) || ...);
+      (((std::same_as<typename Lanes::Value, T> && Lanes::is_own && !Lanes::optional) ||
+        (++lane, false)) ||
+       ...);
   return found ? lane : not_a_lane;
 }
 

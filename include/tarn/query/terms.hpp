@@ -18,6 +18,26 @@ namespace tarn {
 template <class T>
 struct Optional {};
 
+// These follow an exclusive relation. Each can go inside `Optional`, or inside a filter.
+
+/// Passes the `const T&` of the entity's target.
+template <class T, class R = ChildOf>
+struct FromParent {};
+
+/// The same for the nearest entity up the links that has a `T`.
+template <class T, class R = ChildOf>
+struct FromAncestor {};
+
+/// Passes the entity's link, as one of these. For an `Optional` one that is absent, both are null.
+template <class R>
+struct LinkTo {
+  Entity target{};
+  R* value = nullptr;
+
+  explicit operator bool() const noexcept { return value != nullptr; }
+  R* operator->() const noexcept { return value; }
+};
+
 // Filters pass no argument. Each takes components and other filters. A type that the ledger knows
 // only as a relation means `Related<R>`.
 
@@ -44,6 +64,8 @@ namespace detail {
 /// One node of a query. A group is followed by its members, and those by theirs.
 struct Term {
   enum class Kind : std::uint8_t { fetch, optional, has, all, any, none };
+  /// Whose row it means, or for `link` that the row is a link.
+  enum class Reach : std::uint8_t { own, link, parent, ancestor };
 
   Kind kind = Kind::all;
   bool writable = false;   ///< so an inherited value does not count
@@ -51,6 +73,8 @@ struct Term {
   const TypeKey* key = nullptr;
   const TypeKey* relation_key = nullptr;  ///< of the same type, in case it is only a relation
   ComponentId id{};                       ///< where there is no key
+  Reach reach = Reach::own;
+  const TypeKey* via = nullptr;  ///< the relation that leads to a parent or an ancestor
 
   [[nodiscard]] constexpr bool is_group() const noexcept { return kind >= Kind::all; }
   /// Whether the body gets an argument for it.
@@ -64,10 +88,38 @@ struct Lane {
   using Argument = std::conditional_t<is_optional, T*, T&>;
   static constexpr bool optional = is_optional;
   static constexpr bool writes = !std::is_const_v<T>;
+  static constexpr bool is_own = true;
+};
+
+/// One whose argument is another entity's value.
+template <class Own>
+struct FarLane : Lane<const typename Own::Value, Own::optional> {
+  static constexpr bool is_own = false;
+};
+
+template <class R, bool is_optional>
+struct LinkLane {
+  using Value = LinkTo<std::remove_const_t<R>>;
+  using Argument = LinkTo<R>;
+  static constexpr bool optional = is_optional;
+  static constexpr bool writes = !std::is_const_v<R> && !std::is_empty_v<R>;
+  static constexpr bool is_own = false;
 };
 
 template <class T>
-inline constexpr bool is_term_template = false;
+inline constexpr bool is_link_term = false;
+template <class R>
+inline constexpr bool is_link_term<LinkTo<R>> = true;
+
+template <class T>
+inline constexpr bool follows_links = is_link_term<T>;
+template <class T, class R>
+inline constexpr bool follows_links<FromParent<T, R>> = true;
+template <class T, class R>
+inline constexpr bool follows_links<FromAncestor<T, R>> = true;
+
+template <class T>
+inline constexpr bool is_term_template = follows_links<T>;
 template <class T>
 inline constexpr bool is_term_template<Optional<T>> = true;
 template <class R>
@@ -125,6 +177,59 @@ struct TermTraits<Optional<T>> {
               .writable = !std::is_const_v<T>,
               .key = &type_key<std::remove_const_t<T>>,
               .relation_key = &relation_key<T>};
+  }
+};
+
+template <class Own>
+TypeList<FarLane<Own>> far_lane(TypeList<Own>);
+
+template <class T, class R, Term::Reach reach>
+struct FarTraits {
+  template <bool optional>
+  using LanesIf = decltype(detail::far_lane(lane_of<T, optional>()));
+  using Lanes = LanesIf<false>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = true;
+
+  static constexpr void write(Term*& out, bool nested) {
+    *out++ = {.kind = nested ? Term::Kind::has : Term::Kind::fetch,
+              .key = &type_key<std::remove_const_t<T>>,
+              .relation_key = &relation_key<T>,
+              .reach = reach,
+              .via = &relation_key<R>};
+  }
+};
+
+template <class T, class R>
+struct TermTraits<FromParent<T, R>> : FarTraits<T, R, Term::Reach::parent> {};
+template <class T, class R>
+struct TermTraits<FromAncestor<T, R>> : FarTraits<T, R, Term::Reach::ancestor> {};
+
+template <class R>
+struct TermTraits<LinkTo<R>> {
+  template <bool optional>
+  using LanesIf = TypeList<LinkLane<R, optional>>;
+  using Lanes = LanesIf<false>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = true;
+
+  static constexpr void write(Term*& out, bool nested) {
+    *out++ = {.kind = nested ? Term::Kind::has : Term::Kind::fetch,
+              .key = &relation_key<R>,
+              .reach = Term::Reach::link};
+  }
+};
+
+template <class T>
+  requires follows_links<T>
+struct TermTraits<Optional<T>> {
+  using Lanes = typename TermTraits<T>::template LanesIf<true>;
+  static constexpr std::uint32_t span = 1;
+  static constexpr bool is_filter = false;
+
+  static constexpr void write(Term*& out, bool /*nested*/) {
+    TermTraits<T>::write(out, false);
+    out[-1].kind = Term::Kind::optional;
   }
 };
 

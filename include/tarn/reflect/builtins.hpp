@@ -1,13 +1,18 @@
-// The built-in tags and relations. Every ledger knows their names, in use or not.
+// The built-in components and relations. Every ledger knows their names, in use or not.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <string_view>
 
+#include <tarn/ledger/entity_name.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/lifecycle/death.hpp>
 #include <tarn/reflect/describe.hpp>
+
+namespace tarn {
+BOOST_DESCRIBE_STRUCT(EntityName, (), (text))
+}  // namespace tarn
 
 namespace tarn::detail {
 
@@ -20,7 +25,7 @@ struct Builtin {
 };
 
 template <class T>
-consteval Builtin builtin_tag() {
+consteval Builtin builtin_component() {
   return {type_name<T>, &type_key<T>, false,
           [](World& world) -> Column& { return column_for<T>(world); }, type_of<T>};
 }
@@ -31,9 +36,11 @@ consteval Builtin builtin_relation() {
           [](World& world) -> Column& { return relation_for<R>(world); }, type_of<R>};
 }
 
-inline constexpr std::array builtins{builtin_tag<Disabled>(), builtin_tag<Prefab>(),
-                                     builtin_tag<Dead>(), builtin_relation<ChildOf>(),
-                                     builtin_relation<InstanceOf>()};
+inline constexpr std::array builtins{
+    builtin_component<Disabled>(),   builtin_component<Prefab>(),
+    builtin_component<Dead>(),       builtin_relation<ChildOf>(),
+    builtin_relation<InstanceOf>(),  builtin_component<EntityName>(),
+    builtin_relation<DisabledWith>()};
 inline constexpr std::string_view builtin_prefix = "tarn::";
 
 /// Null for any other type.

@@ -1,8 +1,9 @@
 // Making, finding and listing a ledger's types at run time.
 //
 // Components, relations and resources each have their own names. The built-in ones are always
-// `tarn::Disabled`, `tarn::Prefab`, `tarn::Dead`, `tarn::ChildOf` and `tarn::InstanceOf`, and are
-// also found without the `tarn::` unless another type has that name.
+// `tarn::Disabled`, `tarn::Prefab`, `tarn::Dead`, `tarn::EntityName`, `tarn::ChildOf`,
+// `tarn::InstanceOf` and `tarn::DisabledWith`, and are also found without the `tarn::` unless
+// another type has that name.
 #pragma once
 
 #include <cstddef>

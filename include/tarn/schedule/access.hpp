@@ -21,7 +21,10 @@ class Access {
   }
   void read_everything() noexcept { reads_everything_ = true; }
   void take_ledger() noexcept { takes_ledger_ = true; }
+  /// Adds the uses of one that does not write.
+  void add_reads(const Access& reader);
 
+  [[nodiscard]] bool writes() const noexcept;
   /// Whether it may change anything, and so runs alone.
   [[nodiscard]] bool takes_ledger() const noexcept { return takes_ledger_; }
   /// Whether either writes what the other uses.

@@ -9,6 +9,7 @@
 #include <tarn/ledger/commands.hpp>
 #include <tarn/ledger/ledger.hpp>
 #include <tarn/schedule/access.hpp>
+#include <tarn/schedule/remainders.hpp>
 #include <tarn/schedule/resource.hpp>
 
 namespace tarn::detail {
@@ -75,6 +76,12 @@ struct KeptHandle {
   Handle handle;
 };
 
+template <>
+struct Parameter<Remainders> : KeptHandle<Remainders> {
+  using KeptHandle::KeptHandle;
+  static void declare(Access& /*access*/) noexcept {}
+};
+
 template <class T>
 struct Parameter<StorageRef<T>> : KeptHandle<StorageRef<T>> {
   using KeptHandle<StorageRef<T>>::KeptHandle;
@@ -97,10 +104,16 @@ struct Parameter<BasicQuery<Owner, Terms...>> : KeptHandle<BasicQuery<Owner, Ter
  private:
   template <class... Lanes>
   static void declare([[maybe_unused]] Access& access, TypeList<Lanes...> /*lanes*/) {
-    (access.use<
-         std::conditional_t<Lanes::writes, typename Lanes::Value, const typename Lanes::Value>>(
-         Access::Kind::component),
-     ...);
+    (declare_lane(access, static_cast<Lanes*>(nullptr)), ...);
+  }
+  template <class Lane>
+  static void declare_lane(Access& access, Lane* /*lane*/) {
+    using Value = typename Lane::Value;
+    access.use<std::conditional_t<Lane::writes, Value, const Value>>(Access::Kind::component);
+  }
+  template <class R, bool optional>
+  static void declare_lane(Access& access, LinkLane<R, optional>* /*lane*/) {
+    if constexpr (!std::is_empty_v<R>) access.use<R>(Access::Kind::relation);
   }
 };
 

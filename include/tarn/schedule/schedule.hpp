@@ -44,8 +44,26 @@ class Stage {
   /// Throws if the stage has a system of that name, or the schedule is running.
   template <class Fn>
   Stage& add(std::string name, Fn system) {
-    return add_system(std::move(name), detail::make_system(std::move(system)));
+    return add_system(std::move(name), detail::make_system_giving<void>(std::move(system)), {});
   }
+  /// The system is called only if `condition` holds at its turn. That takes parameters as a system
+  /// does, none of which may write, and returns `bool`.
+  template <class Fn, class Condition>
+  Stage& add(std::string name, Fn system, Condition condition) {
+    return add_system(std::move(name), detail::make_system_giving<void>(std::move(system)),
+                      checked(detail::make_system_giving<bool>(std::move(condition))));
+  }
+
+  /// The stage runs only if each such condition holds at its turn. Otherwise no time passes for it.
+  template <class Condition>
+  Stage& run_if(Condition condition) {
+    conditions_.push_back(checked(detail::make_system_giving<bool>(std::move(condition))));
+    return *this;
+  }
+
+  /// The stage runs once for each whole `step` that has passed, and its systems are given that. In
+  /// one frame it runs at most `max_steps` times, and drops the steps that it is still behind.
+  Stage& fixed_step(Seconds step, std::uint32_t max_steps = 8);
 
  private:
   friend class Schedule;
@@ -54,8 +72,14 @@ class Stage {
 
   Stage(std::string name, const bool& running);
 
-  Stage& add_system(std::string name, std::unique_ptr<detail::System> system);
+  using SystemPtr = std::unique_ptr<detail::System>;
+
+  Stage& add_system(std::string name, SystemPtr system, SystemPtr condition);
+  [[nodiscard]] SystemPtr checked(SystemPtr condition) const;
+  void check_change(bool is_valid, std::string_view otherwise) const;
+  [[nodiscard]] bool is_wanted(detail::World& world, Seconds step) const;
   void run(detail::World& world, Seconds step);
+  void run_systems(detail::World& world, Seconds step);
   void unbind() noexcept;
   void append_timings(std::vector<SystemTiming>& timings) const;
   void reset_timings() noexcept;
@@ -64,6 +88,9 @@ class Stage {
   const bool* running_;
   std::vector<Entry> entries_;
   std::vector<Batch> batches_;
+  std::vector<SystemPtr> conditions_;
+  Seconds fixed_step_{};
+  std::uint32_t max_steps_ = 0;  // 0 without a fixed step
 };
 
 /// Named stages of systems, run in order.

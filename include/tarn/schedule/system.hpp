@@ -24,8 +24,8 @@ class System {
   /// Builds the parameters for a ledger, unless it has them. It may register types.
   virtual void bind(World& world) = 0;
   virtual void unbind() noexcept = 0;
-  /// It must be bound.
-  virtual void call(const SystemCall& call) = 0;
+  /// It must be bound. Returns what a condition does, and true for any other.
+  virtual bool call(const SystemCall& call) = 0;
 
   Access access;
 };
@@ -43,12 +43,19 @@ class SystemOf<Fn, TypeList<Declared...>, std::index_sequence<I...>> final : pub
   }
   void unbind() noexcept override { bound_.reset(); }
 
-  void call([[maybe_unused]] const SystemCall& call) override {
+  bool call([[maybe_unused]] const SystemCall& call) override {
     // Braces go from left to right on every compiler, so the same missing resource is named.
     // NOLINTNEXTLINE(misc-const-correctness): true only of a system without parameters
     [[maybe_unused]] Arguments arguments{
         {static_cast<Kept<I, Declared>&>(*bound_).parameter.get(call)}...};
-    fn_(static_cast<Declared&&>(static_cast<Argument<I, Declared>&>(arguments).value)...);
+    const auto run = [&] {
+      return fn_(static_cast<Declared&&>(static_cast<Argument<I, Declared>&>(arguments).value)...);
+    };
+    if constexpr (std::is_void_v<decltype(run())>) {
+      return run(), true;
+    } else {
+      return run();
+    }
   }
 
  private:
@@ -71,9 +78,10 @@ class SystemOf<Fn, TypeList<Declared...>, std::index_sequence<I...>> final : pub
   std::optional<Bound> bound_;
 };
 
-template <class Fn, class... Declared>
-consteval bool returns_void(TypeList<Declared...> /*parameters*/) {
-  return std::is_void_v<std::invoke_result_t<Fn&, Declared...>>;
+template <class Result, class Fn, class... Declared>
+consteval bool has_form(TypeList<Declared...> /*parameters*/) {
+  return std::same_as<std::invoke_result_t<Fn&, Declared...>, Result> &&
+         (std::is_void_v<Result> || !(std::same_as<Declared, Commands&> || ...));
 }
 
 consteval bool check_parameters(TypeList<> /*parameters*/) { return true; }
@@ -83,7 +91,7 @@ template <class Declared, class... Rest>
 consteval bool check_parameters(TypeList<Declared, Rest...> /*parameters*/) {
   static_assert(SystemParameter<Declared>,
                 "tarn: a system takes only Query, Resource, StorageRef, RelationRef, Seconds, "
-                "Commands&, Ledger& and const Ledger&");
+                "Remainders, Commands&, Ledger& and const Ledger&");
   if constexpr (SystemParameter<Declared>) {
     return check_parameters(TypeList<Rest...>{});
   } else {
@@ -101,14 +109,16 @@ std::unique_ptr<System> make_system([[maybe_unused]] Fn fn, TypeList<Declared...
   }
 }
 
-/// Null for a null function pointer.
-template <class Fn>
-std::unique_ptr<System> make_system([[maybe_unused]] Fn fn) {
+/// A system, or if the `Result` is `bool` a condition. Null for a null function pointer.
+template <class Result, class Fn>
+std::unique_ptr<System> make_system_giving([[maybe_unused]] Fn fn) {
   constexpr bool has_signature =
-      requires { requires detail::returns_void<Fn>(decltype(detail::parameters_of(fn)){}); };
-  static_assert(has_signature,
+      requires { requires detail::has_form<Result, Fn>(decltype(detail::parameters_of(fn)){}); };
+  static_assert(has_signature || !std::is_void_v<Result>,
                 "tarn: a system is a function, or an object with one operator(), that returns void "
                 "and has no auto parameter");
+  static_assert(has_signature || std::is_void_v<Result>,
+                "tarn: a condition takes what a system takes, but for Commands, and returns bool");
   if constexpr (has_signature) {
     if constexpr (std::is_pointer_v<Fn>) {
       if (fn == nullptr) return nullptr;

@@ -16,4 +16,7 @@ struct ChildOf {};
 /// Links an instance to its base: exclusive and acyclic. `set_base` and `instantiate` make these.
 struct InstanceOf {};
 
+/// Links an entity that `disable_tree` has disabled to the root of that call.
+struct DisabledWith {};
+
 }  // namespace tarn

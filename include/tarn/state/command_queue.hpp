@@ -32,6 +32,7 @@ enum class Topic : std::uint8_t {
   timers,      ///< nothing: the last `advance_timers`
   pool_value,  ///< a pool index: its value
   pool_size,   ///< a pool index: its count of users
+  key,         ///< the hash of a key: its `WaitingKey`
   link,        ///< both ends, or the source of an exclusive link: its `WaitingLink`
   unlink,      ///< both ends
   targets,     ///< a source: its `WaitingLinks`

@@ -15,6 +15,14 @@
 
 namespace tarn::detail {
 
+/// How to compare the keys of values, for a type that has a hashed key and is not pooled.
+struct KeyOps {
+  std::size_t (*hash)(const void* value);
+  bool (*same)(const void* a, const void* b);
+  /// The stored holder of that value's key, or null. It is null itself unless the key is unique.
+  Entity (*holder)(const ComponentColumn& column, const void* value);
+};
+
 /// A column that holds at most one value per entity. Nothing here runs hooks or checks handles.
 class ComponentColumn : public Column {
  public:
@@ -80,6 +88,10 @@ class ComponentColumn : public Column {
 
   /// Where a storage that never moves its values builds them; null for any other.
   Slab* cells = nullptr;
+  const KeyOps* keys = nullptr;
+  [[nodiscard]] bool has_unique_key() const noexcept {
+    return keys != nullptr && keys->holder != nullptr;
+  }
   /// False if values can be replaced but not edited in place.
   bool writable = true;
   /// Its storage is the program's own, so any call may throw, and there must not be a second one.

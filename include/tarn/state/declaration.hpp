@@ -54,6 +54,12 @@ struct Declaration {
   }
 };
 
+/// Null unless the type is described as holding entities.
+[[nodiscard]] inline const Description* entities_in(const Column& column) noexcept {
+  const Description* description = column.recipe.description.get();
+  return description != nullptr && description->holds_entities() ? description : nullptr;
+}
+
 /// Whether two run-time types keep their values in the same way.
 [[nodiscard]] inline bool interchangeable(const Recipe& a, const Recipe& b) {
   return a.make == b.make && a.description->same_layout(*b.description);

@@ -50,6 +50,12 @@ class LinkTable {
   [[nodiscard]] std::uint32_t target(std::uint32_t link) const noexcept {
     return incoming_.owner(link);
   }
+  /// In an exclusive relation: the target of an entity, or `Entity::null_index`.
+  [[nodiscard]] std::uint32_t sole_target(std::uint32_t index) const noexcept {
+    const std::size_t link = sole_links_.row_of(index);
+    return link != SparseIntSet::npos ? target(static_cast<std::uint32_t>(link))
+                                      : Entity::null_index;
+  }
   /// The entity at the far end of a link, seen from `end`.
   [[nodiscard]] std::uint32_t opposite(End end, std::uint32_t link) const noexcept {
     return end == End::source ? target(link) : source(link);

@@ -28,6 +28,8 @@ class RelationColumn : public Column {
 
   [[nodiscard]] const ValueOps& ops() const noexcept { return *ops_; }
   [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
+  /// Throws unless the relation is exclusive and acyclic.
+  [[nodiscard]] const LinkTable& tree_links() const;
   [[nodiscard]] virtual void* value_at(std::uint32_t link) const = 0;
 
   /// What a listener is told of a link.

@@ -27,6 +27,13 @@ template <class T>
 inline constexpr bool is_builtin_storage<Component<T>> = true;
 template <class T>
 inline constexpr bool is_builtin_storage<StableComponent<T>> = true;
+template <class T>
+inline constexpr bool is_builtin_storage<IndexedComponent<T>> = true;
+
+/// A type whose storage keeps its values side by side, and has `data()`.
+template <class T>
+concept InOneArray = !Tag<T> && (std::same_as<storage_for_t<T>, Component<T>> ||
+                                 std::same_as<storage_for_t<T>, IndexedComponent<T>>);
 
 /// Whether the Ledger hands out a mutable reference to a `T`, which may be const.
 template <class T>
@@ -82,7 +89,10 @@ consteval bool check_component() {
     static_assert(stored || !own,
                   "tarn: this type's storage does not satisfy tarn::Storage for it; a type that "
                   "cannot be moved needs `using tarn_storage = tarn::StableComponent<T>;`");
-    return stored;
+    constexpr bool keeps_key =
+        !Indexed<T> || Pooled<T> || std::same_as<storage_for_t<T>, IndexedComponent<T>>;
+    static_assert(keeps_key, "tarn: a type with a key is pooled, or else has no tarn_storage");
+    return stored && keeps_key;
   }
   return false;
 }
@@ -94,6 +104,7 @@ class TypedColumn final : public ComponentColumn {
  public:
   using Store = storage_for_t<T>;
   static constexpr bool is_stable = std::same_as<Store, StableComponent<T>>;
+  static constexpr bool is_indexed = std::same_as<Store, IndexedComponent<T>>;
 
   template <class... Args>
   explicit TypedColumn(Memory memory, Args&&... args)
@@ -109,6 +120,10 @@ class TypedColumn final : public ComponentColumn {
       pool_editor_ = {pooled.table, &pooled, pool_ops<T, Store::interns_on_write>};
     }
     if constexpr (is_stable) cells = &CellAccess::cells(storage);
+    if constexpr (is_indexed && KeysOf<T>::kind != KeyKind::range) {
+      static constexpr KeyOps ops = make_key_ops();
+      keys = &ops;
+    }
     marks_prefabs = std::same_as<T, Prefab>;
     if constexpr (HasOnCreate<T>) {
       on_create = [](const ComponentColumn&, void* value, Entity entity) {
@@ -127,7 +142,7 @@ class TypedColumn final : public ComponentColumn {
   }
 
   [[nodiscard]] const void* value_array() const noexcept override {
-    if constexpr (std::same_as<Store, Component<T>> && !Tag<T>) return storage.data().data();
+    if constexpr (InOneArray<T>) return storage.data().data();
     return nullptr;
   }
 
@@ -268,6 +283,8 @@ class TypedColumn final : public ComponentColumn {
   Way make_room_for([[maybe_unused]] const Backup& backup) override {
     if constexpr (!is_builtin_storage<Store> || (is_stable && !swaps_safely<T>)) {
       return Way::refill;
+    } else if constexpr (is_indexed) {
+      return Way::by_spare;
     } else if constexpr (savable && is_stable) {
       CellAccess::make_room_for(storage, BackupOf<Store>::in(backup));
     } else if constexpr (Pooled<T> && (!savable || copies_safely<T>)) {
@@ -292,6 +309,23 @@ class TypedColumn final : public ComponentColumn {
 
  private:
   static constexpr bool savable = Copyable<T> && Movable<T>;
+
+  static constexpr KeyOps make_key_ops() {
+    using Keys = KeysOf<T>;
+    KeyOps ops{
+        [](const void* value) { return Keys::hash(Keys::of(*static_cast<const T*>(value))); },
+        [](const void* a, const void* b) {
+          return Keys::has(*static_cast<const T*>(a), Keys::of(*static_cast<const T*>(b)));
+        },
+        nullptr};
+    if constexpr (Keys::kind == KeyKind::unique) {
+      ops.holder = [](const ComponentColumn& column, const void* value) {
+        return static_cast<const TypedColumn&>(column).storage.holder(
+            Keys::of(*static_cast<const T*>(value)));
+      };
+    }
+    return ops;
+  }
 };
 
 [[noreturn]] void raise_needs_arguments(std::string_view type);

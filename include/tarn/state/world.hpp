@@ -18,6 +18,7 @@
 #include <tarn/state/frame_requests.hpp>
 #include <tarn/state/resources.hpp>
 #include <tarn/state/signal.hpp>
+#include <tarn/state/stage_clocks.hpp>
 #include <tarn/state/type_registry.hpp>
 
 namespace tarn::detail {
@@ -84,6 +85,7 @@ struct World {
   std::shared_ptr<Aligner> aligner;   ///< null until `end_frame` needs one
   std::uint64_t alignment_epoch = 0;  ///< grows when its blocks may have been replaced
   FrameRequests requests;
+  StageClocks clocks;
   /// Resources that the last save to be opened whole knew and lacked, and that are unknown here.
   std::vector<std::string> unknown_absent_resources;
   Signal on_reset;

@@ -35,6 +35,8 @@ struct PoolOps {
   void (*assign)(void* store, std::uint32_t pool, void* value) = nullptr;
   void (*drop)(void* store, std::uint32_t pool) noexcept = nullptr;
   void (*try_to_compact)(void* store) = nullptr;
+  /// Null unless the type has a key.
+  void (*touch)(void* store, std::uint32_t pool) noexcept = nullptr;
   Comparer comparer{};
   bool interns_on_write = false;
 };
@@ -57,6 +59,11 @@ inline constexpr PoolOps pool_ops = [] {
     ops.try_to_compact = [](void* store) { static_cast<Store*>(store)->try_to_compact(); };
     ops.assign = [](void* store, std::uint32_t pool, void* value) {
       detail::move_over((*static_cast<Store*>(store))[pool], *static_cast<T*>(value));
+    };
+  }
+  if constexpr (Indexed<T>) {
+    ops.touch = [](void* store, std::uint32_t pool) noexcept {
+      static_cast<Store*>(store)->keys.touch(pool);
     };
   }
   if constexpr (is_comparable<!interns_on_write, T>()) {
@@ -101,6 +108,8 @@ class PoolEditor {
   /// Gives a promised pool its value.
   void fulfil(std::uint32_t pool, void* wanted) const;
   void assign(std::uint32_t pool, void* wanted) const;
+  /// Each change to the value of a pool is made by a `change` that this calls.
+  void edit(std::uint32_t pool, FunctionRef<void()> change) const;
 
   /// Gives the value of any pool, promised ones too, or null to pass that pool over.
   using Values = FunctionRef<const void*(std::uint32_t)>;

@@ -13,6 +13,7 @@
 #include <tarn/core/type_key.hpp>
 #include <tarn/core/undo.hpp>
 #include <tarn/core/value_traits.hpp>
+#include <tarn/storage/index_for.hpp>
 #include <tarn/storage/pool_table.hpp>
 
 namespace tarn::detail {
@@ -23,15 +24,20 @@ template <class T>
 struct PoolStore {
   PoolTable table;
   Vector<std::optional<T>> values;
+  /// Whoever edits a value touches its pool here.
+  [[no_unique_address]] typename KeysOf<T>::OfPools keys;
 
-  explicit PoolStore(Memory memory) noexcept : table(type_name<T>, memory), values(memory) {}
+  explicit PoolStore(Memory memory) noexcept
+      : table(type_name<T>, memory), values(memory), keys(memory) {}
 
   T& operator[](std::uint32_t pool) noexcept { return *values[pool]; }
   const T& operator[](std::uint32_t pool) const noexcept { return *values[pool]; }
 
   /// Destroys the value of a pool that the table has dropped.
   void drop(std::uint32_t pool) noexcept {
-    if (pool != no_pool) values[pool].reset();
+    if (pool == no_pool) return;
+    values[pool].reset();
+    keys.touch(pool);
   }
   [[nodiscard]] auto dropper() noexcept {
     return [this](std::uint32_t pool) { drop(pool); };
@@ -50,6 +56,7 @@ struct PoolStore {
   /// Gives a value to a pool that has none.
   template <class Value>
   void fill(std::uint32_t pool, Value&& value) {
+    keys.touch(pool);
     if (pool < values.size()) return void(values[pool].emplace(std::forward<Value>(value)));
     const std::size_t next = values.size();
     if (next == values.capacity() && next != 0) [[unlikely]] {
@@ -118,6 +125,7 @@ struct PoolStore {
   /// If a `T` cannot be copied, `other` must have no pool.
   void copy_from(const PoolStore& other) {
     Undo undo([this] { reset(); });
+    keys.touch_all();
     table = other.table;
     if constexpr (Copyable<T>) {
       copy_elements(values, other.values);
@@ -131,6 +139,7 @@ struct PoolStore {
   void reset() noexcept {
     table.reset();
     values.clear();
+    keys.touch_all();
   }
 
   void compact() {
@@ -142,6 +151,7 @@ struct PoolStore {
     }
     table.take_pools(std::move(packed_table));
     values = std::move(packed);
+    keys.touch_all();
   }
 
   /// A merge stands even if the room that it has freed cannot be given back.
@@ -157,7 +167,8 @@ struct PoolStore {
   }
 
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
-    return table.memory_usage() + usage_of(table.count(), values.capacity(), sizeof(values[0]));
+    return table.memory_usage() + keys.memory_usage() +
+           usage_of(table.count(), values.capacity(), sizeof(values[0]));
   }
 
   void validate() const {

@@ -242,6 +242,7 @@ class PooledComponent : public StorageBase<PooledComponent<T, dedup>, T> {
 
   T& edit(std::uint32_t pool) noexcept {
     store_.table.mark_edited(pool);
+    store_.keys.touch(pool);
     return store_[pool];
   }
 

@@ -8,6 +8,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/value_traits.hpp>
 #include <tarn/fwd.hpp>
+#include <tarn/storage/index_for.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn {
@@ -68,12 +69,12 @@ struct Rebound<PooledComponent<Base, dedup>, T> : std::type_identity<PooledCompo
 
 }  // namespace detail
 
-/// The storage that a Ledger uses for `T`: `T::tarn_storage` if there is one, else `Component<T>`.
-/// A type that inherits `tarn_storage` gets a storage of that kind for itself.
-/// Specialise it for a type that you cannot edit.
+/// The storage that a Ledger uses for `T`: `T::tarn_storage` if there is one, else `Component<T>`,
+/// or with a key `IndexedComponent<T>`. A type that inherits `tarn_storage` gets a storage of that
+/// kind for itself. Specialise it for a type that you cannot edit.
 template <class T>
 struct storage_for {
-  using type = Component<T>;
+  using type = std::conditional_t<Indexed<T>, IndexedComponent<T>, Component<T>>;
 };
 
 template <class T>
