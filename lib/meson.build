@@ -157,7 +157,9 @@ tarn_lib = library(
   ),
   include_directories: tarn_include,
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.
-  cpp_args: tarn_args + exact_floats + cpp.get_supported_arguments('-Wno-stringop-overread')
+  # Its unique symbols would keep a plugin that has a static tarn from ever being unloaded.
+  cpp_args: tarn_args + exact_floats
+    + cpp.get_supported_arguments('-Wno-stringop-overread', '-fno-gnu-unique')
     + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
   dependencies: [boost_dep, tbb_dep, system_deps],
   kwargs: library_settings,
