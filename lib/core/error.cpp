@@ -41,10 +41,9 @@ void raise_missing(Entity entity, std::string_view type) {
   raise(ErrorCode::missing, {"entity ", to_string(entity), " has no ", type});
 }
 
-void raise_key_taken(Entity entity, std::string_view type, Entity holder) {
-  raise(ErrorCode::invalid_argument,
-        {"entity ", to_string(entity), " cannot have this ", type,
-         ": its key is unique, and entity ", to_string(holder), " has it"});
+void raise_key_taken(std::string_view entity, std::string_view type, std::string_view holder) {
+  raise(ErrorCode::invalid_argument, {"entity ", entity, " cannot have this ", type,
+                                      ": its key is unique, and entity ", holder, " has it"});
 }
 
 void raise_no_row(std::size_t row, std::size_t size, std::string_view type) {

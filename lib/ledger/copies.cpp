@@ -25,6 +25,9 @@ class Copying {
         purpose_(purpose),
         when_(when),
         view_(is_local() ? view_of(when) : View::final) {
+    // One that is due to die is copied as it can still be read.
+    const auto is_dying = [&source](Entity entity) { return is_doomed(source, entity); };
+    if (std::ranges::any_of(chosen, is_dying)) view_ = View::readable;
     const auto include = [this](Entity entity) {
       if (places_.insert(entity.index())) originals_.push_back(entity);
       return Flow::next;
@@ -44,6 +47,10 @@ class Copying {
       // Links first, so that the hooks of components can look at bases and parents.
       for (const Entity original : originals_) link_up(original);
       for (const Entity original : originals_) give(original, std::exchange(overrides, {}));
+      if (is_local()) return;
+      for (const Entity doomed : source_.requests.doomed()) {
+        if (is_copied(doomed)) target_.requests.destroy_later(counterpart(doomed));
+      }
     });
   }
 
@@ -65,6 +72,11 @@ class Copying {
   Column& column_here(const Column& theirs) {
     Column& column = target_.meet(is_local() ? target_.types.at(theirs.id())
                                              : column_like(target_, theirs.recipe));
+    if (column.policy().inheritance != theirs.policy().inheritance ||
+        column.policy().exclusive != theirs.policy().exclusive) {
+      raise(ErrorCode::registration,
+            {"cannot copy ", theirs.name(), ": register it with the same options in both ledgers"});
+    }
     if (purpose_ == CopyFor::saving && column.as_component() != nullptr) {
       column.as_component()->on_create = nullptr;
       column.as_component()->on_destroy = nullptr;
@@ -123,7 +135,7 @@ class Copying {
     const Description* description = entities_in(theirs);
     const auto is_inside = [this](Entity entity) { return is_copied(entity); };
     if (is_local() && (description == nullptr || !description->any_entity(value, is_inside))) {
-      return known->second = share_of(target_, column, holder, when_);
+      return known->second = {.column = &column, .pool = column.pools()->id_of(pool)};
     }
     const ValueBox copy = copy_of(value, theirs, column.ops(), holder);
     return known->second =

@@ -5,26 +5,17 @@
 #include "prefabs.hpp"
 
 namespace tarn {
-namespace {
 
-/// From now on its state is its own, whatever becomes of a tree that it was disabled with.
-void forget_tree(detail::World& world, Entity entity) {
-  detail::RelationColumn* links = detail::find_relation<DisabledWith>(world);
-  if (links != nullptr) detail::unlink_all(world, *links, entity);
-}
-
-}  // namespace
+// After either of these two, its state is its own, whatever becomes of a tree that it is in.
 
 void Ledger::disable_entity(Entity entity) {
-  check_alive<Disabled>(entity);
-  forget_tree(*world_, entity);
   add<Disabled>(entity);
+  remove<DisabledWithTree>(entity);
 }
 
 void Ledger::enable_entity(Entity entity) {
   world_->entities.check_alive(entity);
-  forget_tree(*world_, entity);
-  remove<Disabled>(entity);
+  remove<Disabled, DisabledWithTree>(entity);
 }
 
 bool Ledger::entity_enabled(Entity entity) const noexcept {
@@ -34,30 +25,29 @@ bool Ledger::entity_enabled(Entity entity) const noexcept {
 void Ledger::disable_tree(Entity root) {
   defer([&] {
     disable(root);
-    const RelationRef<DisabledWith> links = relation<DisabledWith>();
-    const detail::RelationColumn* column = detail::find_relation<DisabledWith>(*world_);
-    SparseIntSet above{root.index()};
+    add<DisabledTreeRoot>(root);
     for (const Entity member : detail::descendants(*world_, root, detail::When::later, false)) {
-      const Entity with =
-          detail::first_linked(*world_, column, detail::End::source, member, detail::View::final);
-      // One that went with a larger tree now stays disabled until this one is enabled.
-      if (enabled(member) || (with && !above.contains(with.index()))) {
-        disable(member);
-        links.add(member, root);
-      }
-      above.insert(member.index());
+      if (enabled(member)) add<Disabled, DisabledWithTree>(member);
     }
   });
 }
 
 void Ledger::enable_tree(Entity root) {
+  constexpr auto view = detail::View::final;
   defer([&] {
     enable(root);
-    std::vector<Entity> members;
-    detail::for_each_linked(*world_, detail::find_relation<DisabledWith>(*world_),
-                            detail::End::target, root, detail::View::final,
-                            [&](Entity member) { return members.push_back(member), Flow::next; });
-    for (const Entity member : members) enable(member);
+    remove<DisabledTreeRoot>(root);
+    for (std::vector open{root}; !open.empty();) {
+      const Entity parent = open.back();
+      open.pop_back();
+      if (detail::has_tag<DisabledWithTree>(*world_, parent, view)) enable(parent);
+      detail::for_each_linked(*world_, detail::find_relation<ChildOf>(*world_), detail::End::target,
+                              parent, view, [&](Entity child) {
+                                if (!detail::has_tag<DisabledTreeRoot>(*world_, child, view))
+                                  open.push_back(child);
+                                return Flow::next;
+                              });
+    }
   });
 }
 

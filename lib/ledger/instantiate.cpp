@@ -42,8 +42,7 @@ class Instantiation {
     const Entity base = parts_.front().original;
     std::vector<Entity> made = world_.entities.create_many(
         std::min(count, std::size_t{Entity::null_index} + 1) * parts_.size());
-    all_or_none(world_, when_, made, base, [&] {
-      join_prefab(world_, base, when_, [] {});
+    const auto fill = [&] {
       for (std::size_t at = 0; at < parts_.size(); ++at)
         parts_[at].copies = std::span(made).subspan(at * count, count);
       // Links first, so that the hooks of components can look at bases and parents.
@@ -52,7 +51,8 @@ class Instantiation {
         give(part);
         hide_like(world_, part.original, part.values.columns(), part.copies, when_);
       }
-    });
+    };
+    all_or_none(world_, when_, made, base, [&] { join_prefab(world_, base, when_, fill); });
     made.resize(count);
     return made;
   }

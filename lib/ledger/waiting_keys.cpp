@@ -55,10 +55,12 @@ void check_key_is_free(const World& world, Entity entity, const Write& write, Wh
   if (!column.has_unique_key() || write.value == nullptr) return;
   Entity holder = column.keys->holder(column, write.value);
   if (when == When::later) {
+    if (is_doomed(world, entity)) return;  // the write will be skipped
     holder = final_holder(world, column, holder, column.keys->hash(write.value),
                           [&](const void* value) { return column.keys->same(value, write.value); });
   }
-  if (holder && holder != entity) raise_key_taken(entity, column.name(), holder);
+  if (!holder || holder == entity) return;
+  raise_key_taken(label_of(world, entity), column.name(), label_of(world, holder));
 }
 
 WaitingKey& prepare_key(World& world, Entity entity, const Write& write) {

@@ -90,6 +90,11 @@ class WriteBatch {
       });
       each([this](Step& step) { run_on_add(step); });
       each([this](Step& step) { run_before_set(step); });
+      if constexpr (!single) {
+        each([this](const Step& step) {
+          if (!step.fresh) check_key_is_free(world_, entity_, *step.write, When::now);
+        });
+      }
       each([this](Step& step) {
         if (step.blank) show_default(step, false);
         if (!step.fresh) commit(step);
@@ -217,7 +222,6 @@ void apply_all(World& world, Entity entity, std::span<Write> writes, bool& writt
   boost::container::small_vector<Column*, 8> fresh;
   const WriteList list(world, entity, writes, View::stored);
   for (const WriteList::Entry& entry : list.entries) {
-    if (entry.write != nullptr) check_key_is_free(world, entity, *entry.write, When::now);
     steps.emplace_back(entry, entry.column->indices().row_of(entity.index()));
     if (entry.fresh) fresh.push_back(entry.column);
   }

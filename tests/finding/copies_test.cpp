@@ -100,6 +100,27 @@ TEST_F(Copies, AnInstanceKeepsWhatItReadFromABaseThatStaysBehind) {
   EXPECT_EQ(ledger.storage<Mass>().size(), 1U);
 }
 
+TEST_F(Copies, OneThatIsDueToDieIsCopiedWhole) {
+  Entity twin;
+  ledger.defer([&] {
+    ledger.destroy(tank);
+    twin = ledger.duplicate(tank);
+  });
+  check(ledger, twin);
+}
+
+TEST_F(Copies, AnotherLedgerKeepsRequestsAndNeedsTheSameOptions) {
+  Ledger other;
+  ledger.destroy_later(left);
+  other.copy_from(ledger, {&tank, 1});
+  other.end_frame();
+  EXPECT_EQ(other.size(), 2U);
+  Ledger strict;
+  strict.register_relation<Fears>({.exclusive = true});
+  EXPECT_ERROR(strict.copy_from(ledger, {&tank, 1}), registration, "Fears", "same options");
+  EXPECT_TRUE(strict.empty());
+}
+
 TEST_F(Copies, OneThatCannotBeMadeIsRefusedWhole) {
   ledger.set(right, std::make_unique<int>());
   EXPECT_ERROR(ledger.duplicate(tank), not_copyable, "unique_ptr", "\"right\"");

@@ -37,6 +37,7 @@ TEST_F(Keys, ASecondHolderIsRefusedAndNothingChanges) {
     EXPECT_ERROR(ledger.create(Mass{}, Piece{{1, 1}}), invalid_argument, "unique");
     EXPECT_ERROR(ledger.create_many(2, Piece{{7, 7}}), invalid_argument, "unique");
     EXPECT_ERROR(ledger.duplicate(rook), invalid_argument, "unique");
+    EXPECT_ERROR(ledger.instantiate(rook), invalid_argument, "unique");
   };
   try_all();
   ledger.defer(try_all);
@@ -45,7 +46,17 @@ TEST_F(Keys, ASecondHolderIsRefusedAndNothingChanges) {
   EXPECT_EQ(ledger.find<Piece>({2, 2}), pawn);
   EXPECT_FALSE(ledger.find<Piece>({7, 7}));
   EXPECT_EQ(x_of<Position>(ledger, pawn), 5);
-  EXPECT_FALSE(ledger.has<Mass>(pawn));
+  EXPECT_FALSE(ledger.has<Mass>(pawn) || ledger.has<Prefab>(rook));
+}
+
+TEST_F(Keys, ABatchIsCheckedOnceItsHooksHaveEditedIt) {
+  ledger.create(Piece{{7, 0}});
+  const Entity pawn = ledger.create(Piece{}, Position{5});
+  ledger.before_set<Piece>([](Entity, auto& incoming, const auto&) { --incoming.at.x; });
+  EXPECT_ERROR(ledger.set(pawn, Position{6}, Piece{{8, 0}}), invalid_argument, "unique");
+  EXPECT_EQ(x_of<Position>(ledger, pawn), 5);
+  ledger.set(pawn, Position{6}, Piece{{7, 0}});
+  EXPECT_EQ(ledger.find<Piece>({6, 0}), pawn);
 }
 
 TEST_F(Keys, APieceCanTakeAnotherInsideALoop) {
@@ -55,6 +66,7 @@ TEST_F(Keys, APieceCanTakeAnotherInsideALoop) {
     ledger.destroy(ledger.find<Piece>({1, 5}));
     EXPECT_EQ(ledger.find<Piece>({1, 5}), pawn);
     ledger.set(rook, Piece{{1, 5}});
+    ledger.modify<Piece>(pawn, [](Piece&) {});
     EXPECT_EQ(ledger.find<Piece>({1, 5}), rook);
     for (int again = 0; again < 3; ++again) {
       if (!ledger.find<Piece>({1, 1})) ledger.create(Piece{{1, 1}});

@@ -118,6 +118,14 @@ TEST_F(Tree, EnablingATreeLeavesThoseThatWereDisabledThemselves) {
   EXPECT_EQ(enabled(), (Entities{root, leaf}));
 }
 
+TEST_F(Tree, APartThatLeavesADisabledTreeCanBeEnabled) {
+  ledger.disable_tree(root);
+  ledger.relation<ChildOf>().remove(leaf);
+  ledger.destroy(root);
+  ledger.enable_tree(leaf);
+  EXPECT_EQ(ledger.query<>().entities(), (Entities{leaf, twig}));
+}
+
 TEST_F(Tree, ASmallerTreeStaysDisabledWhicheverCameFirst) {
   for (const auto& [first, second] : {std::pair(root, leaf), std::pair(leaf, root)}) {
     ledger.disable_tree(first);

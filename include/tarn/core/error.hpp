@@ -59,7 +59,8 @@ inline constexpr bool checked_subscripts = false;
 
 [[noreturn, gnu::cold]] void raise_dead(Entity entity, std::string_view type);
 [[noreturn, gnu::cold]] void raise_missing(Entity entity, std::string_view type);
-[[noreturn, gnu::cold]] void raise_key_taken(Entity entity, std::string_view type, Entity holder);
+[[noreturn, gnu::cold]] void raise_key_taken(std::string_view entity, std::string_view type,
+                                             std::string_view holder);
 [[noreturn, gnu::cold]] void raise_no_row(std::size_t row, std::size_t size, std::string_view type);
 
 /// For `validate`: raises `ErrorCode::corrupt` with `rule` unless it `holds`.

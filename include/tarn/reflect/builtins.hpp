@@ -36,11 +36,14 @@ consteval Builtin builtin_relation() {
           [](World& world) -> Column& { return relation_for<R>(world); }, type_of<R>};
 }
 
-inline constexpr std::array builtins{
-    builtin_component<Disabled>(),   builtin_component<Prefab>(),
-    builtin_component<Dead>(),       builtin_relation<ChildOf>(),
-    builtin_relation<InstanceOf>(),  builtin_component<EntityName>(),
-    builtin_relation<DisabledWith>()};
+inline constexpr std::array builtins{builtin_component<Disabled>(),
+                                     builtin_component<Prefab>(),
+                                     builtin_component<Dead>(),
+                                     builtin_relation<ChildOf>(),
+                                     builtin_relation<InstanceOf>(),
+                                     builtin_component<EntityName>(),
+                                     builtin_component<DisabledTreeRoot>(),
+                                     builtin_component<DisabledWithTree>()};
 inline constexpr std::string_view builtin_prefix = "tarn::";
 
 /// Null for any other type.

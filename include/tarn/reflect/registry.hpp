@@ -1,9 +1,8 @@
 // Making, finding and listing a ledger's types at run time.
 //
-// Components, relations and resources each have their own names. The built-in ones are always
-// `tarn::Disabled`, `tarn::Prefab`, `tarn::Dead`, `tarn::EntityName`, `tarn::ChildOf`,
-// `tarn::InstanceOf` and `tarn::DisabledWith`, and are also found without the `tarn::` unless
-// another type has that name.
+// Components, relations and resources each have their own names. A built-in one always has its C++
+// name, such as `tarn::ChildOf`, and is also found without the `tarn::` unless another type has
+// that.
 #pragma once
 
 #include <cstddef>

@@ -16,7 +16,8 @@ struct ChildOf {};
 /// Links an instance to its base: exclusive and acyclic. `set_base` and `instantiate` make these.
 struct InstanceOf {};
 
-/// Links an entity that `disable_tree` has disabled to the root of that call.
-struct DisabledWith {};
+/// `disable_tree` gives the first to its root, and the second to each descendant that it disables.
+struct DisabledTreeRoot {};
+struct DisabledWithTree {};
 
 }  // namespace tarn

@@ -20,8 +20,9 @@ template <class T>
 class IndexedComponent : public StorageBase<IndexedComponent<T>, T> {
   static_assert(Indexed<T>,
                 "tarn: this type needs a key: `using tarn_index = tarn::EqualKey<...>;`");
-  static_assert(detail::swaps_safely<T> && !detail::Tag<T>,
-                "tarn: a value that has a key must have state, and move without throwing");
+  static_assert(detail::Copyable<T> && detail::swaps_safely<T> && !detail::Tag<T>,
+                "tarn: a value that has a key must have state, move without throwing, and be "
+                "copyable, since modify edits a copy");
   static_assert(!detail::HasOnCreate<T> && !detail::HasOnDestroy<T>,
                 "tarn: on_create and on_destroy could change a key unseen; use listeners");
 
@@ -33,15 +34,11 @@ class IndexedComponent : public StorageBase<IndexedComponent<T>, T> {
   explicit IndexedComponent(Memory memory) noexcept
       : values_(memory), table_(detail::type_name<T>, memory) {}
 
-  IndexedComponent(const IndexedComponent& other)
-    requires detail::Copyable<T>
-  = default;
+  IndexedComponent(const IndexedComponent& other) = default;
   IndexedComponent(IndexedComponent&&) noexcept = default;
 
   /// If a copy throws, it is left empty.
-  IndexedComponent& operator=(const IndexedComponent& other)
-    requires detail::Copyable<T>
-  {
+  IndexedComponent& operator=(const IndexedComponent& other) {
     if (this == &other) return *this;
     detail::Undo undo([this] { clear(); });
     values_ = other.values_;

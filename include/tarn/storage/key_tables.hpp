@@ -75,7 +75,7 @@ class UniqueKeys {
     if (to != nullptr) {
       const auto [found, fresh] = holders_.try_emplace(*to, holder);
       if (!fresh && found->second.index() == holder.index()) return;
-      if (!fresh) raise_key_taken(holder, type_, found->second);
+      if (!fresh) raise_key_taken(to_string(holder), type_, to_string(found->second));
     }
     if (from != nullptr) holders_.erase(*from);
   }
