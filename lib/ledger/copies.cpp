@@ -7,6 +7,7 @@
 #include <tarn/ledger/copies.hpp>
 #include <tarn/ledger/enabling.hpp>
 #include <tarn/ledger/entity_name.hpp>
+#include <tarn/ledger/pooled_writes.hpp>
 
 #include "batches.hpp"
 #include "foreign_types.hpp"
