@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <tarn/keys.hpp>
+
 #include "support/components.hpp"
 #include "support/thread_executor.hpp"
 
@@ -38,6 +40,30 @@ TEST(OneConstLedger, IsReadByManyThreadsThatShareOneQuery) {
     // Between frames one thread may write, here so that the cache starts again.
     for (Position& position : ledger.storage<Position>()) ++position.x;
     ledger.storage<Position>().swap_rows(0, 1);
+  }
+}
+
+struct Dye {
+  int x = 0;
+  using tarn_storage = PooledComponent<Dye>;
+  using tarn_index = EqualKey<&Dye::x>;
+};
+
+TEST(OneConstLedger, IsSearchedByKeyAndThroughLinksByManyThreads) {
+  Ledger ledger;
+  const Entity root = ledger.create(Position{1});
+  const Entities made = ledger.create_many(100, Dye{});
+  for (const Entity child : made) ledger.relation<ChildOf>().add(child, root);
+  const Ledger& view = ledger;
+  const auto downward = view.query<FromAncestor<Position>>().parents_first();
+  for (int key = 1; key <= 4; ++key) {
+    ledger.storage<Dye>().set_shared(made[0], {key});
+    ThreadExecutor(4).run(4, [&](std::size_t) {
+      EXPECT_EQ(view.query<>().with_key<Dye>(key).entities(), made);
+      int sum = 0;
+      downward.each([&sum](const Position& above) { sum += above.x; });
+      EXPECT_EQ(sum, 100);
+    });
   }
 }
 

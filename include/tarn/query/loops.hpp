@@ -179,6 +179,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     if (chunk.stride != 0) {
       [[maybe_unused]] const std::uint32_t* rows = chunk.rows + first;
       [[maybe_unused]] const std::size_t stride = chunk.stride;
+      (lane<I, Lanes>(readers).prefetch_if_far(rows + (I * stride), count), ...);
       for (std::size_t at = 0; at < count; ++at) {
         watch.check();
         const Flow flow =

@@ -146,6 +146,16 @@ struct LaneReader {
     }
   }
 
+  /// The values of other entities lie anywhere.
+  [[gnu::always_inline]] void prefetch_if_far([[maybe_unused]] const std::uint32_t* rows,
+                                              [[maybe_unused]] std::size_t count) const noexcept {
+    if constexpr (!Lane::is_own && requires { reader.is_array; }) {
+      for (std::size_t at = 0; at < count; ++at) {
+        if (rows[at] != no_row) __builtin_prefetch(reader.values + rows[at]);
+      }
+    }
+  }
+
   Reader<typename Lane::Value> reader;
 };
 
