@@ -121,6 +121,11 @@ void measure(OutgoingSection& section, const Shape& shape, const Limits& limits)
               "nesting", "depth", limits.depth);
 }
 
+StageClocks savable(const StageClocks& clocks) {
+  if (std::ranges::all_of(clocks.names(), is_utf8)) return clocks;
+  raise(ErrorCode::invalid_argument, {"cannot save: the name of a fixed stage is not UTF-8"});
+}
+
 std::vector<std::string> resources_lacked(const World& world) {
   std::vector<std::string> names;
   for (const auto& declared : world.types.declarations()) {
@@ -163,10 +168,7 @@ Outgoing::Outgoing(const World& world, const Limits& limits)
   population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;
-  population.clocks = world.clocks;
-  if (!std::ranges::all_of(world.clocks.names(), is_utf8)) {
-    raise(ErrorCode::invalid_argument, {"cannot save: the name of a fixed stage is not UTF-8"});
-  }
+  population.clocks = savable(world.clocks);
   std::vector<Entity> doomed;
   std::ranges::copy_if(world.requests.doomed(), std::back_inserter(doomed),
                        [&](Entity entity) { return entity.index() < world.entities.extent(); });

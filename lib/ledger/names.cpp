@@ -30,7 +30,8 @@ std::vector<PathPart> split_path(std::string_view path) {
     } else if (path[at] == '#' && part.text.empty() && !part.is_handle) {
       part.is_handle = true;
     } else {
-      if (path[at] == '\\' && ++at == path.size()) refuse("ends in a lone backslash");
+      if (path[at] == '\\') ++at;
+      if (at == path.size()) refuse("ends in a lone backslash");
       part.text += path[at];
     }
   }

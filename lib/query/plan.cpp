@@ -34,10 +34,8 @@ const Column* column_of(const World& world, const Term& term) {
 void check_exclusive(const Column& relation) {
   if (relation.policy().exclusive) return;
   raise(ErrorCode::invalid_argument,
-        {"a query cannot follow ", relation.name(),
-         ", which may have several targets: register it as exclusive, or read them through "
-         "relation<",
-         relation.name(), ">()"});
+        {"a query cannot follow ", relation.name(), ", which may have several targets: ",
+         "register it as exclusive, or read them through relation<", relation.name(), ">()"});
 }
 
 bool is_hidden(const ComponentColumn& column, std::size_t row) noexcept {

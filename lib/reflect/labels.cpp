@@ -30,7 +30,8 @@ std::string label_of(std::string_view cpp_name) {
   return label.empty() ? "unnamed" : label;
 }
 
-std::string long_label_of(std::string_view rest) {
+std::string long_label_of(std::string_view cpp_name) {
+  std::string_view rest = cpp_name;
   std::string name;
   const auto is_size = [](std::string_view word) { return word == "short" || word == "long"; };
   for (std::string_view last; !rest.empty();) {

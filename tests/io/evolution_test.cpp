@@ -132,7 +132,7 @@ void tarn_describe(Describe<Sort>& type) {
   type.renamed("cart", "wagon");
   type.fallback("other");
 }
-enum class OldHarm : std::uint8_t { none, ice, fire, wind = 4 };
+enum class OldHarm : std::uint8_t { none = 0, ice = 1, fire = 2, wind = 4 };
 BOOST_DESCRIBE_ENUM(OldHarm, none, ice, fire, wind)
 
 struct Hunting {

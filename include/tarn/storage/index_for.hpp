@@ -39,7 +39,7 @@ struct NoKeys {
     explicit OfPools(Memory /*memory*/) noexcept {}
     void touch(std::uint32_t /*pool*/) noexcept {}
     void touch_all() noexcept {}
-    [[nodiscard]] MemoryUsage memory_usage() const noexcept { return {}; }
+    [[nodiscard]] static MemoryUsage memory_usage() noexcept { return {}; }
   };
   static constexpr KeyKind kind = KeyKind::none;
 };

@@ -45,14 +45,13 @@ struct KeyEqual {
 /// Null for a key that is not equal to itself, as a NaN. No table holds one.
 template <class Key>
 [[nodiscard]] const Key* findable(const Key& key) {
-  bool is_itself = true;
   if constexpr (std::is_floating_point_v<Key> && NumberKey<Key>) {
-    is_itself = sort_number(key) <= sort_number(static_cast<Key>(__builtin_inf()));
+    if (sort_number(key) > sort_number(static_cast<Key>(__builtin_inf()))) return nullptr;
   } else if constexpr (std::equality_comparable<Key> &&
                        !std::is_convertible_v<Key, std::string_view>) {
-    is_itself = key == key;  // NOLINT(misc-redundant-expression)
+    if (!(key == key)) return nullptr;  // NOLINT(misc-redundant-expression)
   }
-  return is_itself ? std::addressof(key) : nullptr;
+  return std::addressof(key);
 }
 
 template <class Key, class Value>

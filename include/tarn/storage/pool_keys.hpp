@@ -30,8 +30,15 @@ class PoolKeys {
   PoolKeys(const PoolKeys& /*other*/) noexcept {}
   PoolKeys(PoolKeys&& other) noexcept { other.touch_all(); }
   // NOLINTNEXTLINE(*-self-assignment, cert-oop54-cpp): it takes nothing from the other
-  PoolKeys& operator=(const PoolKeys& /*other*/) noexcept { return touch_all(), *this; }
-  PoolKeys& operator=(PoolKeys&& other) noexcept { return touch_all(), other.touch_all(), *this; }
+  PoolKeys& operator=(const PoolKeys& /*other*/) noexcept {
+    touch_all();
+    return *this;
+  }
+  PoolKeys& operator=(PoolKeys&& other) noexcept {
+    touch_all();
+    other.touch_all();
+    return *this;
+  }
   ~PoolKeys() = default;
 
   /// The value of that pool has come, gone or changed.
