@@ -70,6 +70,11 @@ class Copying {
     return purpose_ == CopyFor::saving && column.transient;
   }
 
+  [[nodiscard]] TypeMask all_types() const noexcept {
+    const std::size_t count = source_.types.all().size();
+    return count < mask_bits ? (TypeMask{1} << count) - 1 : ~TypeMask{0};
+  }
+
   Column& column_here(const Column& theirs) {
     Column& column = target_.meet(is_local() ? target_.types.at(theirs.id())
                                              : column_like(target_, theirs.recipe));
@@ -154,11 +159,8 @@ class Copying {
     std::vector<Write> writes;
     std::vector<ValueBox> values;
     std::vector<std::pair<ComponentColumn*, Visibility>> hidden;
-    const TypeMask types =
-        loses_base ? ~TypeMask{0} : source_.entities.masks().of(original.index());
-    const std::size_t count = source_.types.all().size();
-    const TypeMask known = count < mask_bits ? (TypeMask{1} << count) - 1 : ~TypeMask{0};
-    source_.types.for_each_by_rank(types & known, [&](const Column& any) {
+    const TypeMask types = loses_base ? all_types() : source_.entities.masks().of(original.index());
+    source_.types.for_each_by_rank(types, [&](const Column& any) {
       const ComponentColumn* theirs = any.as_component();
       if (theirs == nullptr || theirs == names || is_left_out(any) ||
           std::ranges::count(overrides, theirs, &Write::column) != 0) {

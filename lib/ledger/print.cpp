@@ -41,8 +41,9 @@ void print_component(std::ostream& out, const detail::World& world,
 void print_entity(std::ostream& out, const detail::World& world, Entity entity) {
   const char* separator = "";
   out << detail::label_of(world, entity) << " {";
+  const detail::Column* names = world.types.find(detail::type_key<EntityName>);
   for (const auto& column : world.types.all()) {
-    if (column.get() == world.types.find(detail::type_key<EntityName>)) continue;
+    if (column.get() == names) continue;
     if (const detail::RelationColumn* relation = column->as_relation()) {
       for (const Entity target : LinkedEntities(world, relation, detail::End::source, entity)) {
         out << std::exchange(separator, ", ") << column->name() << " -> "

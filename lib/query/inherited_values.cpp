@@ -36,8 +36,7 @@ InheritedValues::InheritedValues(const World& world) noexcept {
 }
 
 std::uint32_t InheritedValues::base_of(std::uint32_t id) const noexcept {
-  const std::uint32_t link = bases_->chain(End::source, id).first;
-  return link != no_link ? bases_->target(link) : Entity::null_index;
+  return bases_->sole_target(id);
 }
 
 std::size_t InheritedValues::row_of(const ComponentColumn& column,
