@@ -165,7 +165,8 @@ int run(const Options& options) {
 int main(int argc, char** argv) {
   try {
     std::cout << std::unitbuf;
-    return tarn::bench::run(tarn::bench::parse_options({argv + 1, argv + argc}));
+    const auto options = tarn::bench::parse_options({argv + 1, argv + argc});
+    return options ? tarn::bench::run(*options) : 0;
   } catch (const std::exception& error) {
     std::cerr << "bench: " << error.what() << '\n';
     return 2;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <regex>
 #include <span>
 #include <string>
@@ -23,7 +24,7 @@ struct Options {
   [[nodiscard]] bool selects(std::string_view id) const;
 };
 
-/// Throws `std::invalid_argument`, naming the argument that is wrong.
-[[nodiscard]] Options parse_options(std::span<char* const> arguments);
+/// Nothing if they asked for help, which has been printed. Throws `console::UsageError`.
+[[nodiscard]] std::optional<Options> parse_options(std::span<const char* const> arguments);
 
 }  // namespace tarn::bench

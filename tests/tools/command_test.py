@@ -80,6 +80,13 @@ class Looking(CommandTest):
         self.assertIn("tarn dedup IN OUT", self.output("--help"))
         self.assertEqual(self.output("--version"), f"tarn {self.json('--version')['version']}\n")
 
+    def test_options_stand_anywhere_and_numbers_are_decimal(self) -> None:
+        self.forest.rename(self.dir / "stats")
+        lines = self.output("--limit", "1", "--limit=010", "query", "stats", "--", "Place")
+        self.assertEqual(len(lines.splitlines()), 10)
+        self.assertEqual(self.json("--count", "query", "stats", ""), {"total": SIZE})
+        self.assertEqual(self.output("stats", "--version"), self.output("--version"))
+
     def test_stats_say_which_components_would_gain(self) -> None:
         figures = {
             name: (s["count"], s["pools"], s["distinct"])
@@ -133,9 +140,14 @@ class Looking(CommandTest):
             ([], 2, "no command"),
             (["frob"], 2, 'unknown command "frob"'),
             (["stats"], 2, "stats takes FILE"),
-            (["stats", SAMPLE, "--write"], 2, "stats does not take --write"),
-            (["stats", SAMPLE, "--fast"], 2, 'unknown option "--fast"'),
-            (["query", SAMPLE, "Health", "Frozen"], 2, "EXPR in quotes"),
+            (["stats", SAMPLE, "--write"], 2, 'stats has no option "--write"'),
+            (["stats", SAMPLE, "--fast"], 2, 'stats has no option "--fast"'),
+            (["--fast"], 2, 'unknown option "--fast"'),
+            (["stats", SAMPLE, "query"], 2, '"query" is one too many'),
+            (["query", SAMPLE, "", "--limit", "-1"], 2, 'takes a whole number, not "-1"'),
+            (["query", SAMPLE, "", "--limit", "0x1"], 2, 'takes a whole number, not "0x1"'),
+            (["query", SAMPLE, "", "--limit", "--count"], 2, "--limit needs a value"),
+            (["query", SAMPLE, "Health", "Frozen"], 2, 'FILE EXPR, and "Frozen" is one too many'),
             (
                 ["query", SAMPLE, "Helth", "--json"],
                 2,

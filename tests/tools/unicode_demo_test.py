@@ -153,7 +153,7 @@ class Arguments(DemoTest):
         self.assert_refused(2, "try Common, Lakeside, Old_Hill, Unknown", "--script", "Elvish")
 
     def test_a_wrong_command_line_is_refused(self) -> None:
-        self.assert_refused(2, "unknown option '--colour'", "--colour")
+        self.assert_refused(2, 'unknown option "--colour"', "--colour")
         self.assert_refused(2, "--script needs a value", "--script")
         self.assert_refused(2, "--script needs a value", "--script", "--category", "Ll")
         self.assert_refused(2, "--category is given twice", "--category=Ll", "--category=Lu")

@@ -1,6 +1,5 @@
 tarn_command = executable(
   'tarn',
-  'arguments.cpp',
   'files.cpp',
   'main.cpp',
   'print.cpp',

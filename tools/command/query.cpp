@@ -8,10 +8,10 @@
 #include <tarn/io/text.hpp>
 #include <tarn/reflect/relations.hpp>
 
-#include "commands.hpp"
 #include "files.hpp"
 #include "print.hpp"
 #include "progress.hpp"
+#include "subcommand.hpp"
 
 namespace command {
 namespace {
@@ -50,15 +50,27 @@ std::string line_for(const tarn::Ledger& ledger, std::span<const tarn::TypeInfo>
   return printable(line);
 }
 
-}  // namespace
+struct QueryArguments {
+  std::string file;
+  std::string query;
+  std::size_t limit = SIZE_MAX;
+  bool count = false;
 
-void run_query(const Arguments& arguments) {
-  const tarn::Ledger ledger = read_save(arguments.operands[0]);
-  std::vector<tarn::Entity> matches = find_matches(ledger, arguments.operands[1]);
+  void declare(console::Syntax& syntax) {
+    syntax.operand("FILE", file);
+    syntax.operand("EXPR", query);
+    syntax.number("--limit N", {.least = 0, .most = SIZE_MAX}, limit, "only the first N");
+    syntax.flag("--count", count, "only how many");
+  }
+};
+
+int run_query(const QueryArguments& arguments, const Common& common) {
+  const tarn::Ledger ledger = read_save(arguments.file);
+  std::vector<tarn::Entity> matches = find_matches(ledger, arguments.query);
   const std::size_t total = matches.size();
-  matches.resize(std::min(total, arguments.limit.value_or(total)));
+  matches.resize(std::min(total, arguments.limit));
 
-  if (arguments.json) {
+  if (common.json) {
     const inspect::EntityWriter writer(ledger);
     print_json([&](inspect::JsonObject& json) {
       json.number("total", total);
@@ -73,6 +85,11 @@ void run_query(const Arguments& arguments) {
     const std::vector<tarn::TypeInfo> types = by_id::types(ledger);
     for (const tarn::Entity entity : matches) std::cout << line_for(ledger, types, entity) << '\n';
   }
+  return 0;
 }
 
+const Registration<QueryArguments, run_query> query_command(
+    "query", "the entities that match, with their values");
+
+}  // namespace
 }  // namespace command

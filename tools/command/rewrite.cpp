@@ -6,14 +6,34 @@
 #include <tarn/io/saves.hpp>
 #include <tarn/reflect/pools.hpp>
 
-#include "commands.hpp"
 #include "console/numbers.hpp"
 #include "files.hpp"
 #include "print.hpp"
 #include "progress.hpp"
+#include "subcommand.hpp"
 
 namespace command {
 namespace {
+
+struct ConvertArguments {
+  std::string in;
+  std::string out;
+
+  void declare(console::Syntax& syntax) {
+    syntax.operand("IN", in);
+    syntax.operand("OUT", out);
+  }
+};
+
+struct DedupArguments {
+  ConvertArguments files;
+  bool pool_plain = false;
+
+  void declare(console::Syntax& syntax) {
+    files.declare(syntax);
+    syntax.flag("--pool-plain", pool_plain, "also pool the plain components that gain from it");
+  }
+};
 
 struct Merge {
   std::string name;
@@ -59,14 +79,14 @@ std::optional<std::uintmax_t> size_of(const std::filesystem::path& file) {
 }
 
 /// Writes OUT, which may be IN, and reports on it.
-void finish(const Arguments& arguments, const tarn::Ledger& ledger,
+void finish(const ConvertArguments& files, const Common& common, const tarn::Ledger& ledger,
             const std::vector<Merge>* merges) {
-  const std::string& out = arguments.operands[1];
-  const std::optional<std::uintmax_t> bytes_in = size_of(arguments.operands[0]);
+  const std::string& out = files.out;
+  const std::optional<std::uintmax_t> bytes_in = size_of(files.in);
   write_save(ledger, out);
   const std::optional<std::uintmax_t> bytes_out = size_of(out);
 
-  if (arguments.json) {
+  if (common.json) {
     return print_json([&](inspect::JsonObject& json) {
       json.number("entities", ledger.size());
       json.number("bytes_in", bytes_in);
@@ -91,17 +111,23 @@ void finish(const Arguments& arguments, const tarn::Ledger& ledger,
   if (merges->empty()) std::cout << "No component is pooled.\n";
 }
 
-}  // namespace
-
-void run_convert(const Arguments& arguments) {
-  finish(arguments, read_save(arguments.operands[0], Purpose::rewrite), nullptr);
+int run_convert(const ConvertArguments& files, const Common& common) {
+  finish(files, common, read_save(files.in, Purpose::rewrite), nullptr);
+  return 0;
 }
 
-void run_dedup(const Arguments& arguments) {
-  tarn::Ledger ledger = read_save(arguments.operands[0], Purpose::rewrite);
+int run_dedup(const DedupArguments& arguments, const Common& common) {
+  tarn::Ledger ledger = read_save(arguments.files.in, Purpose::rewrite);
   if (arguments.pool_plain) ledger = with_gainers_pooled(ledger);
   const std::vector<Merge> merges = merge_equal_pools(ledger);
-  finish(arguments, ledger, &merges);
+  finish(arguments.files, common, ledger, &merges);
+  return 0;
 }
 
+const Registration<ConvertArguments, run_convert> convert_command(
+    "convert", "write JSON if OUT ends in .json, and otherwise binary");
+const Registration<DedupArguments, run_dedup> dedup_command(
+    "dedup", "merge the pools that have equal values");
+
+}  // namespace
 }  // namespace command

@@ -3,12 +3,12 @@
 
 #include <tarn/inspect/stats.hpp>
 
-#include "commands.hpp"
 #include "console/numbers.hpp"
 #include "console/table.hpp"
 #include "files.hpp"
 #include "print.hpp"
 #include "progress.hpp"
+#include "subcommand.hpp"
 
 namespace command {
 namespace {
@@ -60,16 +60,21 @@ void print_advice(const inspect::Stats& stats) {
   }
 }
 
-}  // namespace
+struct StatsArguments {
+  std::string file;
 
-void run_stats(const Arguments& arguments) {
-  tarn::Ledger ledger = read_save(arguments.operands[0]);
+  void declare(console::Syntax& syntax) { syntax.operand("FILE", file); }
+};
+
+int run_stats(const StatsArguments& arguments, const Common& common) {
+  tarn::Ledger ledger = read_save(arguments.file);
   const inspect::Stats stats = with_progress("comparing values", [&ledger] {
     ledger.shrink_to_fit();
     return inspect::measure(ledger, inspect::Detail::distinct);
   });
-  if (arguments.json) {
-    return print_json([&stats](inspect::JsonObject& json) { inspect::put_stats(json, stats); });
+  if (common.json) {
+    print_json([&stats](inspect::JsonObject& json) { inspect::put_stats(json, stats); });
+    return 0;
   }
   std::cout << count_of(stats.entities, "entity");
   if (stats.disabled + stats.prefabs != 0) {
@@ -80,6 +85,11 @@ void run_stats(const Arguments& arguments) {
             << " of them spare.\n";
   print_storages(stats);
   print_advice(stats);
+  return 0;
 }
 
+const Registration<StatsArguments, run_stats> stats_command(
+    "stats", "the entities, bytes and pools of each component,\nand what pooling would save");
+
+}  // namespace
 }  // namespace command

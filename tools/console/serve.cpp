@@ -1,7 +1,6 @@
 #include "serve.hpp"
 
 #include <atomic>
-#include <charconv>
 #include <csignal>
 #include <utility>
 
@@ -19,13 +18,6 @@ void request_stop(int signal) {
 }
 
 }  // namespace
-
-std::optional<std::uint16_t> parse_port(std::string_view text) noexcept {
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return port;
-}
 
 tarn::Explorer open_explorer(tarn::Ledger& ledger, tarn::ExplorerOptions options,
                              std::optional<std::uint16_t> port) {

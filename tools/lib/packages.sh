@@ -2,9 +2,10 @@
 # Finds out what is missing and installs it. Source common.sh, not this.
 
 # What the scripts build tarn with. It also builds without oneTBB, and then uses one thread.
+# Only the programs in tools/ and bench/ need CLI11.
 # shellcheck disable=SC2034  # read by the scripts that source this
 build_packages=(g++ meson ninja-build pkg-config python3 libboost1.81-dev libboost-json1.81-dev
-  libtbb-dev)
+  libtbb-dev libcli11-dev)
 
 # Whether the C++ source on standard input gets through the preprocessor.
 preprocesses() {
@@ -30,6 +31,7 @@ have() {
       read -ra compiler <<<"${CXX:-c++}"
       [[ -n ${BOOST_ROOT:-} || $("${compiler[@]}" -print-file-name=libboost_json.so) == /* ]]
       ;;
+    libcli11-dev) pkg-config --exists CLI11 ;;
     libgtest-dev) pkg-config --exists gtest_main ;;
     libgmock-dev) pkg-config --exists gmock ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;

@@ -1,8 +1,8 @@
 #include <exception>
 #include <iostream>
 #include <optional>
-#include <stdexcept>
 
+#include "console/command_line.hpp"
 #include "display.hpp"
 #include "options.hpp"
 #include "session.hpp"
@@ -44,15 +44,11 @@ void play(const Options& options) {
 
 int main(int argc, char** argv) {
   try {
-    const auto options = defence::parse_options({argv + 1, argv + argc});
-    if (options.help) {
-      std::cout << defence::usage;
-    } else {
-      defence::play(options);
-    }
+    if (const auto options = defence::parse_options({argv + 1, argv + argc}))
+      defence::play(*options);
     return std::cout.flush() ? 0 : 1;
-  } catch (const std::invalid_argument& error) {
-    std::cerr << "tarn-tower-defence: " << error.what() << '\n';
+  } catch (const console::UsageError& error) {
+    std::cerr << "tarn-tower-defence: " << error.what() << "; see --help\n";
     return 2;
   } catch (const std::exception& error) {
     std::cerr << "tarn-tower-defence: " << error.what() << '\n';

@@ -6,5 +6,5 @@ tower_defence = executable(
   'options.cpp',
   'session.cpp',
   'systems.cpp',
-  dependencies: tarn_dep,
+  dependencies: [command_line_dep, tarn_dep],
 )

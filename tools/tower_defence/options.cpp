@@ -1,42 +1,22 @@
 #include "options.hpp"
 
-#include <charconv>
-#include <stdexcept>
-#include <string>
+#include "console/command_line.hpp"
 
 namespace defence {
 
-Options parse_options(std::span<const char* const> arguments) {
+std::optional<Options> parse_options(std::span<const char* const> arguments) {
   Options options;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string name = *next++;
-    const auto number = [&](int least, int most) {
-      const std::string_view text = next != arguments.end() ? *next++ : "";
-      int value = 0;
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-      if (error != std::errc{} || end != text.data() + text.size() || value < least ||
-          value > most) {
-        throw std::invalid_argument(name + " needs a number from " + std::to_string(least) +
-                                    " to " + std::to_string(most));
-      }
-      return value;
-    };
-
-    if (name == "--seconds") {
-      options.seconds = number(1, 3600);
-    } else if (name == "--latency") {
-      options.latency = number(0, 200);
-    } else if (name == "--threads") {
-      options.threads = number(1, 1024);
-    } else if (name == "--timings") {
-      options.timings = true;
-    } else if (name == "--help" || name == "-h") {
-      options.help = true;
-    } else {
-      throw std::invalid_argument("unknown option \"" + name + "\"; --help lists them");
-    }
-  }
-  return options;
+  console::CommandLine line("tools/tower_defence/run",
+                            "Plays a tower defence without a screen. The last line is the same for "
+                            "any latency and any threads.");
+  line.number("--seconds N", {.least = 1, .most = 3600}, options.seconds,
+              "of game time, 1 to 3600 (90)");
+  line.number("--latency N", {.least = 0, .most = 200}, options.latency,
+              "frames by which the player's orders are late, 0 to 200 (6)");
+  line.number("--threads N", {.least = 1, .most = 1024}, options.threads,
+              "at most, 1 to 1024 (all cores)");
+  line.flag("--timings", options.timings, "also print how long each system took");
+  return line.parse(arguments) ? std::optional(options) : std::nullopt;
 }
 
 }  // namespace defence

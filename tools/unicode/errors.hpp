@@ -7,11 +7,6 @@
 
 namespace unicode {
 
-/// The command line cannot be right.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// A file is missing or malformed.
 struct FileError : std::runtime_error {
   FileError(const std::filesystem::path& file, const std::string& cause)

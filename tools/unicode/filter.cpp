@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "errors.hpp"
+#include "console/command_line.hpp"
 #include "text.hpp"
 
 namespace unicode {
@@ -19,8 +19,8 @@ std::string look_up(const std::string& what, std::string_view name,
     if (loose(candidate) == key) return std::string(candidate);
     if (loose(candidate).starts_with(key.substr(0, 1))) alike.push_back(candidate);
   }
-  throw UsageError("unknown " + what + " " + quote(name) + "; try " +
-                   (alike.empty() ? join(known) : join(alike)));
+  throw console::UsageError("unknown " + what + " " + quote(name) + "; try " +
+                            (alike.empty() ? join(known) : join(alike)));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace unicode {
 /// What `--script` and `--category` ask for, spelled as the database spells it.
 class Filter {
  public:
-  /// Throws `UsageError` for a name that is no script of `characters`, or no general category.
+  /// Throws `console::UsageError` for a script that no character has, or an unknown category.
   Filter(const Options& options, std::span<const Character> characters);
 
   [[nodiscard]] bool empty() const { return !script_ && !category_; }

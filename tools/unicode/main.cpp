@@ -4,9 +4,9 @@
 #include <iostream>
 
 #include "catalog.hpp"
+#include "console/command_line.hpp"
 #include "console/numbers.hpp"
 #include "console/serve.hpp"
-#include "errors.hpp"
 #include "filter.hpp"
 #include "options.hpp"
 #include "report.hpp"
@@ -46,7 +46,7 @@ void run_demo(const Options& options, std::ostream& out) {
 
   if (options.save) {
     save_catalog(catalog, *options.save);
-    out << "\nSaved the ledger to " << options.save->string() << ".\n";
+    out << "\nSaved the ledger to " << *options.save << ".\n";
   }
   if (options.serve) serve(catalog, options, out);
 }
@@ -60,14 +60,10 @@ int fail(const std::exception& error, int status) {
 }  // namespace unicode
 
 int main(int argc, char** argv) try {
-  const unicode::Options options = unicode::parse_options({argv + 1, argv + argc});
-  if (options.help) {
-    std::cout << unicode::usage;
-  } else {
-    unicode::run_demo(options, std::cout);
-  }
+  if (const auto options = unicode::parse_options({argv + 1, argv + argc}))
+    unicode::run_demo(*options, std::cout);
   return 0;
-} catch (const unicode::UsageError& error) {
+} catch (const console::UsageError& error) {
   return unicode::fail(error, 2);
 } catch (const std::exception& error) {
   return unicode::fail(error, 1);

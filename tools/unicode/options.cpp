@@ -1,60 +1,34 @@
 #include "options.hpp"
 
-#include <set>
-
-#include "console/serve.hpp"
-#include "errors.hpp"
-#include "text.hpp"
+#include "console/command_line.hpp"
 
 namespace unicode {
-namespace {
 
-std::uint16_t port_in(const std::string& text) {
-  if (const auto port = console::parse_port(text)) return *port;
-  throw UsageError("--port takes a number from 0 to 65535, not " + quote(text));
-}
-
-}  // namespace
-
-Options parse_options(std::span<const char* const> arguments) {
+std::optional<Options> parse_options(std::span<const char* const> arguments) {
   Options options;
-  std::set<std::string> seen;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string argument = *next++;
-    const std::string name = argument.substr(0, argument.find('='));
-    const auto take_value = [&] {
-      std::string value;
-      if (name != argument) {
-        value = argument.substr(name.size() + 1);
-      } else if (next != arguments.end()) {
-        value = *next++;
-      }
-      if (value.empty() || value.starts_with("--")) throw UsageError(name + " needs a value");
-      if (!seen.insert(name).second) throw UsageError(name + " is given twice");
-      return value;
-    };
+  std::optional<std::string> dir;
+  console::CommandLine line(
+      "tools/run",
+      "Loads the Unicode Character Database into tarn, one entity per code point, and shows\n"
+      "what pooling their properties saves.",
+      "Names may be in any letter case.");
+  line.text("--script NAME", options.script,
+            "list the code points of a script, such as Greek or Old_Italic");
+  line.text("--category NAME", options.category,
+            "list those of a general category, such as Ll; with --script, of both");
+  line.flag("--all", options.list_all, "list every match, not just the first few");
+  line.text("--dir DIR", dir,
+            "read UnicodeData.txt, Scripts.txt, LineBreak.txt and\n"
+            "EastAsianWidth.txt from DIR (default: /usr/share/unicode)");
+  line.text("--save FILE", options.save,
+            "save the ledger: as JSON if FILE ends in .json, otherwise in binary");
+  line.flag("--serve", options.serve,
+            "open the ledger in the explorer, to browse and edit until Ctrl-C");
+  line.port(options.port, "with --serve (default: 8276, or any free port if that is taken)");
+  if (!line.parse(arguments)) return std::nullopt;
 
-    if (name == "--script") {
-      options.script = take_value();
-    } else if (name == "--category") {
-      options.category = take_value();
-    } else if (name == "--dir") {
-      options.dir = take_value();
-    } else if (name == "--save") {
-      options.save = take_value();
-    } else if (name == "--port") {
-      options.port = port_in(take_value());
-    } else if (argument == "--serve") {
-      options.serve = true;
-    } else if (argument == "--all") {
-      options.list_all = true;
-    } else if (argument == "--help" || argument == "-h") {
-      options.help = true;
-    } else {
-      throw UsageError("unknown option " + quote(argument) + "; --help lists them");
-    }
-  }
-  if (options.port && !options.serve) throw UsageError("--port needs --serve");
+  if (options.port && !options.serve) throw console::UsageError("--port needs --serve");
+  if (dir) options.dir = *dir;
   return options;
 }
 
