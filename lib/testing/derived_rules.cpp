@@ -57,7 +57,7 @@ void iteration_goes_row_by_row(Trial& trial) {
 }
 
 void pop_returns_the_value(Trial& trial) {
-  skip_unless(trial.facts().pops, cannot_pop);
+  applies_if(trial.facts().pops, cannot_pop);
   trial.fill(4);
   const Entity entity = trial.entity(1);
   trial.note("pop(" + to_string(entity) + ")");
@@ -69,7 +69,7 @@ void pop_returns_the_value(Trial& trial) {
 }
 
 void pop_takes_the_last_row(Trial& trial) {
-  skip_unless(trial.facts().pops, cannot_pop);
+  applies_if(trial.facts().pops, cannot_pop);
   trial.fill(3);
   trial.note("pop()");
   const auto is_last = [&](Entity entity, const void* value) {
@@ -87,7 +87,7 @@ void pop_takes_the_last_row(Trial& trial) {
 }
 
 void equality_ignores_order(Trial& trial) {
-  skip_unless(trial.facts().has_equality, "the value type has no operator==");
+  applies_if(trial.facts().has_equality, "the value type has no operator==");
   Trial other(trial.candidate());
   const auto equal = [&] { return trial.storage().equals(other.storage()); };
   trial.fill(4);

@@ -15,9 +15,9 @@ namespace {
 
 const LedgerCalls& calls_of(const Trial& trial) {
   const LedgerCalls* calls = trial.candidate().ledger_calls();
-  skip_unless(calls != nullptr,
-              "a Ledger keeps this value type in another storage; to run this rule, name the "
-              "storage in the type's `using tarn_storage`, or specialise tarn::storage_for");
+  applies_if(calls != nullptr,
+             "a Ledger keeps this value type in another storage; to run this rule, name the "
+             "storage in the type's `using tarn_storage`, or specialise tarn::storage_for");
   return *calls;
 }
 
@@ -133,7 +133,7 @@ void query_joins(Trial& trial) {
 }
 
 void query_writes(Trial& trial) {
-  skip_unless(trial.facts().assignable, "the values cannot be assigned through value_at");
+  applies_if(trial.facts().assignable, "the values cannot be assigned through value_at");
   Scene scene(trial);
   trial.note("writes in a query");
   scene.calls.assign_from_partners(scene.ledger);

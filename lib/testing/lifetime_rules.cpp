@@ -10,9 +10,9 @@ namespace tarn::detail::conformance {
 namespace {
 
 void need_counted_values(const Trial& trial) {
-  skip_unless(trial.facts().counted,
-              "this rule needs values that count themselves and can throw; TARN_CONFORMANCE_SUITE "
-              "runs it on a template, with such a type");
+  applies_if(trial.facts().counted,
+             "this rule needs values that count themselves and can throw; TARN_CONFORMANCE_SUITE "
+             "runs it on a template, with such a type");
 }
 
 /// Spare values that are default-constructed or moved from own nothing, and may stay.
@@ -113,7 +113,7 @@ void failed_append(Trial& trial) { survives_failures(trial, &Trial::set, never_f
 void failed_replace(Trial& trial) { survives_failures(trial, &Trial::set, first_filled); }
 
 void failed_emplace(Trial& trial) {
-  skip_unless(trial.facts().emplaces, "the storage has no emplace beside set");
+  applies_if(trial.facts().emplaces, "the storage has no emplace beside set");
   survives_failures(trial, &Trial::emplace, never_filled);
   survives_failures(trial, &Trial::emplace, first_filled);
 }

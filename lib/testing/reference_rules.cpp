@@ -24,7 +24,7 @@ void references_are_good_together(Trial& trial) {
 }
 
 void a_write_reaches_one_row(Trial& trial) {
-  skip_unless(trial.facts().assignable, "the values cannot be assigned through value_at");
+  applies_if(trial.facts().assignable, "the values cannot be assigned through value_at");
   const int number = trial.fresh_number();
   for (std::size_t n = 0; n < 5; ++n) trial.set(trial.entity(n), number);
   for (const std::size_t row : {2U, 0U, 4U}) {

@@ -34,7 +34,8 @@ void add_test(const Suite& suite, std::string_view concern, std::string_view typ
 }  // namespace
 
 void report(const Suite& suite, const Verdict& verdict) {
-  if (verdict.kind == Verdict::Kind::skipped) GTEST_SKIP() << verdict.message;
+  if (verdict.kind == Verdict::Kind::not_applicable)
+    GTEST_SKIP() << "Does not apply: " << verdict.message;
   if (verdict.kind == Verdict::Kind::broken)
     ADD_FAILURE_AT(suite.file, suite.line) << verdict.message;
 }
@@ -53,7 +54,7 @@ void register_rules(const Suite& suite, std::string_view type, const Candidate& 
 
 void register_refusal(const Suite& suite, std::string_view type, std::string_view reason) {
   add_test(suite, "Types", type, "IsAccepted", [message = std::string(reason)] {
-    return Verdict{.kind = Verdict::Kind::skipped, .message = message};
+    return Verdict{.kind = Verdict::Kind::not_applicable, .message = message};
   });
 }
 

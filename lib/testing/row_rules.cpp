@@ -24,7 +24,7 @@ void set_replaces(Trial& trial) {
 }
 
 void emplace_acts_as_set(Trial& trial) {
-  skip_unless(trial.facts().emplaces, "the storage has no emplace beside set");
+  applies_if(trial.facts().emplaces, "the storage has no emplace beside set");
   for (std::size_t n = 0; n < 40; ++n) {
     trial.emplace(trial.entity(n % 20));
     trial.verify();
@@ -33,7 +33,7 @@ void emplace_acts_as_set(Trial& trial) {
 
 /// Every size up to 33 is met, so the storage is at full capacity in some of these calls.
 void copy_within(Trial& trial, std::string_view verb, void (Subject::*write)(Entity, Entity)) {
-  skip_unless(trial.facts().copyable, "the value type cannot be copied");
+  applies_if(trial.facts().copyable, "the value type cannot be copied");
   trial.fill(2);
   for (std::size_t n = 2; n <= 33; ++n) {
     const Row from = trial.rows()[n % 2];
@@ -50,7 +50,7 @@ void copy_within(Trial& trial, std::string_view verb, void (Subject::*write)(Ent
 void set_copies_from_the_storage(Trial& trial) { copy_within(trial, "set", &Subject::set_from); }
 
 void emplace_copies_from_the_storage(Trial& trial) {
-  skip_unless(trial.facts().emplaces, "the storage has no emplace beside set");
+  applies_if(trial.facts().emplaces, "the storage has no emplace beside set");
   copy_within(trial, "emplace", &Subject::emplace_from);
 }
 

@@ -18,8 +18,9 @@ void require(bool holds, std::string_view otherwise) {
   if (!holds) fail({otherwise});
 }
 
-void skip_unless(bool applies, std::string_view reason) {
-  if (!applies) throw Verdict{.kind = Verdict::Kind::skipped, .message = std::string(reason)};
+void applies_if(bool applies, std::string_view reason) {
+  if (!applies)
+    throw Verdict{.kind = Verdict::Kind::not_applicable, .message = std::string(reason)};
 }
 
 void require_error(ErrorCode code, std::string_view call, FunctionRef<void()> action) {

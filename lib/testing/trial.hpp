@@ -20,7 +20,7 @@ namespace tarn::detail::conformance {
 /// Each of these ends the rule, by throwing a `Verdict`.
 [[noreturn]] void fail(std::initializer_list<std::string_view> parts);
 void require(bool holds, std::string_view otherwise);
-void skip_unless(bool applies, std::string_view reason);
+void applies_if(bool applies, std::string_view reason);
 void require_error(ErrorCode code, std::string_view call, FunctionRef<void()> action);
 
 struct Row {

@@ -99,7 +99,7 @@ TEST(ConformanceCoverage, RunsTheLedgerRulesOnATemplateWithNoBindingFromItsAutho
 TEST(ConformanceCoverage, SaysHowToBindAValueTypeThatALedgerKeepsElsewhere) {
   const auto verdict =
       verdict_on(detail::conformance::candidate<PooledComponent<bool>>(), "Ledger.AQueryJoins");
-  EXPECT_EQ(verdict.kind, Kind::skipped);
+  EXPECT_EQ(verdict.kind, Kind::not_applicable);
   EXPECT_NE(verdict.message.find("tarn_storage"), std::string::npos);
 }
 

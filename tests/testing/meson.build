@@ -4,3 +4,11 @@ testing_tests = executable(
   dependencies: [test_dep, conformance_dep],
 )
 test('testing', testing_tests, protocol: 'gtest', timeout: 300)
+test(
+  'summary',
+  python,
+  args: [files('summary_test.py'), testing_tests],
+  env: python_env,
+  protocol: 'tap',
+  suite: 'project',
+)

@@ -1,6 +1,7 @@
 """Prints "N passed, N failed" for the last `meson test` in each build directory named.
 
 A GoogleTest or TAP program counts as the cases that it reports; any other test counts as one.
+A conformance rule that does not apply to a storage is counted apart from tests that were skipped.
 """
 
 import json
@@ -13,6 +14,7 @@ _CASE_PATTERNS = {
     "passed": r"^\[       OK \] |^ok \d+ (?!.*# SKIP)",
     "failed": r"^\[  FAILED  \] .* \(\d+ ms\)$|^not ok \d+ ",
     "skipped": r"^\[  SKIPPED \] .* \(\d+ ms\)$|^ok \d+ .*# SKIP",
+    "not applicable": r"^Does not apply: ",
 }
 _OUTCOMES = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
 
@@ -23,6 +25,7 @@ def count_program(record: dict[str, str]) -> Counter[str]:
         outcome: len(re.findall(pattern, record.get("stdout", ""), re.MULTILINE))
         for outcome, pattern in _CASE_PATTERNS.items()
     })
+    cases["skipped"] -= cases["not applicable"]  # GoogleTest reports these as skipped too
     outcome = _OUTCOMES.get(record["result"], "failed")
     if outcome == "failed":
         cases["failed"] = max(cases["failed"], 1)  # a crash reports no failed case
@@ -41,8 +44,8 @@ def count_build(build_dir: Path) -> Counter[str]:
 
 def main() -> int:
     total = sum((count_build(Path(name)) for name in sys.argv[1:]), Counter())
-    skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
-    print(f"{total['passed']} passed, {total['failed']} failed{skipped}")
+    rest = "".join(f", {total[why]} {why}" for why in ("skipped", "not applicable") if total[why])
+    print(f"{total['passed']} passed, {total['failed']} failed{rest}")
     return 1 if total["failed"] else 0
 
 

@@ -28,10 +28,10 @@ struct Concern {
 [[nodiscard]] std::span<const Concern> concerns();
 
 struct Verdict {
-  enum class Kind : std::uint8_t { kept, skipped, broken };
+  enum class Kind : std::uint8_t { kept, not_applicable, broken };
 
   Kind kind;
-  std::string message;  ///< why it was skipped, or what broke
+  std::string message;  ///< why it does not apply, or what broke
 };
 
 /// Tries one rule on a new storage, and stops at the first thing that is wrong.
