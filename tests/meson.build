@@ -30,6 +30,7 @@ python_env.append('PYTHONPATH', meson.project_source_root() / 'tools/lib')
 subdir('compile_fail')
 subdir('consumer')
 subdir('docs')
+subdir('gdb')
 subdir('headers')
 subdir('tools')
 
