@@ -28,6 +28,27 @@ void keys() {
   assert(ledger.query<const Piece>().key_between<Health>(1, 50).count() == 1);
 }
 
+void two_moves_to_one_cell() {
+  tarn::Ledger ledger;
+  const tarn::Entity rook = ledger.create(Piece{{0, 0}});
+  const tarn::Entity king = ledger.create(Piece{{0, 1}});
+  const Cell to{1, 1};
+
+  tarn::Commands commands;
+  for (const tarn::Entity piece : {rook, king}) {
+    commands.run([piece, to](tarn::Ledger& now) {
+      if (now.alive(piece) && !now.find<Piece>(to)) now.set(piece, Piece{to});
+    });
+  }
+  commands.apply(ledger);
+  assert(ledger.find<Piece>(to) == rook && ledger.find<Piece>({0, 1}) == king);
+
+  ledger.remove<Piece>(rook);  // an exchange
+  ledger.set(king, Piece{to});
+  ledger.set(rook, Piece{{0, 1}});
+  assert(ledger.find<Piece>(to) == king);
+}
+
 void names() {
   tarn::Ledger ledger;
   const tarn::Entity tank = ledger[ledger.create()].set_name("tank");
@@ -42,5 +63,6 @@ void names() {
 
 int main() {
   keys();
+  two_moves_to_one_cell();
   names();
 }

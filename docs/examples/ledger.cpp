@@ -18,6 +18,15 @@ struct Team {
 
 namespace {
 
+void a_hero() {
+  tarn::Ledger ledger;
+  const tarn::Entity hero = ledger.create(Position{1, 2});
+  ledger.set(hero, Health{30});
+  ledger.get<Health>(hero).points -= 10;
+  ledger.remove<Position>(hero);
+  assert(ledger.get<Health>(hero).points == 20 && !ledger.has<Position>(hero));
+}
+
 void entities() {
   tarn::Ledger ledger;
   const tarn::Entity hero = ledger.create(Position{1, 2}, Health{});
@@ -67,6 +76,7 @@ void deferral() {
 }  // namespace
 
 int main() {
+  a_hero();
   entities();
   deferral();
 }

@@ -28,6 +28,17 @@ void hooks() {
   assert(points.at(orc) == 7);
 }
 
+struct Score {
+  int kills = 0;
+};
+
+void resources() {
+  tarn::Ledger ledger;
+  ledger.resources().set(Score{});
+  ledger.resources().get<Score>().kills += 1;
+  assert(ledger.resources().get<Score>().kills == 1);
+}
+
 void collision_immunity() {
   tarn::Ledger ledger;
   const tarn::Entity ship = ledger.create(Health{3}, Collider{});
@@ -79,6 +90,12 @@ void change_tracking() {
   stale.each([&](const Health&) { ++redrawn; });
   assert(redrawn == 1 && bars.removed().contains(army[8]));
   bars.clear();
+
+  ledger.query<Health>().each([&](tarn::Entity e, Health& health) {
+    ++health.points;
+    ledger.mark_changed<Health>(e);
+  });
+  assert(bars.changed().size() == 999);
 }
 
 void logging() {
@@ -94,6 +111,7 @@ void logging() {
 
 int main() {
   hooks();
+  resources();
   collision_immunity();
   staggered_wave();
   game_over();

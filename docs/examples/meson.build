@@ -18,6 +18,7 @@ examples = [
 # The same, with `tarn-io`.
 io_examples = [
   'old_saves',
+  'recipes',
   'saves',
   'tutorial',
 ]

@@ -25,6 +25,11 @@ void quick_save() {
   tarn::load(ledger, "quick-save.json");
   assert(ledger.get<Health>(knight).healer == priest);
 
+  tarn::Ledger next_run;
+  tarn::reflect<Health>(next_run, "Health");  // before the load
+  const tarn::Report report = tarn::load(next_run, "quick-save.json");
+  assert(report.warnings.empty() && next_run.get<Health>(knight).current == 40);
+
   const std::vector<tarn::Entity> added = tarn::merge(ledger, "quick-save.json").entities;
   assert(ledger.size() == 4 && ledger.get<Health>(added[1]).healer == added[0]);
 
