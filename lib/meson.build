@@ -173,6 +173,7 @@ tarn_dep = declare_dependency(
 )
 meson.override_dependency('tarn', tarn_dep)
 
+subdir('export')
 subdir('io')
 subdir('explorer')
 subdir('testing')

@@ -51,6 +51,7 @@ tarn_io_lib = library(
     'write_binary.cpp',
     'write_json.cpp',
   ),
+  export_sources,
   cpp_args: exact_floats,
   dependencies: [tarn_dep, boost_json_dep],
   kwargs: library_settings,
