@@ -215,6 +215,14 @@ class Installed(Consumer):
 
         self.assertEqual(files(own_build()), files(whole_parent()))
 
+    def test_without_cli11_or_arrow_only_the_libraries_are_set_up(self) -> None:
+        build = Path(SCRATCH.name, "no programs")
+        run("meson", "setup", build, repository(), "-Dtests=disabled", PKG_CONFIG="false",
+            CMAKE="false")
+        installed = {Path(file).name for file in introspect(build, "installed").values()}
+        self.assertIn("libtarn-explorer.a", installed)
+        self.assertNotIn("executable", [target["type"] for target in introspect(build, "targets")])
+
     def test_pkg_config_serves_static_and_shared(self) -> None:
         self.check_pkg_config(prefix(), "static", "shared")
         self.assertIn("-DTARN_CHECKS", (prefix() / "lib/pkgconfig/tarn.pc").read_text())

@@ -18,6 +18,17 @@ if tools_option.allowed()
     suite: 'tools',
     timeout: 300,
   )
+  command_env = python_env
+  command_env.set('TARN_PARQUET', parquet_dep.found().to_string())
+  test(
+    'command_export',
+    python,
+    args: [files('export_test.py'), tarn_command, files('../io/files/version1.json')],
+    env: command_env,
+    protocol: 'tap',
+    suite: 'tools',
+    timeout: 300,
+  )
   test(
     'tower_defence',
     python,

@@ -157,6 +157,7 @@ class Arguments(DemoTest):
         self.assert_refused(2, "--script needs a value", "--script")
         self.assert_refused(2, "--script needs a value", "--script", "--category", "Ll")
         self.assert_refused(2, "--category is given twice", "--category=Ll", "--category=Lu")
+        self.assert_refused(2, "`tarn export`", "--save", str(self.dir / "table.csv"))
 
 
 class Files(DemoTest):

@@ -1,7 +1,9 @@
 // Saves, read and written with progress and warnings on standard error.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include <tarn/io/options.hpp>
 #include <tarn/ledger/ledger.hpp>
@@ -19,5 +21,11 @@ void write_save(const tarn::Ledger& ledger, const std::filesystem::path& file,
 
 /// That of what the file holds, whatever its name.
 [[nodiscard]] tarn::Format format_of(const std::filesystem::path& file);
+
+/// Nothing for a pipe or a device.
+[[nodiscard]] std::optional<std::uintmax_t> size_of(const std::filesystem::path& file);
+
+/// Then nothing else may be printed, since it would become part of the file.
+[[nodiscard]] bool is_standard_output(const std::filesystem::path& file);
 
 }  // namespace command

@@ -1,7 +1,32 @@
+parquet_dep = dependency(
+  'parquet',
+  method: 'pkg-config',
+  include_type: 'system',
+  required: get_option('parquet'),
+)
+summary({'tarn export to Parquet (Arrow C++)': parquet_dep.found()}, bool_yn: true)
+
+# A library of its own, so that the other headers of Arrow's prefix reach no other file.
+parquet_lib = static_library(
+  'command-parquet',
+  'parquet.cpp',
+  cpp_args: parquet_dep.found() ? ['-DTARN_WITH_PARQUET'] : [],
+  dependencies: [tarn_io_dep, parquet_dep],
+  build_by_default: false,
+)
+
+command_rpaths = get_option('default_library') == 'static' ? [] : [installed_libdir]
+if parquet_dep.found()
+  command_rpaths += parquet_dep.get_variable(pkgconfig: 'libdir')
+endif
+
 tarn_command = executable(
   'tarn',
+  'export.cpp',
   'files.cpp',
   'main.cpp',
+  'matches.cpp',
+  'pools.cpp',
   'print.cpp',
   'progress.cpp',
   'query.cpp',
@@ -10,6 +35,7 @@ tarn_command = executable(
   'stats.cpp',
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [console_dep, tarn_explorer_dep],
+  link_with: parquet_lib,
   install: installs,
-  install_rpath: get_option('default_library') == 'static' ? '' : installed_libdir,
+  install_rpath: ':'.join(command_rpaths),
 )

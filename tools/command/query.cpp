@@ -2,30 +2,19 @@
 #include <iostream>
 
 #include <tarn/inspect/entity_json.hpp>
-#include <tarn/inspect/expression.hpp>
 #include <tarn/io/json.hpp>
 #include <tarn/io/shapes.hpp>
-#include <tarn/io/text.hpp>
 #include <tarn/reflect/relations.hpp>
 
 #include "files.hpp"
+#include "matches.hpp"
 #include "print.hpp"
-#include "progress.hpp"
 #include "subcommand.hpp"
 
 namespace command {
 namespace {
 
 namespace by_id = tarn::by_id;
-
-std::vector<tarn::Entity> find_matches(const tarn::Ledger& ledger, std::string_view query) try {
-  const Progress progress("searching");
-  std::vector<tarn::Entity> entities = by_id::all_entities(ledger);
-  inspect::keep_matches(ledger, query, entities);
-  return entities;
-} catch (const tarn::Error& error) {
-  throw UsageError(tarn::detail::io::cause_of(error));
-}
 
 /// `7v0  Health {"current": 40}  Frozen  tarn::ChildOf -> 2v0`
 std::string line_for(const tarn::Ledger& ledger, std::span<const tarn::TypeInfo> types,

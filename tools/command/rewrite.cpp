@@ -6,6 +6,7 @@
 #include <tarn/io/saves.hpp>
 #include <tarn/reflect/pools.hpp>
 
+#include "console/file_names.hpp"
 #include "console/numbers.hpp"
 #include "files.hpp"
 #include "print.hpp"
@@ -71,19 +72,13 @@ std::vector<Merge> merge_equal_pools(tarn::Ledger& ledger) {
   return merges;
 }
 
-/// Nothing for a pipe or a device.
-std::optional<std::uintmax_t> size_of(const std::filesystem::path& file) {
-  std::error_code unknown;
-  const std::uintmax_t size = std::filesystem::file_size(file, unknown);
-  return unknown ? std::nullopt : std::optional(size);
-}
-
 /// Writes OUT, which may be IN, and reports on it.
 void finish(const ConvertArguments& files, const Common& common, const tarn::Ledger& ledger,
             const std::vector<Merge>* merges) {
   const std::string& out = files.out;
   const std::optional<std::uintmax_t> bytes_in = size_of(files.in);
   write_save(ledger, out);
+  if (is_standard_output(out)) return;
   const std::optional<std::uintmax_t> bytes_out = size_of(out);
 
   if (common.json) {
@@ -99,7 +94,7 @@ void finish(const ConvertArguments& files, const Common& common, const tarn::Led
       });
     });
   }
-  if (!bytes_out) return;  // it may be standard output
+  if (!bytes_out) return;
   std::cout << "Wrote " << console::count_of(ledger.size(), "entity") << " to " << printable(out)
             << ": " << console::count_of(*bytes_out, "byte")
             << (bytes_in ? ", from " + console::with_commas(*bytes_in) : "") << ".\n";
@@ -112,11 +107,13 @@ void finish(const ConvertArguments& files, const Common& common, const tarn::Led
 }
 
 int run_convert(const ConvertArguments& files, const Common& common) {
+  console::check_name_of_save(files.out);
   finish(files, common, read_save(files.in, Purpose::rewrite), nullptr);
   return 0;
 }
 
 int run_dedup(const DedupArguments& arguments, const Common& common) {
+  console::check_name_of_save(arguments.files.out);
   tarn::Ledger ledger = read_save(arguments.files.in, Purpose::rewrite);
   if (arguments.pool_plain) ledger = with_gainers_pooled(ledger);
   const std::vector<Merge> merges = merge_equal_pools(ledger);
@@ -125,7 +122,7 @@ int run_dedup(const DedupArguments& arguments, const Common& common) {
 }
 
 const Registration<ConvertArguments, run_convert> convert_command(
-    "convert", "write JSON if OUT ends in .json, and otherwise binary");
+    "convert", "write a save: JSON if OUT ends in .json, otherwise binary");
 const Registration<DedupArguments, run_dedup> dedup_command(
     "dedup", "merge the pools that have equal values");
 

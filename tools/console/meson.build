@@ -23,6 +23,7 @@ command_line_dep = declare_dependency(
 console_dep = declare_dependency(
   link_with: static_library(
     'console',
+    'file_names.cpp',
     'numbers.cpp',
     'serve.cpp',
     'table.cpp',

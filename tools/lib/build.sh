@@ -19,6 +19,18 @@ configure() {
   printf '%s\n' "$settings" >"$dir/settings"
 }
 
+# packages_in NAME...: the Meson option with which pkg-config also searches those of the conda-forge
+# environments build/NAME that are installed.
+packages_in() {
+  local name folders=${PKG_CONFIG_PATH:-}
+  for name in "$@"; do
+    if [[ -d $root/build/$name/lib/pkgconfig ]]; then
+      folders+=${folders:+:}$root/build/$name/lib/pkgconfig
+    fi
+  done
+  printf '%s\n' "-Dpkg_config_path=${folders//:/,}"
+}
+
 # configure_tests NAME [MESON_OPTION...]: for the quickest build of the tests. It has no optimisation
 # and no debug information, and each program is one translation unit.
 configure_tests() {
@@ -36,7 +48,7 @@ build() {
 # build_tools TARGET...: builds these programs in build/release.
 build_tools() {
   configure release --buildtype=release -Dunity=on -Dunity_size=12 \
-    -Dtests=disabled -Dbenchmarks=disabled -Dtools=enabled
+    -Dtests=disabled -Dbenchmarks=disabled -Dtools=enabled "$(packages_in arrow)"
   build release "$@"
 }
 

@@ -1,6 +1,7 @@
 #include "options.hpp"
 
 #include "console/command_line.hpp"
+#include "console/file_names.hpp"
 
 namespace unicode {
 
@@ -28,6 +29,7 @@ std::optional<Options> parse_options(std::span<const char* const> arguments) {
   if (!line.parse(arguments)) return std::nullopt;
 
   if (options.port && !options.serve) throw console::UsageError("--port needs --serve");
+  if (options.save) console::check_name_of_save(*options.save);
   if (dir) options.dir = *dir;
   return options;
 }
