@@ -52,6 +52,7 @@ subdir('c')
 
 if has_exceptions
   subdir('io')
+  subdir('export')
   subdir('explorer')
   subdir('fuzz')
   subdir('testing')
