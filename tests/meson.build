@@ -48,6 +48,7 @@ subdir('rollback')
 subdir('schedule')
 subdir('threads')
 subdir('reflect')
+subdir('changes')
 subdir('c')
 
 if has_exceptions

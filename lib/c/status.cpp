@@ -24,7 +24,7 @@ tarn_status record(tarn_status status, std::string_view message) noexcept {
   return status;
 }
 
-static_assert(static_cast<unsigned>(ErrorCode::bad_file) + 1 == TARN_ERROR_BAD_FILE);
+static_assert(static_cast<unsigned>(ErrorCode::conflict) + 1 == TARN_ERROR_CONFLICT);
 
 [[maybe_unused]] tarn_status status_for(ErrorCode code) noexcept {
   return static_cast<tarn_status>(static_cast<unsigned>(code) + 1);

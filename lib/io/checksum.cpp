@@ -1,7 +1,7 @@
-#include "checksum.hpp"
-
 #include <algorithm>
 #include <bit>
+
+#include <tarn/io/checksum.hpp>
 
 #include "bytes.hpp"
 

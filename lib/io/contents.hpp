@@ -68,6 +68,7 @@ struct Population {
   /// Without it, the file says nothing of who orders rows.
   std::optional<std::uint64_t> alignment_wait;
   StageClocks clocks;
+  std::vector<Entity> floors;
 
   [[nodiscard]] Entity at(std::uint32_t index) const noexcept {
     return Entity(index, static_cast<std::uint32_t>(slots[index]));

@@ -104,7 +104,9 @@ Conversion::Step Conversion::choose_step() {
   const Kind was = saved.kind();
   const Kind is = to->kind();
   if (from->flat && all_->shapes.of(*to).flat && same_shape(saved, *to)) return Step::copy;
-  if (is == Kind::stand_in) return with_part(Step::stand_in, saved, to->element());
+  if (is == Kind::stand_in) {
+    return with_part(Step::stand_in, was == is ? saved.element() : saved, to->element());
+  }
   if (is == Kind::optional) {
     return was == is ? with_part(Step::elements, saved.element(), to->element())
                      : with_part(Step::wrap, saved, to->element());

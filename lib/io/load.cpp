@@ -29,6 +29,7 @@ class Load {
       : world_(world), file_(file), spare_(world.memory), requests_(world.memory) {
     const Population& population = file.population;
     spare_.entities.assign(population.slots, population.first_generation);
+    for (const Entity next : population.floors) spare_.entities.set_floor(next);
     coming_.resize(world.types.all().size(), {.hidden = HiddenRows(world.memory)});
     for (const Placement& one : placed)
       one.column != nullptr ? stage(one) : stage_resource(*one.section);

@@ -169,6 +169,7 @@ Outgoing::Outgoing(const World& world, const Limits& limits)
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;
   population.clocks = savable(world.clocks);
+  population.floors = world.entities.floors();
   std::vector<Entity> doomed;
   std::ranges::copy_if(world.requests.doomed(), std::back_inserter(doomed),
                        [&](Entity entity) { return entity.index() < world.entities.extent(); });

@@ -44,7 +44,7 @@ struct Packer {
 };
 
 /// Seven bits to a byte, the lowest first; the top bit says that more follow.
-void pack_count(const auto& out, std::size_t count) {
+void pack_count(const auto& out, std::uint64_t count) {
   for (; count >= 0x80; count >>= 7U) out.put(static_cast<char>(count | 0x80U));
   out.put(static_cast<char>(count));
 }
@@ -126,6 +126,8 @@ bool Extent::add(const Shape& shape, const void* value, std::size_t most_depth) 
 void pack(Output& out, const Shape& shape, const void* value) {
   pack_into(Packer{&out}, shape, value, 0);
 }
+
+void put_count(Output& out, std::uint64_t count) { pack_count(Packer{&out}, count); }
 
 std::size_t index_held(const Type& type, const void* variant) {
   const Field* held = type.held(variant);

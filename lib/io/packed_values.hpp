@@ -21,6 +21,7 @@ struct Extent {
 
 /// The value must have been measured, so that it is known not to overflow the stack.
 void pack(Output& out, const Shape& shape, const void* value);
+void put_count(Output& out, std::uint64_t count);
 
 /// Of the alternative that a variant holds. It throws if there is none.
 [[nodiscard]] std::size_t index_held(const Type& type, const void* variant);

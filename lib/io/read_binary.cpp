@@ -1,8 +1,9 @@
 #include <array>
 #include <cstdint>
 
+#include <tarn/io/checksum.hpp>
+
 #include "bytes.hpp"
-#include "checksum.hpp"
 #include "incoming.hpp"
 #include "unpacker.hpp"
 

@@ -81,6 +81,16 @@ StageClocks read_clocks(JsonValue json) {
   return {std::move(names), remainders};
 }
 
+void read_floors(JsonValue json, Population& population) {
+  for (const JsonValue item : json.items()) {
+    const Entity next = population.floors.emplace_back(read_entity(item));
+    if (!population.occupied(next.index()) || next <= population.at(next.index()) ||
+        next.generation() > std::uint32_t{EntityTable::generation_limit}) {
+      item.fail_as_not("a later handle of a slot that has an entity");
+    }
+  }
+}
+
 bool has_member_named(JsonValue object, std::string_view name) {
   bool found = false;
   for (const JsonMember member : object.members()) found = found || member.key.text() == name;
@@ -120,7 +130,7 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
   check_members(intake.reading, root,
                 {"format", "version", "types", "entities", "vacant", "destroy_later",
                  "first_generation", "reset", "alignment", "remainders", "components", "relations",
-                 "resources", "absent_resources"});
+                 "resources", "absent_resources", "next_handles"});
   if (const auto generation = find_member(root, "first_generation")) {
     file.population.first_generation =
         static_cast<std::int32_t>(read_whole(*generation, 0, EntityTable::generation_limit - 1));
@@ -134,6 +144,7 @@ HeadReader::HeadReader(const Intake& intake, JsonValue root, Incoming& file)
 void HeadReader::read_sections(ReadRows read_rows, ReadValues read_values) {
   Reading& reading = intake_->reading;
   ContentsCheck rules(reading, file_->population, root_);
+  if (const auto next = find_member(root_, "next_handles")) read_floors(*next, file_->population);
   SchemaReader schema(reading, file_->schema, find_member(root_, "types"));
   std::size_t listed = 0;
   for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {

@@ -22,6 +22,10 @@ class Unpacker {
   void expect(Conversion& conversion, std::size_t count);
   /// Appends that many values, which must have been expected.
   void unpack_all(Conversion& conversion, StagedValues& values, std::size_t count);
+  std::string_view take(std::size_t size);
+  std::size_t take_count();
+  bool take_flag();
+  [[nodiscard]] std::size_t bytes_left() const noexcept { return rest_.size(); }
   /// Throws if any bytes are left.
   void finish() const;
 
@@ -29,9 +33,6 @@ class Unpacker {
   std::string operator()() const;
 
  private:
-  std::string_view take(std::size_t size);
-  std::size_t take_count();
-  bool take_flag();
   /// How many items a value of this list, optional, map or set has.
   std::size_t take_size(const Type& type);
   std::size_t take_alternative(const Type& type);

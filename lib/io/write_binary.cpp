@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include <tarn/io/checksum.hpp>
+
 #include "bytes.hpp"
-#include "checksum.hpp"
 #include "outgoing.hpp"
 #include "packed_values.hpp"
 

@@ -134,6 +134,9 @@ void put_head(Output& out, const Outgoing& save, FunctionRef<void(JsonBlock&)> p
   }
   if (save.population.reset) root.member("reset").put("true");
   if (const auto wait = save.population.alignment_wait) put_number(root.member("alignment"), *wait);
+  const std::vector<Entity>& floors = save.population.floors;
+  put_lines(root, "next_handles", "[]", floors,
+            [&](JsonBlock& list, std::size_t at) { put_entity(list.item(), floors[at]); });
   const StageClocks& clocks = save.population.clocks;
   put_lines(root, "remainders", "{}", clocks.names(), [&](JsonBlock& list, std::size_t at) {
     put_number(list.member(clocks.names()[at]), *clocks.find(clocks.names()[at]));

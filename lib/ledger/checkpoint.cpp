@@ -5,29 +5,29 @@
 
 #include <tarn/ledger/checkpoint.hpp>
 #include <tarn/ledger/ledger.hpp>
-
-#include "snapshot.hpp"
+#include <tarn/ledger/snapshot.hpp>
+#include <tarn/state/relation_column.hpp>
 
 namespace tarn {
 namespace detail {
 
 namespace {
 
-void check_copyable(const World& world) {
+void check_copyable(const World& world, Copied copied) {
   for (const auto& column : world.types.all()) {
-    if (column->can_save()) continue;
+    if (!copied.column(*column) || column->can_save()) continue;
     raise(ErrorCode::not_copyable,
           {"cannot copy the ledger: ", column->name(),
            " has no copy constructor, or has an on_destroy member; see tarn::is_copyable"});
   }
   for (const auto& slot : ResourceAccess::slots(world.resources)) {
-    if (!is_kept(*slot) || slot->copyable) continue;
+    if (!is_kept(*slot) || slot->copyable || !copied.resource(*slot)) continue;
     raise(ErrorCode::not_copyable, {"cannot copy the ledger: the resource ", slot->key->name,
                                     " cannot be copied; see tarn::is_transient"});
   }
 }
 
-void save_types(const World& world, std::vector<Snapshot::Type>& types) {
+void save_types(const World& world, std::vector<Snapshot::Type>& types, Copied copied) {
   const auto columns = world.types.all();
   types.resize(columns.size());
   for (std::size_t id = 0; id < columns.size(); ++id) {
@@ -39,17 +39,21 @@ void save_types(const World& world, std::vector<Snapshot::Type>& types) {
     type.recipe = column.recipe;
     type.order = order_state(world, column);
     type.rank = column.rank();
+    type.ops = column.recipe.key != nullptr ? &ops_of(column) : nullptr;
+    type.transient = column.transient;
+    if (!copied.column(column)) continue;
     column.save(type.contents, Memory{});
     if (const ComponentColumn* component = column.as_component()) type.hidden = component->hidden();
   }
 }
 
-void save_resources(const World& world, std::vector<std::unique_ptr<ResourceSlot>>& saved) {
+void save_resources(const World& world, std::vector<std::unique_ptr<ResourceSlot>>& saved,
+                    Copied copied) {
   const auto slots = ResourceAccess::slots(world.resources);
   saved.resize(slots.size());
   for (std::size_t at = 0; at < slots.size(); ++at) {
     if (!saved[at] || saved[at]->key != slots[at]->key) saved[at] = slots[at]->make_empty();
-    if (is_kept(*slots[at])) {
+    if (is_kept(*slots[at]) && copied.resource(*slots[at])) {
       saved[at]->copy_from(*slots[at]);
     } else {
       saved[at]->reset();
@@ -72,6 +76,23 @@ void copy_rules(World& target, const World& source) {
 }
 
 }  // namespace
+
+void take_snapshot(const World& world, Snapshot& snapshot, Copied copied) {
+  check_copyable(world, copied);
+  snapshot.complete = false;
+  snapshot.modules.keep_all(world.modules);
+  snapshot.entities.masks().widen(world.types.all().size());
+  snapshot.entities.copy_from(world.entities);
+  const auto declarations = world.types.declarations();
+  snapshot.declarations.assign(declarations.begin(), declarations.end());
+  save_types(world, snapshot.types, copied);
+  snapshot.alignment.save(world);
+  snapshot.requests = world.requests;
+  snapshot.clocks = world.clocks;
+  save_resources(world, snapshot.resources, copied);
+  snapshot.complete = true;
+}
+
 }  // namespace detail
 
 Checkpoint::Checkpoint() noexcept = default;
@@ -100,21 +121,9 @@ Checkpoint Ledger::checkpoint() const {
 
 void Ledger::checkpoint(Checkpoint& into) const {
   world_->queue.check_idle("checkpoint");
-  detail::check_copyable(*world_);
   if (!into.snapshot_) into.snapshot_ = std::make_unique<detail::Snapshot>();
-  detail::Snapshot& snapshot = *into.snapshot_;
-  snapshot.complete = false;
-  snapshot.modules.keep_all(world_->modules);
-  snapshot.entities.masks().widen(world_->types.all().size());
-  snapshot.entities.copy_from(world_->entities);
-  const auto declarations = world_->types.declarations();
-  snapshot.declarations.assign(declarations.begin(), declarations.end());
-  detail::save_types(*world_, snapshot.types);
-  snapshot.alignment.save(*world_);
-  snapshot.requests = world_->requests;
-  snapshot.clocks = world_->clocks;
-  detail::save_resources(*world_, snapshot.resources);
-  snapshot.complete = true;
+  const auto all = [](const auto& /*type*/) { return true; };
+  detail::take_snapshot(*world_, *into.snapshot_, {all, all});
 }
 
 void Ledger::restore(const Checkpoint& checkpoint) {

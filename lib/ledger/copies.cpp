@@ -7,10 +7,10 @@
 #include <tarn/ledger/copies.hpp>
 #include <tarn/ledger/enabling.hpp>
 #include <tarn/ledger/entity_name.hpp>
+#include <tarn/ledger/foreign_types.hpp>
 #include <tarn/ledger/pooled_writes.hpp>
 
 #include "batches.hpp"
-#include "foreign_types.hpp"
 #include "linking.hpp"
 
 namespace tarn::detail {

@@ -2,12 +2,11 @@
 #include <array>
 #include <utility>
 
+#include <tarn/ledger/foreign_types.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/replacement.hpp>
+#include <tarn/ledger/snapshot.hpp>
 #include <tarn/state/relation_column.hpp>
-
-#include "foreign_types.hpp"
-#include "snapshot.hpp"
 
 namespace tarn::detail {
 namespace {

@@ -219,7 +219,7 @@ const Type* type(const Ledger& ledger, ComponentId id) {
 TypeInfo info(const Ledger& ledger, ComponentId id) {
   const detail::Column& column = world_of(ledger).types.at(id);
   const detail::ComponentColumn* values = column.as_component();
-  const detail::ValueOps& ops = values != nullptr ? values->ops() : column.as_relation()->ops();
+  const detail::ValueOps& ops = detail::ops_of(column);
   const detail::PoolOps* pooling =
       values != nullptr && values->pools() != nullptr ? &values->pool_editor().ops() : nullptr;
   const detail::Builtin* builtin = detail::builtin_of(column.recipe.key);

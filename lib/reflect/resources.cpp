@@ -22,7 +22,9 @@ class RuntimeResource final : public ResourceSlot {
  public:
   explicit RuntimeResource(std::shared_ptr<const RuntimeDeclaration> declared) noexcept
       : ResourceSlot(*declared->key, declared->transient, type_in(*declared).can_copy()),
-        declared_(std::move(declared)) {}
+        declared_(std::move(declared)) {
+    ops = &internals(type_in(*declared_)).ops;
+  }
 
   [[nodiscard]] void* value() noexcept override { return held_.get(); }
   void reset() noexcept override { held_ = ValueBox(); }
@@ -30,31 +32,28 @@ class RuntimeResource final : public ResourceSlot {
     return std::make_unique<RuntimeResource>(declared_);
   }
   void copy_from(const ResourceSlot& other) override {
-    assign(ValueBox(ops(), static_cast<const RuntimeResource&>(other).held_.get()).get());
+    assign(ValueBox(*ops, static_cast<const RuntimeResource&>(other).held_.get()).get());
   }
 
   void trade(ResourceSlot& other) override {
     ValueBox& theirs = static_cast<RuntimeResource&>(other).held_;
     const bool both = held_.get() != nullptr && theirs.get() != nullptr;
-    both ? ops().swap(ops(), held_.get(), theirs.get()) : std::swap(held_, theirs);
+    both ? ops->swap(*ops, held_.get(), theirs.get()) : std::swap(held_, theirs);
   }
 
-  /// In place, so that pointers to the resource stay good.
-  void assign(void* incoming) {
+  void assign(void* incoming) override {
     if (held_.get() != nullptr) return move_over(type_in(*declared_), held_.get(), incoming);
-    held_ = ValueBox::moved_from(ops(), incoming);
+    held_ = ValueBox::moved_from(*ops, incoming);
   }
 
  private:
-  [[nodiscard]] const ValueOps& ops() const noexcept { return internals(type_in(*declared_)).ops; }
-
   std::shared_ptr<const RuntimeDeclaration> declared_;
   ValueBox held_;
 };
 
 void set_runtime_resource(const Declaration& declared, Resources& resources, void* value) {
   const RuntimeResource model(static_cast<const RuntimeDeclaration&>(declared).shared_from_this());
-  static_cast<RuntimeResource&>(ResourceAccess::slot_like(resources, model)).assign(value);
+  ResourceAccess::slot_like(resources, model).assign(value);
 }
 
 /// Null if the resource has never had a value.

@@ -20,6 +20,14 @@ struct RuntimeRows {
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return table.memory_usage() + values.memory_usage();
   }
+  [[nodiscard]] Holders holders() const noexcept {
+    if constexpr (std::same_as<Table, LinkTable>) {
+      return {.links = &table};
+    } else {
+      return {.indices = &table, .value_array = values[0]};
+    }
+  }
+  [[nodiscard]] void* operator[](std::uint32_t row) const noexcept { return values[row]; }
 
   Table table;
   RuntimeArray values;

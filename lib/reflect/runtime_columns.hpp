@@ -39,6 +39,10 @@ struct RuntimeBackup final : Backup {
   [[nodiscard]] MemoryUsage memory_usage() const noexcept override {
     return contents.memory_usage();
   }
+  [[nodiscard]] Holders holders() const noexcept override { return contents.holders(); }
+  [[nodiscard]] const void* value_at(std::size_t place) const noexcept override {
+    return contents[static_cast<std::uint32_t>(place)];
+  }
 
   static Contents& in(std::unique_ptr<Backup>& backup, const SharedSpec& spec, Memory memory) {
     if (!backup) backup = std::make_unique<RuntimeBackup>(spec, memory);

@@ -31,6 +31,9 @@ class RuntimePools {
 
   [[nodiscard]] const Type& type() const noexcept { return *spec->type; }
   [[nodiscard]] void* operator[](std::uint32_t pool) const noexcept { return values_[pool]; }
+  [[nodiscard]] Holders holders() const noexcept {
+    return {.indices = &table.indices(), .pools = &table};
+  }
 
   void move_in(std::uint32_t pool, void* value) {
     fill(pool, [&](void* cell) { type().move(cell, value); });

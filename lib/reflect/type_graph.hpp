@@ -60,8 +60,6 @@ std::size_t checked_size(std::size_t size, std::size_t count, std::string_view t
 /// The operations that a type with these traits has.
 [[nodiscard]] TypeOps ops_for(const Type& type) noexcept;
 
-/// The last name in a C++ type's, without its scopes and template arguments.
-[[nodiscard]] std::string label_of(std::string_view cpp_name);
 /// For types that share a label: with their named scopes and their parts or template arguments.
 [[nodiscard]] std::string long_label_of(std::string_view cpp_name);
 [[nodiscard]] std::string long_label_of(const Type& type);

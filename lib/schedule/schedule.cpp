@@ -32,8 +32,7 @@ struct Schedule::State {
       detail::raise(ErrorCode::invalid_argument,
                     {"this schedule keeps the queries of another ledger: call detach() first"});
     }
-    if (!world.identity) world.identity = std::make_shared<char>();
-    ledger_identity = world.identity;
+    ledger_identity = world.identify();
 
     for (const auto& stage : stages) {
       if (stage->max_steps_ != 0) world.clocks[stage->name()];
@@ -46,7 +45,7 @@ struct Schedule::State {
   }
 
   std::vector<std::unique_ptr<Stage>> stages;
-  std::shared_ptr<const void> ledger_identity;
+  std::shared_ptr<const bool> ledger_identity;
   bool running = false;
 };
 

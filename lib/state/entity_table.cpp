@@ -88,12 +88,41 @@ void EntityTable::release_all() noexcept {
   masks_.reset_all();
 }
 
+void EntityTable::for_each_difference(const EntityTable& other,
+                                      FunctionRef<void(std::uint32_t)> fn) const {
+  std::array<std::int32_t, slot_page> ours;
+  std::array<std::int32_t, slot_page> theirs;
+  const auto occupants = [](const EntityTable& table, std::size_t page, auto& words) {
+    table.copy_words(page, words.data());
+    std::fill(words.begin() + table.slots_in(page), words.end(), -1);
+  };
+  for (std::size_t page = 0; page < slot_pages(std::max(extent_, other.extent_)); ++page) {
+    if (slots_in(page) == other.slots_in(page) && pages_[page].bias_if_full != 0 &&
+        pages_[page].bias_if_full == other.pages_[page].bias_if_full) {
+      continue;
+    }
+    occupants(*this, page, ours);
+    occupants(other, page, theirs);
+    constexpr std::size_t step = 16;
+    for (std::size_t first = 0; first < slot_page; first += step) {
+      std::int32_t differences = 0;
+      for (std::size_t at = 0; at < step; ++at)
+        differences |= ours[first + at] ^ theirs[first + at];
+      for (std::size_t at = first; differences != 0 && at < first + step; ++at) {
+        if (ours[at] == theirs[at] || (is_vacant(ours[at]) && is_vacant(theirs[at]))) continue;
+        fn(static_cast<std::uint32_t>((page * slot_page) + at));
+      }
+    }
+  }
+}
+
 void EntityTable::make_room_for(const EntityTable& other) {
   const std::size_t pages = slot_pages(other.extent_);
   grow(pages);
   for (std::size_t page = 0; page < pages; ++page) {
     if (!other.pages_[page].is_even()) make_uneven(page);
   }
+  floors_.make_room_for(other.floors_);
   if (flat_.size() < other.flat_.size()) flatten(std::min(pages, other.flat_.size() / slot_page));
 }
 
@@ -113,10 +142,20 @@ void EntityTable::copy_from(const EntityTable& other) {
   extent_ = room_ = other.extent_;
   vacant_ = other.vacant_;
   first_generation_ = other.first_generation_;
+  floors_ = other.floors_;
+  for (const std::uint32_t index : other.floors_.indices()) unreserve(index);
   find_short_cuts();
 }
 
 std::vector<std::int32_t> EntityTable::words() const {
+  std::vector<std::int32_t> all = raw_words();
+  for (const std::uint32_t index : floors_.indices()) {
+    if (is_vacant(all[index])) all[index] = ~floors_.of(index);
+  }
+  return all;
+}
+
+std::vector<std::int32_t> EntityTable::raw_words() const {
   std::vector<std::int32_t> all(slot_pages(extent_) * slot_page);
   for (std::size_t page = 0; page < slot_pages(extent_); ++page) {
     copy_words(page, &all[page * slot_page]);
@@ -128,7 +167,8 @@ std::vector<std::int32_t> EntityTable::words() const {
 void EntityTable::assign(std::span<const std::int32_t> words, std::int32_t first_generation) {
   const std::size_t before = size();
   masks_.grow(slot_pages(words.size()));
-  replace_slots(words, first_generation);
+  replace_slots(words, first_generation, {});
+  floors_.clear();
   masks_.reset_all();
   edits_ += before + 1;
 }
@@ -138,17 +178,19 @@ void EntityTable::prepare_to_take(const EntityTable& other) { masks_.grow(other.
 void EntityTable::take(EntityTable& other) noexcept {
   edits_ += size() + 1;
   take_slots(other);
+  floors_ = std::move(other.floors_);
   masks_.reset_all();
 }
 
 void EntityTable::shrink_to_fit() {
   // A slot near the limit stays, or every new slot would start near it.
-  std::vector<std::int32_t> kept = words();
+  std::vector<std::int32_t> kept = raw_words();
   std::int32_t first_generation = first_generation_;
   for (; !kept.empty() && is_vacant(kept.back()) && ~kept.back() < limit_ / 2; kept.pop_back()) {
     first_generation = std::max(first_generation, ~kept.back());
   }
-  replace_slots(kept, first_generation);
+  replace_slots(kept, first_generation, floors_.indices());
+  floors_.shrink_to_fit();
   for (std::size_t page = 0; page < pages_.size(); ++page) {
     if (pages_[page].is_even()) masks_.share_if_alike(page, slots_in(page));
   }
@@ -156,8 +198,8 @@ void EntityTable::shrink_to_fit() {
 }
 
 /// Leaves the masks as they are. If it throws, nothing has changed.
-void EntityTable::replace_slots(std::span<const std::int32_t> words,
-                                std::int32_t first_generation) {
+void EntityTable::replace_slots(std::span<const std::int32_t> words, std::int32_t first_generation,
+                                const SparseIntSet& uneven) {
   EntityTable fresh(pages_.memory(), limit_);
   fresh.grow(slot_pages(words.size()));
   fresh.extent_ = static_cast<std::uint32_t>(words.size());
@@ -176,6 +218,7 @@ void EntityTable::replace_slots(std::span<const std::int32_t> words,
     }
     fresh.vacant_ += vacant;
   }
+  for (const std::uint32_t index : uneven) fresh.make_uneven(index / slot_page);
   fresh.flat_.shrink_to_fit();
   fresh.point_into_flat();
   fresh.first_generation_ = first_generation;
@@ -196,7 +239,7 @@ void EntityTable::take_slots(EntityTable& fresh) noexcept {
 
 MemoryUsage EntityTable::memory_usage() const noexcept {
   return heap_bytes(flat_) + heap_bytes(pages_) + MemoryUsage{apart_ * page_of_words} +
-         masks_.memory_usage() + free_.memory_usage();
+         masks_.memory_usage() + free_.memory_usage() + floors_.memory_usage();
 }
 
 void EntityTable::validate() const {
@@ -208,6 +251,10 @@ void EntityTable::validate() const {
     ensure(alive(at(index)) == occupied(index) || !pages_[index / slot_page].is_even(), owner,
            "the short cuts agree with the pages");
     if (!occupied(index)) ++vacant;
+  }
+  for (const std::uint32_t index : floors_.indices()) {
+    ensure(index < extent() && !pages_[index / slot_page].is_even() && !free_.contains(index),
+           owner, "a slot with a floor has a word, and is occupied or reserved");
   }
   ensure(vacant == vacant_, owner, "size() counts the live entities");
 }
@@ -336,7 +383,7 @@ void EntityTable::make_even(std::size_t page, std::int32_t generation, bool is_f
 
 /// For a page without a vacant slot.
 void EntityTable::make_even_if_alike(std::size_t page) noexcept {
-  if ((page + 1) * slot_page < flat_.size()) return;
+  if ((page + 1) * slot_page < flat_.size() || !floors_.empty()) return;
   const std::span words(pages_[page].words, slot_page);
   const std::int32_t generation = even_generation(words);
   if (generation < 0) return;

@@ -51,6 +51,12 @@ void LinkChains::erase(std::uint32_t link) noexcept {
   erase_condemned(link);
 }
 
+void LinkChains::move_last(std::uint32_t link) noexcept {
+  if (chain(owner(link)).size == 1) return;
+  unlink(link);
+  nodes_[link] = attach(link, owner(link));  // the owner keeps its row, so nothing is allocated
+}
+
 void LinkChains::erase_owner(std::uint32_t owner) noexcept {
   chains_[owners_.row_of(owner)] = chains_.back();
   chains_.pop_back();

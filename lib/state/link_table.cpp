@@ -158,6 +158,12 @@ void LinkTable::reorder(End end, std::span<const std::uint32_t> links) {
   if (!exclusive_) outgoing_.reorder(links);
 }
 
+void LinkTable::move_last(End end, std::uint32_t link) noexcept {
+  ++version_;
+  if (end == End::target) return incoming_.move_last(link);
+  if (!exclusive_) outgoing_.move_last(link);
+}
+
 void LinkTable::clear() noexcept {
   ++version_;
   cycles_.reset();

@@ -14,7 +14,9 @@ World::World(Memory source)
       types(entities, modules, source),
       requests(source) {}
 
-World::~World() = default;
+World::~World() {
+  if (identity) *identity = false;
+}
 
 Column& World::add_column(Recipe recipe) {
   queue.check_not_frozen(recipe.name);

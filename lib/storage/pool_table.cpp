@@ -145,6 +145,27 @@ void PoolTable::reset() noexcept {
   count_ = 0;
 }
 
+void PoolTable::open_next(std::span<const std::uint32_t> pools) {
+  for (const std::uint32_t pool : pools) {
+    while (extent() <= pool) add_free_record();
+  }
+  // A free record has no other use for `kept`.
+  for (const std::uint32_t pool : pools) records_[pool].kept = true;
+  std::uint32_t* next = &first_free_;
+  for (std::size_t left = pools.size(); left != 0;) {
+    Record& record = records_[*next];
+    if (std::exchange(record.kept, false)) {
+      *next = record.size;
+      --left;
+    } else {
+      next = &record.size;
+    }
+  }
+  for (std::size_t at = pools.size(); at-- != 0;) {
+    records_[pools[at]].size = std::exchange(first_free_, pools[at]);
+  }
+}
+
 std::uint32_t PoolTable::promise() {
   prepare_to_keep();
   if (first_free_ == no_pool) add_free_record();
@@ -359,7 +380,7 @@ void PoolTable::raise_stale(PoolId id) const {
 
 void PoolTable::add_free_record() {
   make_room_gently(records_, records_.size() + 1);
-  records_.push_back({.size = no_pool, .serial = 0, .state = State::free});
+  records_.push_back({.size = first_free_, .serial = 0, .state = State::free});
   first_free_ = extent() - 1;
 }
 

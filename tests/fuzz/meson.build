@@ -3,7 +3,7 @@ if cpp.get_id() != 'clang'
   subdir_done()
 endif
 
-foreach format : ['binary', 'json']
+foreach format : ['binary', 'json', 'patch']
   executable(
     format + '-fuzzer',
     format + '_fuzzer.cpp',

@@ -25,7 +25,7 @@ ENTRY_HEADERS = [*sorted(PUBLIC.glob("*.h*")), PUBLIC / "testing" / "conformance
 
 # A file includes only from its own folder and the public headers of those before it.
 LAYOUT = ("core", "storage", "graph", "state", "align", "query", "ledger", "schedule", "lifecycle",
-          "reflect", "c", "io", "export", "inspect", "explorer", "testing")
+          "reflect", "changes", "c", "io", "export", "inspect", "explorer", "testing")
 # Any other header at the top belongs to the folder of its name.
 TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "keys.hpp": "ledger", "tarn.h": "c"}
 # What a folder may name beside the standard library and Boost's header-only parts.

@@ -221,6 +221,8 @@ TEST(Mutations, AreRefusedCleanlyOrLoadToAValidLedger) {
   for (const char* name : {"native.json", "listed.json", "editor.json"}) {
     expect_both_outcomes(name, try_prefab);
   }
+  expect_both_outcomes("sample.patch-body",
+                       [](const std::string& body) { return try_patch(sealed_patch(body)); });
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../../lib/io/checksum.hpp"
+#include <tarn/io/checksum.hpp>
+
 #include "io/scratch.hpp"
 #include "support/errors.hpp"
 

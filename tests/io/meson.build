@@ -15,6 +15,7 @@ io_tests = executable(
     'files_test.cpp',
     'loading_test.cpp',
     'parts_test.cpp',
+    'patches_test.cpp',
     'prefab_files_test.cpp',
     'replacing_test.cpp',
     'saves_test.cpp',

@@ -4,9 +4,9 @@
 #include <limits>
 #include <stdexcept>
 
+#include <tarn/changes.hpp>
+#include <tarn/io/checksum.hpp>
 #include <tarn/lifecycle/timers.hpp>
-
-#include "../../lib/io/checksum.hpp"
 
 namespace tarn::test::saved {
 namespace {
@@ -163,6 +163,86 @@ bool try_prefab(std::string_view bytes) {
   }
   ledger.validate();
   return true;
+}
+
+Ledger copyable_sample_ledger() {
+  Ledger ledger = later_sample_ledger();
+  ledger.drop<Chain>();
+  ledger.resources().remove<Chain>();
+  return ledger;
+}
+
+Ledger edited_sample_ledger() {
+  Ledger ledger = copyable_sample_ledger();
+  const std::vector<Entity> e = by_id::all_entities(ledger);
+  auto teams = ledger.storage<Team>();
+  teams.set_shared(e[1], {"crimson", e[0]});
+  teams.intern(e.back(), {"new", e[1]});
+  teams.unpin(by_id::pools(ledger, by_id::component(ledger, "Team"))[2].id);
+  ledger.destroy(e[20]);
+  ledger.relation<ChildOf>().remove(e[2]);
+  const Entity added = ledger.create(Health{1, 2, true}, Mixed{.text = "x", .friends = {e[0]}});
+  ledger.set(e[0], Identity{"renamed"});
+  ledger.relation<ChildOf>().add(added, e[0]);
+  ledger.relation<Likes>().set(e[0], e[1], {9});
+  ledger.set_name(added, "added");
+  enable_after<Health>(ledger, added, Seconds(2));
+  ledger.resources().set(Likes{10});
+  return ledger;
+}
+
+bool try_patch(std::string_view bytes) {
+  static const Ledger base = copyable_sample_ledger();
+  static const std::uint64_t before = hash(base);
+  Ledger ledger = base.clone();
+  Ledger mapped = empty_ledger();
+  HandleMap handles;
+  Patch patch;
+  Patch done;
+  try {
+    patch = read_patch(ledger, bytes_of(bytes), modest(false).limits);
+    static_cast<void>(patch.changes());
+    done = apply(ledger, patch);
+  } catch (const Error&) {
+    ledger.validate();
+    expect(hash(ledger) == before, "a refused patch changes nothing");
+    return false;
+  }
+  ledger.validate();
+  Ledger loaded = empty_ledger();
+  load(loaded, bytes_of(saved_as(Format::binary, ledger)));
+  expect(hash(loaded) == hash(ledger), "a patched ledger can be saved");
+  apply(ledger, done.inverse());
+  ledger.validate();
+  expect(hash(ledger) == before, "what a patch did can be undone");
+
+  apply(mapped, diff(Ledger(), base), handles);
+  try {
+    apply(mapped, patch, handles);
+  } catch (const Error&) {
+    expect(hash(mapped, handles) == before, "a refused patch changes no mapped ledger");
+  }
+  mapped.validate();
+  return true;
+}
+
+std::string sealed_patch(std::string_view body) {
+  std::string bytes = "\x89P\1";
+  std::size_t size = body.size();
+  for (; size >= 0x80; size >>= 7U) bytes += static_cast<char>(size | 0x80U);
+  bytes += static_cast<char>(size);
+  detail::io::Checksum checksum;
+  checksum.add(body);
+  const auto sum = static_cast<std::uint32_t>(checksum.value());
+  return bytes.append(body).append(reinterpret_cast<const char*>(&sum), sizeof sum);
+}
+
+std::string body_of(const Patch& patch) {
+  const std::vector<std::byte> bytes = write_patch(patch);
+  std::size_t first = 3;
+  while (bytes[first++] >= std::byte{0x80}) {
+  }
+  return {reinterpret_cast<const char*>(&bytes[first]), bytes.size() - first - 4};
 }
 
 std::string resealed(std::string bytes) {

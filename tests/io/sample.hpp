@@ -87,6 +87,10 @@ struct Frozen {};
 [[nodiscard]] Ledger sample_ledger();
 /// The same for version 2: that, and a `Hero`, a `Chain` and 60 entities in order.
 [[nodiscard]] Ledger later_sample_ledger();
+/// That, without the `Chain`.
+[[nodiscard]] Ledger copyable_sample_ledger();
+/// That, after some of every kind of change.
+[[nodiscard]] Ledger edited_sample_ledger();
 
 [[nodiscard]] std::string saved_as(Format format, const Ledger& ledger, const Limits& limits = {});
 
@@ -95,6 +99,11 @@ struct Frozen {};
 
 bool try_save(std::string_view bytes);
 bool try_prefab(std::string_view bytes);
+/// For `copyable_sample_ledger`.
+bool try_patch(std::string_view bytes);
+/// What is between the size and the checksum in the bytes of a patch, and the way back.
+[[nodiscard]] std::string body_of(const Patch& patch);
+[[nodiscard]] std::string sealed_patch(std::string_view body);
 /// The same bytes with the checksum that they should have, so that a mutation gets past it.
 [[nodiscard]] std::string resealed(std::string bytes);
 

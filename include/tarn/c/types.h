@@ -56,6 +56,7 @@ typedef enum tarn_status TARN_DETAIL_UNSIGNED {
   TARN_ERROR_CORRUPT = 13,
   TARN_ERROR_IO = 14,
   TARN_ERROR_BAD_FILE = 15,
+  TARN_ERROR_CONFLICT = 16,
   TARN_ERROR_NO_MEMORY = 64,
   TARN_ERROR_EXCEPTION = 65,  ///< anything else that C++ code threw
   TARN_STOP = 128,            ///< from the body of a loop: it ends there, and succeeds

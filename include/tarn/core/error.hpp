@@ -26,6 +26,7 @@ enum class ErrorCode : std::uint8_t {
   corrupt,           ///< `validate` found a broken invariant
   io,                ///< a file or a stream cannot be read or written
   bad_file,          ///< what a file holds is damaged, malformed or does not fit its types
+  conflict,          ///< a patch is for another state than the ledger's
 };
 
 /// What tarn throws on misuse and bad input. `what()` names the entity, the type and the cause.

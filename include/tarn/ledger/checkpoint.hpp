@@ -28,6 +28,7 @@ class Checkpoint {
 
  private:
   friend Ledger;
+  friend class StateRef;
 
   std::unique_ptr<detail::Snapshot> snapshot_;
 };

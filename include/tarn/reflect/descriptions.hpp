@@ -22,6 +22,9 @@ namespace tarn::detail {
   return static_cast<const Type&>(*declared.description);
 }
 
+/// The last name in a C++ type's, without its scopes and template arguments.
+[[nodiscard]] std::string label_of(std::string_view cpp_name);
+
 /// Whether `alike` holds of two types, and of each pair of their parts. It must hold only of types
 /// of one kind with as many fields. Cycles end, and no length of chain takes stack.
 [[nodiscard]] bool alike_throughout(const Type& a, const Type& b,

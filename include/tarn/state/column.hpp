@@ -20,6 +20,8 @@ namespace tarn::detail {
 class CommandQueue;
 class ComponentColumn;
 class Description;
+class LinkTable;
+class PoolTable;
 class RelationColumn;
 class TypeRegistry;
 
@@ -45,7 +47,16 @@ struct Recipe {
   bool is_relation = false;                          ///< the registry sets it
 };
 
-/// A copy of what a column or a resource holds. Only its maker can read it.
+/// Whose the values of a column, or of its backup, are. What it does not have is null.
+struct Holders {
+  const SparseIntSet* indices = nullptr;
+  const PoolTable* pools = nullptr;
+  const LinkTable* links = nullptr;
+  std::span<const Entity> entities{};  ///< in place of `indices`, in the backup of a custom storage
+  const void* value_array = nullptr;
+};
+
+/// A copy of what a column holds. Only its maker can load it.
 struct Backup {
   Backup() = default;
   Backup(const Backup&) = delete;
@@ -53,6 +64,9 @@ struct Backup {
   virtual ~Backup();
 
   [[nodiscard]] virtual MemoryUsage memory_usage() const noexcept = 0;
+  [[nodiscard]] virtual Holders holders() const noexcept = 0;
+  /// By row, by link, or if pooled by pool index.
+  [[nodiscard]] virtual const void* value_at(std::size_t place) const noexcept = 0;
 };
 
 /// One registered type, a component or a relation: its storage behind an interface that does not

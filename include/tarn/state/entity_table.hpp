@@ -11,6 +11,11 @@
 // Two short cuts spare `alive` the page table. The uneven pages at the start lie in one flat array,
 // and so do all pages once few are even. And the slots at the start that have one generation and no
 // gap, which in a world made in order are all of them, are a range of handles.
+//
+// A patch can put an earlier occupant back in its slot. The slot then has a *floor*: the generation
+// that it was about to issue, which is where it goes on when that occupant leaves. A slot that is
+// *reserved* for such a return looks retired, and has its next generation in its floor. A page with
+// a floor is never even.
 #pragma once
 
 #include <algorithm>
@@ -24,8 +29,10 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
 #include <tarn/core/flat_array.hpp>
+#include <tarn/core/function_ref.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/state/free_slots.hpp>
+#include <tarn/state/slot_floors.hpp>
 #include <tarn/state/type_masks.hpp>
 #include <tarn/storage/id_span.hpp>
 
@@ -37,7 +44,12 @@ class EntityTable {
   static constexpr std::int32_t generation_limit = 0x7FFF'FFFF;
 
   explicit EntityTable(Memory memory, std::int32_t limit = generation_limit) noexcept
-      : flat_(memory), pages_(memory), masks_(memory), free_(memory), limit_(limit) {}
+      : flat_(memory),
+        pages_(memory),
+        masks_(memory),
+        free_(memory),
+        floors_(memory),
+        limit_(limit) {}
   EntityTable(const EntityTable&) = delete;
   EntityTable& operator=(const EntityTable&) = delete;
   ~EntityTable();
@@ -103,6 +115,8 @@ class EntityTable {
     } else {
       std::int32_t& word = page.own_words()[index % slot_page];
       next = word + 1;
+      if (!floors_.empty()) [[unlikely]]
+        next = std::max(next, floors_.take(index));
       word = ~next;
     }
     if (next != limit_) [[likely]]
@@ -111,6 +125,27 @@ class EntityTable {
     edits_ += 2;
   }
   void release_all() noexcept;
+
+  /// Makes just this handle alive, in a slot that is vacant or not there yet.
+  void occupy(Entity entity);
+  /// After this, `replace` cannot fail for the slots that have been through here, `count` at most.
+  void prepare_to_replace(std::uint32_t index, std::size_t count);
+  /// Gives an occupied slot this occupant. Its mask stays.
+  void replace(Entity entity) noexcept;
+  /// Keeps a free slot from `create` until `unreserve` or `occupy`. Copies do not keep it so.
+  void reserve(std::uint32_t index);
+  /// It need not be reserved.
+  void unreserve(std::uint32_t index) noexcept;
+
+  /// For each occupied slot that has a floor, the handle that it issues next, by index.
+  [[nodiscard]] std::vector<Entity> floors() const;
+  /// Takes one of those. The slot is occupied by an earlier generation.
+  void set_floor(Entity next);
+  /// Whether `create` is past this handle.
+  [[nodiscard]] bool has_issued(Entity entity) const noexcept;
+
+  /// Calls `fn` with each slot whose occupant is not the same in both, by rising index.
+  void for_each_difference(const EntityTable& other, FunctionRef<void(std::uint32_t)> fn) const;
 
   [[nodiscard]] TypeMasks& masks() noexcept { return masks_; }
   [[nodiscard]] const TypeMasks& masks() const noexcept { return masks_; }
@@ -157,6 +192,8 @@ class EntityTable {
     extent_ = extent;
   }
   Entity recycle();
+  void move_in(Entity entity) noexcept;
+  [[nodiscard]] std::vector<std::int32_t> raw_words() const;
   void make_room(std::size_t more);
   void grow(std::size_t pages);
   [[nodiscard]] std::uint32_t slots_in(std::size_t page) const noexcept;
@@ -169,7 +206,8 @@ class EntityTable {
   void flatten(std::size_t pages);
   void point_into_flat() noexcept;
   void find_short_cuts() noexcept;
-  void replace_slots(std::span<const std::int32_t> words, std::int32_t first_generation);
+  void replace_slots(std::span<const std::int32_t> words, std::int32_t first_generation,
+                     const SparseIntSet& uneven);
   void take_slots(EntityTable& fresh) noexcept;
 
   FlatArray<std::int32_t> flat_;  // whole pages
@@ -181,6 +219,7 @@ class EntityTable {
   FlatArray<Page> pages_;  // there may be spare ones
   TypeMasks masks_;
   FreeSlots free_;
+  SlotFloors floors_;
   std::uint32_t extent_ = 0;
   std::uint32_t room_ = 0;  // the slots up to here are ready for their first occupant
   std::size_t vacant_ = 0;

@@ -39,12 +39,17 @@ class LinkChains {
   }
   /// After the last comes the first.
   [[nodiscard]] std::uint32_t next(std::uint32_t link) const noexcept { return nodes_[link].next; }
+  [[nodiscard]] std::uint32_t previous(std::uint32_t link) const noexcept {
+    return nodes_[link].previous;
+  }
 
   /// Adds a row at the end of the owner's list.
   void append(std::uint32_t owner);
   /// The same for `count` rows, which must be at least one: all of them, or none if it throws.
   void append(std::uint32_t owner, std::uint32_t count);
   void erase(std::uint32_t link) noexcept;
+  /// To the end of its owner's list.
+  void move_last(std::uint32_t link) noexcept;
 
   // `erase`, for lists that go whole and so need no mending: `condemn` all their links, then erase
   // those and their owners.

@@ -72,6 +72,10 @@ class LinkTable {
     if (end == End::target) return incoming_.next(link);
     return exclusive_ ? link : outgoing_.next(link);
   }
+  [[nodiscard]] std::uint32_t previous(End end, std::uint32_t link) const noexcept {
+    if (end == End::target) return incoming_.previous(link);
+    return exclusive_ ? link : outgoing_.previous(link);
+  }
   /// Calls `fn` with each link of that `chain`, in order. The table must not change meanwhile.
   template <class Fn>
   void for_each(End end, std::uint32_t index, const Fn& fn) const {
@@ -103,6 +107,8 @@ class LinkTable {
   void erase_families(std::span<const std::uint32_t> sources) noexcept;
   /// `LinkChains::reorder`, at one end. The sources of an exclusive relation follow its rows.
   void reorder(End end, std::span<const std::uint32_t> links);
+  /// Makes it the last of its `chain`.
+  void move_last(End end, std::uint32_t link) noexcept;
 
   void clear() noexcept;
   void shrink_to_fit();

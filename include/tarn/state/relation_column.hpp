@@ -56,6 +56,7 @@ class RelationColumn : public Column {
     links_.erase_families(sources);
   }
   void reorder(End end, std::span<const std::uint32_t> links) { links_.reorder(end, links); }
+  void move_last(End end, std::uint32_t link) noexcept { links_.move_last(end, link); }
   /// For `set_policy`.
   void adopt_policy() noexcept;
 
@@ -87,6 +88,11 @@ inline RelationColumn* Column::as_relation() noexcept {
 
 inline const RelationColumn* Column::as_relation() const noexcept {
   return kind_ == Kind::relation ? static_cast<const RelationColumn*>(this) : nullptr;
+}
+
+[[nodiscard]] inline const ValueOps& ops_of(const Column& column) noexcept {
+  const RelationColumn* relation = column.as_relation();
+  return relation != nullptr ? relation->ops() : column.as_component()->ops();
 }
 
 template <class R>
@@ -154,6 +160,7 @@ class TypedRelation final : public RelationColumn {
     [[nodiscard]] MemoryUsage memory_usage() const noexcept {
       return links.memory_usage() + values.memory_usage();
     }
+    [[nodiscard]] Holders holders() const noexcept { return {.links = &links}; }
 
     LinkTable links;
     ValueArray<R> values;

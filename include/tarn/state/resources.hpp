@@ -17,6 +17,7 @@
 #include <tarn/core/value_traits.hpp>
 #include <tarn/state/command_queue.hpp>
 #include <tarn/state/type_map.hpp>
+#include <tarn/state/value_ops.hpp>
 
 namespace tarn {
 
@@ -47,10 +48,13 @@ class ResourceSlot {
   [[nodiscard]] virtual std::unique_ptr<ResourceSlot> make_empty() const = 0;
   /// `other` is a filled, copyable slot of the same type.
   virtual void copy_from(const ResourceSlot& other) = 0;
+  /// Moves `incoming` in, given `ops`. A value that is replaced keeps its address.
+  virtual void assign(void* incoming) = 0;
   /// Exchanges values with a slot of the same type. A value that is replaced keeps its address.
   virtual void trade(ResourceSlot& other) = 0;
 
   const TypeKey* key;
+  const ValueOps* ops = nullptr;  ///< null unless copies of the ledger can take it in
   bool transient;
   bool copyable;
   bool copies_safely = false;
@@ -61,6 +65,7 @@ class ResourceOf final : public ResourceSlot {
  public:
   ResourceOf() noexcept : ResourceSlot(type_key<T>, is_transient<T>::value, Copyable<T>) {
     copies_safely = detail::copies_safely<T>;
+    if constexpr (has_ops) ops = &value_ops<T>;
   }
 
   [[nodiscard]] void* value() noexcept override { return held ? std::addressof(*held) : nullptr; }
@@ -79,6 +84,17 @@ class ResourceOf final : public ResourceSlot {
     }
   }
 
+  void assign([[maybe_unused]] void* incoming) override {
+    if constexpr (has_ops) put(*static_cast<T*>(incoming));
+  }
+  T& put(T& value)
+    requires Movable<T>
+  {
+    if (!held) return held.emplace(std::move(value));
+    move_over(*held, value);
+    return *held;
+  }
+
   void trade([[maybe_unused]] ResourceSlot& other) override {
     if constexpr ((Movable<T> || Copyable<T>) && !is_transient<T>::value) {
       std::optional<T>& theirs = static_cast<ResourceOf&>(other).held;
@@ -94,6 +110,8 @@ class ResourceOf final : public ResourceSlot {
   std::optional<T> held;
 
  private:
+  static constexpr bool has_ops = Copyable<T> && Movable<T> && !is_transient<T>::value;
+
   static void give(std::optional<T>& to, std::optional<T>& from) {
     if (!from) return to.reset();
     if constexpr (std::is_assignable_v<T&, decltype(move_if_safe(*from))>) {
@@ -117,10 +135,7 @@ class Resources {
   /// Adds or replaces.
   template <detail::Movable T>
   T& set(T value) {
-    std::optional<T>& held = slot_for<T>().held;
-    if (!held) return held.emplace(std::move(value));
-    detail::move_over(*held, value);
-    return *held;
+    return slot_for<T>().put(value);
   }
 
   /// `set`, built from `args`. A value that cannot be moved is destroyed before the new one is

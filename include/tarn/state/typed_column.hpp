@@ -51,6 +51,27 @@ struct BackupOf final : Backup {
     return contents.memory_usage();
   }
 
+  [[nodiscard]] Holders holders() const noexcept override {
+    if constexpr (is_pooled_storage<Contents>) {
+      return {.indices = &contents.indices(), .pools = &PoolAccess::store(contents).table};
+    } else if constexpr (!is_builtin_storage<Contents>) {
+      return contents.holders();
+    } else if constexpr (InOneArray<ValueOf<Contents>>) {
+      return {.indices = &contents.indices(), .value_array = contents.data().data()};
+    } else {
+      return {.indices = &contents.indices()};
+    }
+  }
+  [[nodiscard]] const void* value_at(std::size_t place) const noexcept override {
+    if constexpr (is_pooled_storage<Contents>) {
+      return std::addressof(PoolAccess::store(contents)[static_cast<std::uint32_t>(place)]);
+    } else if constexpr (is_builtin_storage<Contents>) {
+      return std::addressof(contents.value_at(place));
+    } else {
+      return std::addressof(contents.values[place]);
+    }
+  }
+
   static Contents& in(std::unique_ptr<Backup>& backup, Memory memory) {
     if (!backup) backup.reset(new BackupOf(memory));
     return static_cast<BackupOf&>(*backup).contents;
@@ -69,6 +90,7 @@ struct CustomRows {
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return heap_bytes(entities) + values.memory_usage();
   }
+  [[nodiscard]] Holders holders() const noexcept { return {.entities = entities}; }
 
   FlatArray<Entity> entities;
   ValueArray<T> values;

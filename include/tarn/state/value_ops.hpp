@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/equality.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/core/value_traits.hpp>
 
@@ -23,6 +24,12 @@ struct ValueOps {
   void (*destroy)(const ValueOps& ops, void* value) noexcept = nullptr;
   void (*swap)(const ValueOps& ops, void* a, void* b) = nullptr;
   bool swaps_safely = false;  ///< `swap` cannot throw
+
+  // For `diff`, of a C++ type that can be copied.
+  bool is_plain = false;  ///< it can be copied as bytes
+  bool is_tag = false;
+  bool is_bytes = false;  ///< its bytes are its value, with no padding and no address
+  bool (*same)(const void* a, const void* b) = nullptr;  ///< for any other that can be compared
 };
 
 /// May be copied to a new owner. A type that is not `Copyable` only because it has `on_destroy`
@@ -30,6 +37,11 @@ struct ValueOps {
 template <class T>
 concept Inheritable = Copyable<T> || (HasOnCreate<T> && copy_compiles<T>() &&
                                       requires { typename is_copyable<T>::deduced; });
+
+/// It has no padding, pointer or union. A larger one is quicker to take apart than to ask this of.
+template <class T>
+concept SmallAndSolid = sizeof(T) <= 256 && std::is_trivially_copyable_v<T> &&
+                        requires { typename std::bool_constant<reads_every_bit<T>()>; };
 
 template <class T>
 consteval ValueOps make_value_ops() {
@@ -53,6 +65,18 @@ consteval ValueOps make_value_ops() {
     };
   }
   ops.destroy = [](const ValueOps&, void* value) noexcept { static_cast<T*>(value)->~T(); };
+  if constexpr (Copyable<T>) {
+    ops.is_plain = std::is_trivially_copyable_v<T>;
+    ops.is_tag = Tag<T>;
+    if constexpr (Tag<T> || SmallAndSolid<T>) {
+      ops.is_bytes = true;
+    } else if constexpr (is_comparable<true, T>()) {
+      ops.is_bytes = is_bytewise<T>();
+      ops.same = [](const void* a, const void* b) {
+        return detail::same_value(*static_cast<const T*>(a), *static_cast<const T*>(b));
+      };
+    }
+  }
   return ops;
 }
 

@@ -72,12 +72,17 @@ struct World {
   }
   [[nodiscard]] bool held() const noexcept { return holds_ != 0 || between_frames_; }
 
+  /// It is true until the world ends. Unlike its address, it is not reused while anyone has a copy.
+  std::shared_ptr<const bool> identify() {
+    if (!identity) identity = std::make_shared<bool>(true);
+    return identity;
+  }
+
   Modules modules;
   Memory memory;
   Ledger* owner = nullptr;
-  Executor* executor = nullptr;  ///< null for the default
-  /// Made on demand. Unlike the world's address, it is not reused while anyone has a copy.
-  std::shared_ptr<const void> identity;
+  Executor* executor = nullptr;    ///< null for the default
+  std::shared_ptr<bool> identity;  ///< null until `identify`
   EntityTable entities;
   CommandQueue queue;
   Resources resources;
@@ -88,6 +93,7 @@ struct World {
   StageClocks clocks;
   /// Resources that the last save to be opened whole knew and lacked, and that are unknown here.
   std::vector<std::string> unknown_absent_resources;
+  bool applying_patch = false;
   Signal on_reset;
   Signal before_restore;  ///< for observers, while the ledger still holds the old state
   Signal on_restore;

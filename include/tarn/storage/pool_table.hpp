@@ -14,6 +14,7 @@
 // use counts as they were.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -137,6 +138,9 @@ class PoolTable {
   [[nodiscard]] std::uint32_t size_of(std::uint32_t pool) const noexcept {
     return records_[pool].size;
   }
+  [[nodiscard]] PoolState state_of(std::uint32_t pool) const noexcept {
+    return records_[pool].state;
+  }
   [[nodiscard]] bool pinned(std::uint32_t pool) const noexcept {
     return records_[pool].state == State::pinned;
   }
@@ -160,6 +164,13 @@ class PoolTable {
     first_free_ = record.size;
     record = {.size = 0, .serial = ++last_serial_, .state = State::loose};
     ++count_;
+  }
+  /// Makes these distinct indices, which no pool has, the next that `open` uses, in this order.
+  void open_next(std::span<const std::uint32_t> pools);
+  /// Gives a pool the serial number that it had in another state.
+  void set_serial(std::uint32_t pool, std::uint32_t serial) noexcept {
+    records_[pool].serial = serial;
+    last_serial_ = std::max(last_serial_, serial);
   }
   /// Returns `pool` if this drops it.
   [[nodiscard]] std::uint32_t drop_if_unused(std::uint32_t pool) noexcept {

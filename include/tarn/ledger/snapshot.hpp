@@ -6,7 +6,9 @@
 
 #include <tarn/align/alignment.hpp>
 #include <tarn/core/first_error.hpp>
+#include <tarn/core/function_ref.hpp>
 #include <tarn/state/declaration.hpp>
+#include <tarn/state/world.hpp>
 
 namespace tarn::detail {
 
@@ -18,6 +20,8 @@ struct Snapshot {
     HiddenRows hidden{Memory{}};
     OrderState order{};
     std::uint64_t rank = 0;
+    const ValueOps* ops = nullptr;  // null for a run-time type
+    bool transient = false;
   };
 
   Modules modules;
@@ -34,6 +38,13 @@ struct Snapshot {
 [[nodiscard]] inline bool is_kept(ResourceSlot& slot) noexcept {
   return !slot.transient && slot.value() != nullptr;
 }
+
+/// Which types a snapshot has the values of. One that lacks any must be new, and is not restored.
+struct Copied {
+  FunctionRef<bool(const Column&)> column;
+  FunctionRef<bool(const ResourceSlot&)> resource;
+};
+void take_snapshot(const World& world, Snapshot& snapshot, Copied copied);
 
 /// Replaces the world's contents, between its `before_restore` and `on_restore`, or else nothing.
 void restore(World& world, const Snapshot& snapshot);

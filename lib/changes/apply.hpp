@@ -1,0 +1,12 @@
+#pragma once
+
+#include <tarn/changes/patch.hpp>
+#include <tarn/core/first_error.hpp>
+#include <tarn/state/world.hpp>
+
+namespace tarn::detail::changes {
+
+/// `apply`. If it throws, the contents are as they were; what stops nothing goes to `errors`.
+Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError& errors);
+
+}  // namespace tarn::detail::changes

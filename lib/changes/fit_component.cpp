@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <optional>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "fitting.hpp"
+#include "pools_by_value.hpp"
+#include "state_view.hpp"
+
+namespace tarn::detail::changes {
+namespace {
+
+class ComponentFitting : TypeFitting {
+ public:
+  explicit ComponentFitting(const TypeFitting& parts)
+      : TypeFitting(parts), type_(*given.type), column_(*destination.column->as_component()) {}
+
+  void run() {
+    if (type_.pooled != (column_.pools() != nullptr))
+      raise_misfit({name(), type_.pooled ? " is not" : " is", " pooled in this ledger"});
+    if (type_.pooled) fit_pools();
+    fit_held(given.removed, own.removed);
+    removed_ = destination.listed.size();
+    fit_held(given.changed, own.changed);
+    fit_added();
+    fit_enabling();
+  }
+
+ private:
+  [[nodiscard]] const std::string& name() const noexcept { return type_.recipe.name; }
+  [[nodiscard]] bool is_removed(std::uint32_t index) const noexcept {
+    return destination.listed.row_of(index) < removed_;
+  }
+  [[noreturn]] void refuse(Entity entity, std::string_view cause) const {
+    raise_misfit({"entity ", to_string(entity), cause, name()});
+  }
+  [[nodiscard]] Entity holder(Entity entity) const {
+    const Entity local = fitting.before(entity);
+    if (!column_.contains(local)) refuse(entity, " has no ");
+    return local;
+  }
+
+  void fit_held(const Group& theirs, Group& ours) {
+    if (theirs.size() == 0) return;
+    const auto values =
+        type_.pooled ? nullptr : std::make_shared<ValueList>(own.type, theirs.size());
+    for (std::size_t at = 0; at < theirs.size(); ++at) {
+      const Entity entity = theirs.entities[at];
+      const Entity local = ours.entities.push_back(holder(entity));
+      if (&theirs == &given.changed) static_cast<void>(fitting.after(entity));
+      if (!destination.listed.insert(local.index())) refuse(entity, " is listed twice for ");
+      if (values) {
+        values->append(column_.value_of(local));
+      } else if (column_.pool_editor().pool_of(local) !=
+                 destination.pools[theirs.before.pools[at]]) {
+        refuse(entity, " is in another pool of ");
+      }
+    }
+    ours.before = {values, theirs.before.pools, {}};
+    ours.after.pools = theirs.after.pools;
+  }
+
+  void fit_added() {
+    for (const Entity entity : given.added.entities) {
+      const std::uint32_t index = own.added.entities.push_back(fitting.after(entity)).index();
+      const bool is_freed = is_removed(index) && fitting.is_dying(index);
+      if (!added_.insert(index) || (column_.indices().contains(index) && !is_freed))
+        refuse(entity, " already has a ");
+    }
+    own.added.after.pools = given.added.after.pools;
+  }
+
+  void fit_enabling() {
+    for (const Enabling& one : given.enabling) {
+      const Entity next = fitting.renamed(one.entity);
+      const bool is_new = next && added_.contains(next.index());
+      const Entity local = is_new ? next : holder(one.entity);
+      if (one.after != shown && !is_new && (!next || is_removed(local.index())))
+        refuse(one.entity, " is to be disabled without a ");
+      own.enabling.push_back(
+          {local, is_new ? shown : hiding_of(column_.hidden(), local.index()), one.after});
+    }
+  }
+
+  /// A pinned pool that no member names: by its id, or else by its value.
+  std::uint32_t find_pinned(const PoolChange& change) {
+    const PoolTable& table = *column_.pools();
+    const void* wanted = given.value_before(change);
+    const auto fits = [&](std::uint32_t pool) {
+      return table.pinned(pool) && !claimed_.contains(pool) &&
+             fitting.is_base(type_, wanted, column_.pool_editor().value(pool));
+    };
+    if (table.exists(change.before.id) && fits(change.before.id.index()))
+      return change.before.id.index();
+    if (!pinned_) {
+      pinned_.emplace(type_);
+      for (const bool unused : {false, true}) {
+        for (std::uint32_t pool = 0; pool < table.extent(); ++pool) {
+          if (table.pinned(pool) && (table.size_of(pool) == 0) == unused)
+            pinned_->add(pool, column_.pool_editor().value(pool));
+        }
+      }
+    }
+    const std::uint32_t pool = pinned_->take(wanted, fits);
+    if (pool == no_pool)
+      raise_misfit({"no pinned pool of ", name(), " has the value that it names"});
+    return pool;
+  }
+
+  void find_pools() {
+    destination.pools.resize(given.pools.size(), no_pool);
+    for (const bool by_member : {true, false}) {
+      for (std::size_t at = 0; at < given.pools.size(); ++at) {
+        const PoolSide& side = given.pools[at].before;
+        if (!side.exists() || bool(side.member) != by_member) continue;
+        const std::uint32_t pool = destination.pools[at] =
+            by_member ? column_.pool_editor().pool_of(holder(side.member))
+                      : find_pinned(given.pools[at]);
+        if (!claimed_.insert(pool)) refuse(side.member, " is in another pool of ");
+        if (column_.pools()->pinned(pool) != (side.state == PoolState::pinned))
+          refuse(side.member, " is not pinned or unpinned as expected in its pool of ");
+      }
+    }
+  }
+
+  void fit_pools() {
+    find_pools();
+    const PoolTable& table = *column_.pools();
+    const auto old_values = std::make_shared<ValueList>(own.type, given.pools.size());
+    const auto new_values = std::make_shared<ValueList>(own.type, given.pools.size());
+    const auto next = [](const ValueList& list) { return static_cast<std::uint32_t>(list.size()); };
+    for (std::size_t at = 0; at < given.pools.size(); ++at) {
+      const PoolChange& theirs = given.pools[at];
+      PoolChange& ours = own.pools.emplace_back(PoolChange{{}, {}, theirs.edited});
+      const std::uint32_t pool = destination.pools[at];
+      if (pool != no_pool) {
+        ours.before = {table.state_of(pool), table.id_of(pool),
+                       theirs.before.member ? fitting.before(theirs.before.member) : Entity{},
+                       next(*old_values)};
+        old_values->append(column_.pool_editor().value(pool));
+      }
+      if (!theirs.after.exists()) continue;
+      const bool stays = pool != no_pool && !theirs.edited;
+      ours.after = {stays && theirs.before.state == theirs.after.state ? ours.before.state
+                                                                       : theirs.after.state,
+                    pool != no_pool ? ours.before.id
+                                    : (fitting.handles != nullptr ? PoolId{} : theirs.after.id),
+                    fitting.renamed(theirs.after.member), next(*new_values)};
+      stays ? void(new_values->append(column_.pool_editor().value(pool)))
+            : fitting.append_renamed(*new_values, type_, given.value_after(theirs));
+    }
+    own.pool_values_before = old_values;
+    own.pool_values_after = new_values;
+  }
+
+  const PatchType& type_;
+  const ComponentColumn& column_;
+  std::size_t removed_ = 0;  // the first of `listed`
+  SparseIntSet added_;
+  SparseIntSet claimed_;
+  std::optional<PoolsByValue> pinned_;
+};
+
+}  // namespace
+
+void fit_component(const TypeFitting& type) { ComponentFitting(type).run(); }
+
+void check_keys(const TypeFitting& type) {
+  const ComponentColumn& column = *type.destination.column->as_component();
+  if (!column.has_unique_key()) return;
+  const KeyOps& keys = *column.keys;
+  boost::unordered_flat_map<std::size_t, std::vector<std::pair<Entity, const void*>>> taken;
+  for (const Group* group : {&type.own.changed, &type.own.added}) {
+    for (std::size_t at = 0; at < group->size(); ++at) {
+      const void* value = type.own.value_after(*group, at);
+      if (!keys.same(value, value)) continue;  // nothing finds a NaN
+      Entity holder = keys.holder(column, value);
+      if (holder && type.destination.listed.contains(holder.index())) holder = {};
+      auto& alike = taken[keys.hash(value)];
+      for (const auto& [entity, other] : alike) holder = keys.same(value, other) ? entity : holder;
+      if (holder) {
+        raise_misfit({"entity ", to_string(holder), " has the key that the ", column.name(),
+                      " of entity ", to_string(group->entities[at]), " is to get"});
+      }
+      alike.emplace_back(group->entities[at], value);
+    }
+  }
+}
+
+void list_lost_timers(const TypeFitting& type) {
+  const HiddenRows& hidden = type.destination.column->as_component()->hidden();
+  if (hidden.rows().empty()) return;
+  SparseIntSet listed;
+  for (const Enabling& one : type.own.enabling) {
+    if (one.before != shown) listed.insert(one.entity.index());
+  }
+  for (const Entity entity : type.own.removed.entities) {
+    if (!hidden.rows().contains(entity.index()) || listed.contains(entity.index())) continue;
+    type.own.enabling.push_back({entity, hiding_of(hidden, entity.index()), shown});
+  }
+}
+
+}  // namespace tarn::detail::changes

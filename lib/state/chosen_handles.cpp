@@ -1,0 +1,82 @@
+// The part of `EntityTable` in which the caller chooses the handle.
+#include <algorithm>
+
+#include <tarn/state/entity_table.hpp>
+
+namespace tarn::detail {
+
+void EntityTable::occupy(Entity entity) {
+  const std::uint32_t index = entity.index();
+  if (index >= extent_) make_room(std::size_t{index} + 1 - extent_);
+  while (index >= extent_) {
+    const std::uint32_t next = extent_;
+    masks_.reset(next);
+    extend_to(next + 1);
+    if (at(next) == entity) return;
+    release(next);
+  }
+  prepare_to_replace(index, 1);
+  move_in(entity);
+  masks_.separate(index / slot_page);
+  masks_.reset(index);
+}
+
+void EntityTable::prepare_to_replace(std::uint32_t index, std::size_t count) {
+  make_uneven(index / slot_page);
+  floors_.prepare_to_add(index, count);
+}
+
+void EntityTable::replace(Entity entity) noexcept {
+  release(entity.index());
+  move_in(entity);
+}
+
+void EntityTable::move_in(Entity entity) noexcept {
+  const std::uint32_t index = entity.index();
+  unreserve(index);
+  std::int32_t& word = pages_[index / slot_page].own_words()[index % slot_page];
+  const std::int32_t next = ~word;
+  if (next != limit_) free_.erase(index);
+  --vacant_;
+  word = static_cast<std::int32_t>(entity.generation());
+  if (next > word + 1) floors_.add(index, next);
+}
+
+void EntityTable::reserve(std::uint32_t index) {
+  if (index >= extent_ || !free_.contains(index)) return;
+  prepare_to_replace(index, 1);
+  std::int32_t& word = pages_[index / slot_page].own_words()[index % slot_page];
+  floors_.add(index, ~word);
+  free_.erase(index);
+  word = ~limit_;
+}
+
+void EntityTable::unreserve(std::uint32_t index) noexcept {
+  if (!floors_.indices().contains(index) || occupied(index)) return;
+  pages_[index / slot_page].own_words()[index % slot_page] = ~floors_.take(index);
+  free_.insert(index);
+}
+
+std::vector<Entity> EntityTable::floors() const {
+  std::vector<Entity> next;
+  for (const std::uint32_t index : floors_.indices()) {
+    if (occupied(index)) next.emplace_back(index, static_cast<std::uint32_t>(floors_.of(index)));
+  }
+  std::ranges::sort(next);
+  return next;
+}
+
+void EntityTable::set_floor(Entity next) {
+  prepare_to_replace(next.index(), 1);
+  floors_.take(next.index());
+  floors_.add(next.index(), static_cast<std::int32_t>(next.generation()));
+}
+
+bool EntityTable::has_issued(Entity entity) const noexcept {
+  const std::uint32_t index = entity.index();
+  std::int32_t next = index < extent_ ? floors_.of(index) : first_generation_;
+  if (index < extent_ && next == 0) next = occupied(index) ? word(index) + 1 : ~word(index);
+  return std::int64_t{entity.generation()} < next;
+}
+
+}  // namespace tarn::detail

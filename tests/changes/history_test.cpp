@@ -1,0 +1,135 @@
+#include <optional>
+#include <set>
+#include <stdexcept>
+
+#include "fixture.hpp"
+
+namespace tarn::test::changes {
+namespace {
+
+struct Undoing : Pair {
+  void hurt(const std::string& name, int points) {
+    history.step(name, [&] { server.get<Health>(e[0]).points = points; });
+  }
+  [[nodiscard]] int points() const { return server.get<Health>(e[0]).points; }
+
+  History history{server};
+};
+
+TEST_F(Undoing, GoesBackAndForthByName) {
+  hurt("one", 1);
+  hurt("two", 2);
+  hurt("nothing", 2);
+  EXPECT_EQ(history.undo_name(), "two");
+  EXPECT_TRUE(history.undo() && history.undo() && !history.undo());
+  EXPECT_EQ(points(), 10);
+  EXPECT_EQ(history.redo_name(), "one");
+  EXPECT_TRUE(history.redo());
+  hurt("three", 3);
+  EXPECT_FALSE(history.redo());
+  EXPECT_TRUE(history.undo());
+  EXPECT_EQ(points(), 1);
+}
+
+TEST_F(Undoing, ADestroyedTreeComesBackInPlaceAlthoughOthersWereMade) {
+  const Entity last_child = server.create();
+  for (const Entity child : {e[1], last_child}) server.relation<ChildOf>().add(child, e[0]);
+  server.relation<ChildOf>().add(e[2], e[1]);
+  history.step("delete", [&] { server.destroy(e[1]); });
+  const Entity meanwhile = server.create(Health{3});
+  server.shrink_to_fit();
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(children(server, e[0]), (Entities{e[1], last_child}));
+  EXPECT_EQ(server.get<Paint>(e[2]).hue, 7);
+  EXPECT_EQ(server.get<Health>(meanwhile).points, 3);
+  server.validate();
+}
+
+TEST_F(Undoing, NoHandleIsIssuedTwice) {
+  std::set<Entity> issued(e.begin(), e.end());
+  history.step("replace", [&] {
+    for (Entity entity = e[1]; issued.size() < 6; issued.insert(entity = server.create()))
+      server.destroy(entity);
+  });
+  ASSERT_TRUE(history.undo());
+  history.clear();
+  server.shrink_to_fit();
+  server.restore(server.checkpoint());
+  server.destroy(e[1]);
+  EXPECT_EQ(server.create(), Entity(1, 4));
+  server.validate();
+}
+
+TEST_F(Undoing, SlotsAreFreeAgainOnceNoStepNeedsThem) {
+  history.step("delete", [&] { server.destroy(e[1]); });
+  EXPECT_EQ(server.clone().create(), Entity(1, 1));
+  history = History(server);
+  EXPECT_EQ(server.create(), Entity(1, 1));
+}
+
+TEST_F(Undoing, TheOldestStepsGoAtTheBound) {
+  hurt("one", 1);
+  const std::size_t each = history.memory_usage();
+  server.create_many(10'000, Health{});
+  history = History(server, {.max_bytes = 3 * each});
+  for (int step = 2; step < 9; ++step) hurt("any", step);
+  EXPECT_EQ(history.memory_usage(), 3 * each);
+  while (history.undo()) {
+  }
+  EXPECT_EQ(points(), 5);
+}
+
+TEST_F(Undoing, LeavesOtherChangesAloneAndRefusesAConflict) {
+  hurt("one", 1);
+  server.set(e[1], Health{4});
+  server.set(e[0], Health{2, 1});
+  EXPECT_ERROR(history.undo(), conflict, "Health of entity 0v0");
+  server.set(e[0], Health{1, 1});
+  EXPECT_TRUE(history.undo());
+  EXPECT_EQ(server.get<Health>(e[1]).points, 4);
+}
+
+TEST_F(Undoing, AStepCanSpanFramesNestAndBeCancelled) {
+  history.begin("drag");
+  hurt("inner", 1);
+  server.end_frame();
+  history.begin("slip");
+  server.destroy(e[0]);
+  history.cancel();
+  EXPECT_ERROR(history.undo(), busy, "drag");
+  history.commit();
+  EXPECT_EQ(points(), 1);
+  EXPECT_TRUE(history.undo() && !history.undo());
+  EXPECT_ERROR(history.commit(), invalid_argument, "no step");
+}
+
+TEST_F(Undoing, RefusesToBeginWhatItCouldNotRecord) {
+  server.set(e[0], Script{});
+  EXPECT_ERROR(hurt("one", 1), registration, "Script");
+  EXPECT_EQ(points(), 10);
+}
+
+TEST_F(Undoing, FollowsItsLedgerAndOutlastsIt) {
+  history.step("delete", [&] { server.destroy(e[1]); });
+  std::optional<Ledger> moved(std::move(server));
+  EXPECT_TRUE(history.undo() && moved->alive(e[1]) && history.redo());
+  moved.reset();
+  EXPECT_ERROR(history.undo(), invalid_argument, "has ended");
+}
+
+#ifdef __cpp_exceptions
+
+TEST_F(Undoing, AStepThatThrowsIsTakenBack) {
+  const auto fail = [&] {
+    server.destroy(e[0]);
+    throw std::runtime_error("no");
+  };
+  EXPECT_THROW(history.step("fail", fail), std::runtime_error);
+  EXPECT_EQ(points(), 10);
+  EXPECT_FALSE(history.undo());
+}
+
+#endif
+
+}  // namespace
+}  // namespace tarn::test::changes
