@@ -72,11 +72,22 @@ struct Elsewhere {
     ledger.checkpoint(checkpoint);
     save(ledger, binary);
     save(ledger, json, {.format = Format::json});
+
+    ledger.storage<Team>().set_shared(twin, {9});
+    ledger.destroy(loner);
+    ledger.set(bare, Name{7, rich});
+    ledger.remove<Speed>(rich);
+    ledger.set(limb, Name{6});
+    ledger.relation<ChildOf>().add(twin, ledger.create(Team{5}));
+    Ledger start;
+    populate(start);
+    patch = diff(start, ledger);
   }
 
   Checkpoint checkpoint;
   std::vector<std::byte> binary;
   std::vector<std::byte> json;
+  Patch patch;
 };
 
 /// A ledger with some of everything and no spare capacity.
@@ -309,6 +320,8 @@ constexpr std::array whole_ledger_calls{
     CALL(some_changes, run_a_schedule(ledger)),
     CALL(no_change, ledger.restore(elsewhere().checkpoint)),
     CALL(no_change, load(ledger, elsewhere().binary)),
+    CALL(no_change, apply(ledger, elsewhere().patch)),
+    CALL(no_change, static_cast<void>(diff(ledger, elsewhere().checkpoint))),
     CALL(some_changes, merge(ledger, elsewhere().json)),
     CALL(no_change, load_prefab(ledger, bytes_of(prefab_file))),
 };
@@ -362,7 +375,7 @@ std::size_t fail_each_allocation(const Call& call, Setting setting) {
       EXPECT_EQ(scene.contents(), outcome == Outcome::absorbed ? after : before);
     }
     if (setting.listened_to) expect_listeners_to_know(scene, call);
-    if (outcome == Outcome::threw && keeps) make(scene);
+    if (outcome == Outcome::threw && keeps && !is_done) make(scene);
     scene.ledger.end_frame();  // would throw if anything were still deferred
     EXPECT_NO_THROW(scene.ledger.validate());
     if (result.total_part_count() != earlier_faults) return step;

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include <tarn/changes.hpp>
 #include <tarn/io.hpp>
 #include <tarn/keys.hpp>
 #include <tarn/lifecycle.hpp>

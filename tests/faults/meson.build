@@ -10,6 +10,7 @@ faults_tests = executable(
     'model.cpp',
     'model_test.cpp',
     'moves.cpp',
+    'replicas.cpp',
   ),
   dependencies: [test_dep, tarn_io_dep],
 )

@@ -268,6 +268,17 @@ void Model::check_look_ups(const Ledger& ledger, Entity entity, bool lingers) co
   ASSERT_EQ(seen != nullptr ? seen->x : -1, speed_of(entity) != nullptr ? speed_of(entity)->x : -1);
 }
 
+void Model::patch_to(const Model& goal) {
+  things = goal.things;
+  pinned = goal.pinned;
+  resource = goal.resource;
+  pools_made_ = std::max(pools_made_, goal.pools_made_);
+  for (const auto& [entity, thing] : things) {
+    std::uint32_t& next = next_generation_[entity.index()];
+    next = std::max(next, entity.generation() + 1);
+  }
+}
+
 void Model::check(const Ledger& ledger) const {
   ledger.validate();
   ASSERT_EQ(ledger.size(), things.size());

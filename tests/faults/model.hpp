@@ -59,6 +59,8 @@ class Model {
   void instantiate(Entity base, const Copies& copies);
   void duplicate(const Copies& copies);
   void merge(const Model& file, const Copies& copies);
+  /// Takes what a patch carries.
+  void patch_to(const Model& goal);
 
   /// Fails the test unless the ledger is valid and holds just this.
   void check(const Ledger& ledger) const;

@@ -13,6 +13,7 @@
 #include <gtest/gtest.h>
 
 #include "moves.hpp"
+#include "replicas.hpp"
 
 namespace tarn::test::faults {
 namespace {
@@ -173,6 +174,7 @@ class Game {
   /// Connects a hook that edits what may arrive in the same batch as its own type.
   void keep_score() {
     board_.ledger.on_add<Health>([&ledger = board_.ledger](Entity entity) {
+      if (is_applying(ledger)) return;
       if (auto* score = ledger.try_get<Score>(entity)) score->x += 10;
       if (ledger.has<Rank>(entity)) ledger.modify<Rank>(entity, [](Rank& rank) { rank.x += 10; });
     });
@@ -194,6 +196,7 @@ class Game {
         while (played_ < start + (board_.crowd / 2)) step();
         board_.model.check(board_.ledger);
         observers_.check(board_.model);
+        replicas_.follow(board_.ledger, board_.model, board_.dice.below(2) == 0);
       } catch (const std::exception& error) {
         ADD_FAILURE() << error.what();
       }
@@ -240,6 +243,7 @@ class Game {
 
   Board board_;
   Observers observers_;
+  Replicas replicas_;
   std::vector<const Move*> deck_;  // each move by its weight, the deferrable ones first
   std::size_t deferrable_ = 0;
   std::size_t played_ = 0;

@@ -375,6 +375,24 @@ void roll_back(const Turn& t) {
   }
 }
 
+/// Goes to the state of the checkpoint by a patch, and perhaps back.
+void patch(const Turn& t) {
+  const Checkpoint& goal = t.board.checkpoint;
+  if (goal.empty()) return;
+  const Checkpoint start = t.ledger.checkpoint();
+  const Patch there = diff(t.ledger, goal);
+  const Patch done =
+      apply(t.ledger, t.x % 2 == 0 ? there : read_patch(t.ledger, write_patch(there)));
+  ASSERT_EQ(hash_by_type(t.ledger), hash_by_type(goal));
+  ASSERT_TRUE(diff(goal, t.ledger).empty()) << diff(goal, t.ledger);
+  const Model before = t.model;
+  t.model.patch_to(t.board.at_checkpoint);
+  if (t.heads) return;
+  apply(t.ledger, t.x < 2 ? there.inverse() : done.inverse());
+  ASSERT_EQ(hash_by_type(t.ledger), hash_by_type(start));
+  t.model.patch_to(before);
+}
+
 void use_file(const Turn& t) {
   Board& board = t.board;
   if (t.x < 2 || board.file.empty()) {
@@ -448,6 +466,7 @@ std::span<const Move> direct_moves() {
       {"rearrange", 10, rearrange},
       {"empty_out", 2, empty_out},
       {"roll_back", 8, roll_back},
+      {"patch", 8, patch},
       {"use_file", 8, use_file},
   });
   return moves;
