@@ -191,6 +191,51 @@ class Looking(CommandTest):
             shown += os.read(screen, 1000)
 
 
+class Comparing(CommandTest):
+    def edited(self) -> Path:
+        save = forest()
+        save["entities"].append(f"{SIZE}v3")
+        save["components"]["Place"]["rows"]["4v0"] = -4
+        save["components"]["Place"]["rows"][f"{SIZE}v3"] = 1
+        save["components"]["Shape"]["rows"]["9v0"] = [1, 1, 2, 1, 1, 1, 1, 1]
+        save["components"]["Shape"]["disabled"] = []
+        save["components"]["Bark"]["pools"][2]["value"] = "\x1b[2J"
+        path = self.dir / "edited.json"
+        path.write_text(json.dumps(save))
+        return path
+
+    def test_the_same_contents_in_another_format_are_no_difference(self) -> None:
+        self.output("convert", self.forest, self.dir / "forest.tarn")
+        self.assertEqual(self.output("diff", self.forest, self.dir / "forest.tarn"), "")
+        self.assertEqual(self.json("diff", SAMPLE, SAMPLE), {"total": 0, "items": []})
+
+    def test_each_difference_is_a_line_and_the_status_is_1(self) -> None:
+        result = self.run_tarn("diff", self.forest, self.edited())
+        self.assertEqual((result.returncode, result.stderr), (1, ""))
+        self.assertEqual(result.stdout.splitlines(), [
+            r'~ the pool of 2v0 Bark: "bark 2" -> "\x1b[2J"',
+            "~ 4v0 Place: 4 -> -4",
+            "~ 7v0 Shape (disabled -> enabled)",
+            "~ 9v0 Shape: [2] 1 -> 2",
+            f"+ {SIZE}v3",
+            f"+ {SIZE}v3 Place = 1",
+        ])
+
+    def test_json_has_both_values_and_the_fields_that_differ(self) -> None:
+        result = self.run_tarn("diff", "--json", self.forest, self.edited())
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(json.loads(result.stdout)["items"][3], {
+            "action": "changed", "subject": "value", "entity": "9v0", "type": "Shape",
+            "before": [1] * 8, "after": [1, 1, 2, 1, 1, 1, 1, 1], "fields": ["[2]"],
+        })
+
+    def test_trouble_has_the_status_2(self) -> None:
+        for arguments in ([self.forest, self.dir / "absent"], [self.forest]):
+            result = self.run_tarn("diff", *arguments)
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertTrue(result.stderr.startswith("tarn: "))
+
+
 class Rewriting(CommandTest):
     def test_convert_goes_to_binary_and_back_with_nothing_lost(self) -> None:
         report = self.json("convert", SAMPLE, "a.tarn")
@@ -309,4 +354,4 @@ class Serving(CommandTest):
 
 
 if __name__ == "__main__":
-    sys.exit(tap.run(Looking, Rewriting, Serving))
+    sys.exit(tap.run(Looking, Comparing, Rewriting, Serving))

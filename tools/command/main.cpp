@@ -21,7 +21,8 @@ constexpr const char* help_footer = R"(Queries:
   '"any text"'    'ChildOf == 7v0'    7v0
 
 The exit status is 0 on success, 1 if a file or a port cannot be used, and 2 for
-a wrong command line or query.)";
+a wrong command line or query. That of diff is 0 if the saves hold the same, 1
+if they differ, and 2 for any trouble.)";
 
 void print_version(const Common& common) {
   if (common.json) {

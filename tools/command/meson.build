@@ -22,6 +22,7 @@ endif
 
 tarn_command = executable(
   'tarn',
+  'diff.cpp',
   'export.cpp',
   'files.cpp',
   'main.cpp',
