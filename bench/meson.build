@@ -40,6 +40,7 @@ bench_sources = files(
   'sides/tarn/living_shapes.cpp',
   'sides/tarn/look_ups.cpp',
   'sides/tarn/order.cpp',
+  'sides/tarn/patches.cpp',
   'sides/tarn/pools.cpp',
   'sides/tarn/prefabs.cpp',
   'sides/tarn/queries.cpp',

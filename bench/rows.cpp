@@ -176,6 +176,13 @@ std::vector<Row> speed_rows() {
       {.id = "load_json", .title = "JSON `load`, against the same",
        .peers = {"parse"}, .must = 0.5, .judged_from = 1'000'000},
 
+      {.id = "diff_few", .title = "`diff` after 1% of the values changed, against `memcmp` of them all",
+       .peers = {}, .must_floor = 3, .goal_floor = 1.3},
+      {.id = "diff_frame", .title = "`diff` after a frame of the living world, against the same",
+       .peers = {}, .must_floor = 6, .goal_floor = 2},
+      {.id = "hash", .title = "`hash`, against XXH64 of the values",
+       .peers = {}, .must_floor = 4, .goal_floor = 1.5},
+
       {.id = "explorer_poll", .title = "one `Explorer::poll` with no request, against `poll(2)`",
        .peers = {"system call"}},
   };
@@ -205,6 +212,8 @@ std::span<const Row> memory_rows() {
        .peers = {}, .must = 14.7, .goal = 14.2},
       {.id = "bytes_save", .title = "a binary save of the first row",
        .peers = {}, .must = 2.2, .goal = 1.4},
+      {.id = "bytes_patch", .title = "a patch in which each 12-byte value has changed, in a world that has aged",
+       .peers = {}, .must = 18, .goal = 14},
       {.id = "bytes_rare", .title = "one of 1,000 4-byte types, in ledgers of 100,000",
        .peers = {}, .must = 100, .goal = 50},
       {.id = "bytes_entity", .title = "bare entity",

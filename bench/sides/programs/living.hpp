@@ -118,6 +118,7 @@ class Frame {
   [[nodiscard]] std::uint64_t result() { return side_.checksum(); }
 
  protected:
+  [[nodiscard]] const Side& side() const { return side_; }
   void systems() { side_.systems(); }
   void churn() { replace(std::max<std::uint64_t>(1, std::uint64_t{size_} * per_mille / 1000)); }
 

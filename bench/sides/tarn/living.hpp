@@ -51,6 +51,7 @@ class TarnWorld {
     if constexpr (shape == Shape::fire) burning_.each(flicker);
   }
   void end_frame() { ledger_.end_frame(); }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
 
   [[nodiscard]] std::uint64_t checksum() {
     Checksum all;
