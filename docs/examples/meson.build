@@ -17,6 +17,7 @@ examples = [
 
 # The same, with `tarn-io`.
 io_examples = [
+  'changes',
   'export',
   'old_saves',
   'recipes',
