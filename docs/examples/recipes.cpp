@@ -1,10 +1,13 @@
 #include <cassert>
 #include <cstddef>
+#include <cstdlib>
 #include <random>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <tarn/changes.hpp>
 #include <tarn/io.hpp>
 #include <tarn/keys.hpp>
 
@@ -167,6 +170,91 @@ void run() {
 
 }  // namespace batched_drawing
 
+namespace undo {
+
+struct Position {
+  int x;
+};
+
+struct Selected {};
+
+void run() {
+  tarn::Ledger level;
+  const tarn::Entity crate = level.create(Position{0}, Selected{});
+  const auto selection = level.query<Position, tarn::With<Selected>>();
+  const auto drag = [&](int dx) { selection.each([dx](Position& p) { p.x += dx; }); };
+  tarn::History history(level, {.scope = tarn::Scope().except<Selected>()});
+
+  history.begin("Move");  // the mouse button goes down
+  for (int frame = 0; frame < 30; ++frame) drag(1);
+  history.commit();  // and up
+
+  history.begin("Move");
+  drag(500);
+  history.cancel();  // Escape
+  assert(level.get<Position>(crate).x == 30);
+
+  level.remove<Selected>(crate);  // a click elsewhere
+  history.undo();
+  assert(level.get<Position>(crate).x == 0 && selection.empty() && !history.undo_name());
+  history.redo();
+  assert(level.get<Position>(crate).x == 30);
+}
+
+}  // namespace undo
+
+namespace replication {
+
+struct Position {
+  int x;
+};
+BOOST_DESCRIBE_STRUCT(Position, (), (x))
+
+struct Orders {  // no client may see these
+  int destination;
+};
+
+struct Player {
+  tarn::Entity avatar;
+  tarn::Ledger known{};  // what the server has told this player so far
+};
+
+std::vector<std::byte> packet_for(Player& player, const tarn::Ledger& server) {
+  const int here = server.get<Position>(player.avatar).x;
+  const auto in_sight = server.query<const Position>().where<Position>(
+      [here](const Position& p) { return std::abs(p.x - here) <= 10; });
+  const tarn::Scope scope = tarn::Scope().only<Position>().entities(in_sight.entities());
+
+  tarn::Ledger visible;
+  tarn::apply(visible, tarn::diff(tarn::Ledger(), server, scope));
+  std::vector<std::byte> packet = tarn::write_patch(tarn::diff(player.known, visible));
+  player.known = std::move(visible);
+  return packet;
+}
+
+void run() {
+  tarn::Ledger server;
+  tarn::Ledger client;
+  tarn::reflect<Position>(server, "Position");
+  tarn::reflect<Position>(client, "Position");
+  Player player{server.create(Position{0})};
+  const tarn::Entity wolf = server.create(Position{5}, Orders{0});
+  const tarn::Entity bear = server.create(Position{50}, Orders{0});
+
+  tarn::apply(client, tarn::read_patch(client, packet_for(player, server)));
+  assert(client.get<Position>(wolf).x == 5 && !client.has<Orders>(wolf) && !client.alive(bear));
+
+  server.set(player.avatar, Position{45});
+  tarn::apply(client, tarn::read_patch(client, packet_for(player, server)));
+  assert(client.get<Position>(bear).x == 50 && !client.alive(wolf));
+
+  server.set(player.avatar, Position{0});
+  tarn::apply(client, tarn::read_patch(client, packet_for(player, server)));
+  assert(client.alive(wolf) && tarn::hash(client) == tarn::hash(player.known));
+}
+
+}  // namespace replication
+
 namespace random_numbers {
 
 struct Dice {
@@ -253,6 +341,8 @@ int main() {
   inventory::run();
   scene_tree::run();
   batched_drawing::run();
+  undo::run();
+  replication::run();
   random_numbers::run();
   upgrading_a_save::run();
 }
