@@ -68,8 +68,9 @@ StorageStats measure_storage(const Ledger& ledger, const TypeInfo& info, Detail 
   }
   if (detail == Detail::distinct && can_merge(info)) {
     storage.distinct = count_distinct(ledger, info);
-    const bool is_merged = info.pooled && storage.distinct == info.pools;
-    storage.could_save = is_merged ? 0 : now - std::min(now, pooled_bytes(info, *storage.distinct));
+    // A merge may add hash entries, and frees no more than the estimate for the pools that go.
+    const std::size_t before = info.pooled ? std::min(now, pooled_bytes(info, info.pools)) : now;
+    storage.could_save = before - std::min(before, pooled_bytes(info, *storage.distinct));
   }
   return storage;
 }
