@@ -45,34 +45,39 @@ Window Call::window() const {
   return window;
 }
 
-Entity Call::live_entity(std::string_view id) const {
-  const std::optional<Entity> entity = inspect::parse_entity(id);
-  if (!entity) {
-    throw Refusal(
-        Status::bad_request, "bad_id",
-        io::in_quotes(id) + " is not an entity: give its index and generation, as in 7v0");
-  }
-  if (!ledger().alive(*entity)) {
-    throw Refusal(Status::not_found, "dead_entity", "entity " + std::string(id) + " is not alive");
-  }
-  return *entity;
+Entity Call::any_entity(std::string_view id) {
+  if (const std::optional<Entity> entity = inspect::parse_entity(id)) return *entity;
+  throw Refusal(Status::bad_request, "bad_id",
+                io::in_quotes(id) + " is not an entity: give its index and generation, as in 7v0");
 }
 
-inspect::NamedType Call::component(std::string_view name) const try {
-  return inspect::TypeNames(ledger()).find(name, inspect::Among::components);
+Entity Call::live_entity(std::string_view id) const {
+  const Entity entity = any_entity(id);
+  if (ledger().alive(entity)) return entity;
+  throw Refusal(Status::not_found, "dead_entity", "entity " + std::string(id) + " is not alive");
+}
+
+inspect::NamedType Call::type_named(std::string_view name, inspect::Among among) const try {
+  return inspect::TypeNames(ledger()).find(name, among);
 } catch (const Error& error) {
   throw Refusal(Status::not_found, "unknown_type", io::cause_of(error));
 }
 
-void Call::change(FunctionRef<void(Ledger&)> edit) const {
-  ++site.unsaved_edits;  // first, since a hook may throw after the write
-  try {
-    edit(*site.ledger);
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw Refusal(Status::conflict, "refused", io::cause_of(error));
-  }
+void Call::change(const std::string& name, FunctionRef<void(Ledger&)> edit) const {
+  change_if_needed(name, [edit](Ledger& ledger) {
+    edit(ledger);
+    return true;
+  });
+}
+
+void Call::change_if_needed(const std::string& name, FunctionRef<bool(Ledger&)> edit) const {
+  answer_for_ledger([&] { site.edits.make(name, [&] { return edit(*site.ledger); }); });
+}
+
+void answer_for_ledger(FunctionRef<void()> work) try { work(); } catch (const std::bad_alloc&) {
+  throw;
+} catch (const std::exception& error) {
+  throw Refusal(Status::conflict, "refused", io::cause_of(error));
 }
 
 }  // namespace tarn::detail::explorer

@@ -16,6 +16,7 @@
 #include <tarn/inspect/json.hpp>
 #include <tarn/inspect/names.hpp>
 
+#include "edit_log.hpp"
 #include "message.hpp"
 #include "target.hpp"
 
@@ -25,7 +26,7 @@ namespace tarn::detail::explorer {
 struct Site {
   Ledger* ledger;
   ExplorerOptions options;
-  std::size_t unsaved_edits = 0;
+  EditLog edits{*ledger, options.undo};
 };
 
 /// The part of a list that a request asks for.
@@ -35,6 +36,11 @@ struct Window {
 
   std::size_t offset = 0;
   std::size_t limit = usual_limit;
+
+  /// Goes to the page that has the item at `position`.
+  void turn_to(std::size_t position) noexcept {
+    if (limit != 0) offset = position - (position % limit);
+  }
 
   template <class Item>
   [[nodiscard]] std::span<const Item> of(const std::vector<Item>& all) const noexcept {
@@ -66,11 +72,18 @@ struct Call {
   [[nodiscard]] bool flag(std::string_view name) const;
   [[nodiscard]] Window window() const;
 
+  /// It may be dead.
+  [[nodiscard]] static Entity any_entity(std::string_view id);
   [[nodiscard]] Entity live_entity(std::string_view id) const;
-  [[nodiscard]] inspect::NamedType component(std::string_view name) const;
+  [[nodiscard]] inspect::NamedType type_named(std::string_view name, inspect::Among among) const;
 
-  /// The one way to the mutable ledger. It counts the edit, and answers for what its hooks throw.
-  void change(FunctionRef<void(Ledger&)> edit) const;
+  /// The one way to the mutable ledger. It logs the edit under `name`.
+  void change(const std::string& name, FunctionRef<void(Ledger&)> edit) const;
+  /// The same, for an edit that returns whether there was anything to do.
+  void change_if_needed(const std::string& name, FunctionRef<bool(Ledger&)> edit) const;
 };
+
+/// What the ledger or a hook throws in `work` becomes a `Refusal`.
+void answer_for_ledger(FunctionRef<void()> work);
 
 }  // namespace tarn::detail::explorer

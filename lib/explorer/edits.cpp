@@ -2,19 +2,43 @@
 
 #include <tarn/core/error.hpp>
 #include <tarn/io/json.hpp>
+#include <tarn/io/json_names.hpp>
 #include <tarn/io/json_values.hpp>
 #include <tarn/io/text.hpp>
 
 namespace tarn::detail::explorer {
 namespace {
 
-void read_whole_body(const Body& body, const Type& type, void* value) {
-  body.interpret([&](io::Reading& reading) { io::read_value(reading, body.root(), type, value); });
+void read_part(const Body& body, io::JsonValue json, const Type& type, void* value) {
+  body.interpret([&](io::Reading& reading) { io::read_value(reading, json, type, value); });
 }
 
-void reset_fields(const Type& type, void* value) {
-  const std::string defaults = to_json(default_value(type).ref());
-  read_whole_body(Body(defaults), type, value);
+void read_text(const std::string& text, const Type& type, void* value) {
+  const Body body(text);
+  read_part(body, body.root(), type, value);
+}
+
+/// Whether writing `expected` over the value would leave it as it is.
+bool holds(const Body& body, io::JsonValue expected, const Type& type, const void* value) {
+  const std::string now = to_json(ConstValueRef(type, value));
+  Value probe = type.can_copy() ? Value(type, value) : default_value(type);
+  if (!type.can_copy()) read_text(now, type, probe.address());
+  read_part(body, expected, type, probe.address());
+  return to_json(probe.ref()) == now;
+}
+
+/// The member `to`, if the member `from` is still true.
+io::JsonValue checked_change(const Body& body, const Type& type, const Destination& destination) {
+  std::optional<io::JsonValue> from;
+  std::optional<io::JsonValue> to;
+  body.interpret([&](io::Reading& reading) {
+    io::check_members(reading, body.root(), {"from", "to"});
+    from = io::get_member(body.root(), "from");
+    to = io::get_member(body.root(), "to");
+  });
+  if (holds(body, *from, type, destination.current)) return *to;
+  throw Refusal(Status::precondition_failed, "changed",
+                destination.name + " has changed meanwhile");
 }
 
 }  // namespace
@@ -48,13 +72,17 @@ Value default_value(const Type& type) {
 void write_value(const Call& call, const Type& type, const Destination& destination) {
   const Body body(call.request.body);
   const bool exists = destination.current != nullptr;
+  const io::JsonValue given =
+      call.flag("checked") ? checked_change(body, type, destination) : body.root();
   const auto fill = [&](void* value) {
-    if (exists && call.request.method == "PUT") reset_fields(type, value);
-    read_whole_body(body, type, value);
+    if (exists && call.request.method == "PUT") {
+      read_text(to_json(default_value(type).ref()), type, value);
+    }
+    read_part(body, given, type, value);
   };
   Value staged = exists && type.can_copy() ? Value(type, destination.current) : default_value(type);
   fill(staged.address());
-  call.change([&](Ledger& ledger) {
+  call.change((exists ? "change " : "add ") + destination.name, [&](Ledger& ledger) {
     if (exists && !type.can_copy()) return destination.modify(ledger, fill);
     destination.set(ledger, by_id::Source::moved(staged.address()));
   });

@@ -36,6 +36,7 @@ class Body {
 
 /// Where an edited value goes.
 struct Destination {
+  std::string name;
   const void* current;  ///< null if there is no value yet
   FunctionRef<void(Ledger&, by_id::Source)> set;
   /// For a value that cannot be copied, and so is edited where it is.
@@ -43,7 +44,8 @@ struct Destination {
 };
 
 /// PATCH keeps the fields that the body leaves out, and PUT gives them their defaults. Both keep
-/// the members that the type's description leaves out.
+/// the members that the type's description leaves out. With the parameter `checked`, the body is
+/// `{"from", "to"}`, and is refused unless the fields that `from` gives have those values.
 void write_value(const Call& call, const Type& type, const Destination& destination);
 
 }  // namespace tarn::detail::explorer

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <tarn/inspect/dependents.hpp>
 #include <tarn/inspect/entity_json.hpp>
 #include <tarn/inspect/expression.hpp>
 #include <tarn/io/json_names.hpp>
@@ -76,7 +77,7 @@ std::string entity_body(const Ledger& ledger, Entity entity) {
 struct Slot {
   explicit Slot(const Call& call)
       : entity(call.live_entity(call.target.segments[1])),
-        component(call.component(call.target.segments[3])),
+        component(call.type_named(call.target.segments[3], inspect::Among::components)),
         value(component.in_use ? by_id::try_get(call.ledger(), entity, component.id) : nullptr) {}
 
   void require_value() const {
@@ -84,6 +85,16 @@ struct Slot {
     throw Refusal(Status::not_found, "missing",
                   "entity " + to_string(entity) + " has no " + component.name);
   }
+
+  void require_own_value(const Ledger& ledger) const {
+    require_value();
+    if (by_id::owns(ledger, entity, component.id)) return;
+    throw Refusal(Status::conflict, "inherited",
+                  "entity " + to_string(entity) + " reads " + component.name +
+                      " from its base, and has none of its own");
+  }
+
+  [[nodiscard]] std::string text() const { return component.name + " of " + to_string(entity); }
 
   Entity entity;
   inspect::NamedType component;
@@ -99,12 +110,16 @@ std::string component_body(const Ledger& ledger, Entity entity, ComponentId id) 
 }  // namespace
 
 Response answer_with_entities(const Call& call, std::vector<Entity> entities) {
-  const Window window = call.window();
+  Window window = call.window();
   const inspect::Shown shown = call.flag("values") ? inspect::Shown::values : inspect::Shown::names;
   try {
     inspect::keep_matches(call.ledger(), call.parameter("query"), entities);
   } catch (const Error& error) {
     throw Refusal(Status::bad_request, "bad_query", io::cause_of(error));
+  }
+  if (const std::string_view around = call.parameter("around"); !around.empty()) {
+    const auto found = std::ranges::find(entities, Call::any_entity(around));
+    if (found != entities.end()) window.turn_to(static_cast<std::size_t>(found - entities.begin()));
   }
   const inspect::EntityWriter writer(call.ledger());
   return window.answer(entities, [&](inspect::JsonObject& json, Entity entity) {
@@ -130,7 +145,7 @@ Response create_entity(const Call& call) {
   body.interpret(
       [&](io::Reading& reading) { wanted = read_new_entity(call.ledger(), reading, body.root()); });
   Entity entity;
-  call.change([&](Ledger& ledger) { entity = make_entity(ledger, wanted); });
+  call.change("create an entity", [&](Ledger& ledger) { entity = make_entity(ledger, wanted); });
   return {.status = Status::created,
           .body = entity_body(call.ledger(), entity),
           .headers = {{"Location", "/entities/" + to_string(entity)}}};
@@ -142,8 +157,15 @@ Response get_entity(const Call& call) {
 
 Response destroy_entity(const Call& call) {
   const Entity entity = call.live_entity(call.target.segments[1]);
-  call.change([entity](Ledger& ledger) { ledger.destroy(entity); });
+  call.change("destroy " + to_string(entity), [entity](Ledger& ledger) { ledger.destroy(entity); });
   return {.status = Status::no_content};
+}
+
+Response get_dependents(const Call& call) {
+  const Entity entity = call.live_entity(call.target.segments[1]);
+  return {.body = inspect::json_object([&](inspect::JsonObject& json) {
+            inspect::put_dependents(json, call.ledger(), entity);
+          })};
 }
 
 Response get_component(const Call& call) {
@@ -163,7 +185,8 @@ Response write_component(const Call& call) {
   if (call.request.method == "PATCH") slot.require_value();
 
   if (call.request.method == "PUT" && call.request.body.empty()) {
-    call.change([&](Ledger& ledger) { by_id::add(ledger, slot.entity, use(ledger)); });
+    call.change("add " + slot.text(),
+                [&](Ledger& ledger) { by_id::add(ledger, slot.entity, use(ledger)); });
   } else {
     const auto set = [&](Ledger& ledger, by_id::Source value) {
       by_id::set(ledger, slot.entity, use(ledger), value);
@@ -171,7 +194,8 @@ Response write_component(const Call& call) {
     const auto modify = [&](Ledger& ledger, const by_id::Edit& edit) {
       by_id::modify(ledger, slot.entity, id, edit);
     };
-    write_value(call, described(component.type, component.name), {slot.value, set, modify});
+    write_value(call, described(component.type, component.name),
+                {slot.text(), slot.value, set, modify});
   }
   if (!by_id::has(call.ledger(), slot.entity, id)) return {.status = Status::no_content};
   return {.status = slot.value != nullptr ? Status::ok : Status::created,
@@ -180,13 +204,30 @@ Response write_component(const Call& call) {
 
 Response remove_component(const Call& call) {
   const Slot slot(call);
+  slot.require_own_value(call.ledger());
+  call.change("remove " + slot.text(),
+              [&slot](Ledger& ledger) { by_id::remove(ledger, slot.entity, slot.component.id); });
+  return {.status = Status::no_content};
+}
+
+Response get_heirs(const Call& call) {
+  const Slot slot(call);
   slot.require_value();
-  if (!by_id::owns(call.ledger(), slot.entity, slot.component.id)) {
-    throw Refusal(Status::conflict, "inherited",
-                  "entity " + to_string(slot.entity) + " reads " + slot.component.name +
-                      " from its base, and has none of its own to remove");
+  return {.body = inspect::json_object([&](inspect::JsonObject& json) {
+            json.number("total",
+                        inspect::count_heirs(call.ledger(), {&slot.entity, 1}, slot.component));
+          })};
+}
+
+Response switch_component(const Call& call) {
+  const Slot slot(call);
+  slot.require_own_value(call.ledger());
+  const bool enables = call.request.method == "DELETE";
+  if (by_id::enabled(call.ledger(), slot.entity, slot.component.id) != enables) {
+    call.change((enables ? "enable " : "disable ") + slot.text(), [&](Ledger& ledger) {
+      (enables ? by_id::enable : by_id::disable)(ledger, slot.entity, slot.component.id);
+    });
   }
-  call.change([&slot](Ledger& ledger) { by_id::remove(ledger, slot.entity, slot.component.id); });
   return {.status = Status::no_content};
 }
 

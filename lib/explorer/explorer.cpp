@@ -45,10 +45,18 @@ std::string Explorer::url() const {
   return detail::explorer::page_url(parts_->router.site().options, port());
 }
 
+const std::string& Explorer::token() const noexcept { return parts_->router.site().options.token; }
+
+void Explorer::set_title(std::string title) noexcept {
+  parts_->router.site().options.title = std::move(title);
+}
+
 void Explorer::allow_writes(bool allowed) noexcept {
   parts_->router.site().options.allow_writes = allowed;
 }
 
-std::size_t Explorer::unsaved_edits() const noexcept { return parts_->router.site().unsaved_edits; }
+std::size_t Explorer::unsaved_edits() const noexcept {
+  return parts_->router.site().edits.unsaved();
+}
 
 }  // namespace tarn

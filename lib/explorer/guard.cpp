@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <arpa/inet.h>
+#include <array>
 #include <netinet/in.h>
+#include <sys/random.h>
 
 #include <tarn/core/error.hpp>
 #include <tarn/inspect/ids.hpp>
@@ -61,10 +63,24 @@ bool same_secret(std::string_view given, std::string_view secret) noexcept {
 
 }  // namespace
 
+std::string random_token() {
+  std::array<unsigned char, 16> bytes{};
+  if (::getentropy(bytes.data(), bytes.size()) != 0) {
+    raise(ErrorCode::io, {"the system gives no random bytes for the explorer's token"});
+  }
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string token;
+  for (const unsigned byte : bytes) token.append({digits[byte / 16], digits[byte % 16]});
+  return token;
+}
+
 void check_options(const ExplorerOptions& options) {
-  if (reach_of(options.address) != Reach::loopback && options.token.empty()) {
+  if (reach_of(options.address) != Reach::loopback && !options.require_token) {
     raise(ErrorCode::invalid_argument, {"other machines could reach the explorer at ",
                                         options.address, ", so it needs a token"});
+  }
+  if (!options.require_token && !options.token.empty()) {
+    raise(ErrorCode::invalid_argument, {"the explorer is given a token, and told to need none"});
   }
   constexpr std::string_view token_characters =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/=";
@@ -96,14 +112,15 @@ void check_host_and_origin(const ExplorerOptions& options, const Request& reques
 }
 
 void check_token(const ExplorerOptions& options, const Request& request) {
-  if (options.token.empty()) return;
+  if (!options.require_token) return;
   constexpr std::string_view scheme = "Bearer ";
   if (io::same_but_for_case(request.authorization.substr(0, scheme.size()), scheme) &&
       same_secret(io::trimmed(request.authorization.substr(scheme.size())), options.token)) {
     return;
   }
-  throw Refusal(Status::unauthorized, "bad_token",
-                "this explorer needs its token, as Authorization: Bearer TOKEN");
+  throw Refusal(
+      Status::unauthorized, "bad_token",
+      "this explorer needs the token that ends its address, as Authorization: Bearer TOKEN");
 }
 
 std::string page_url(const ExplorerOptions& options, std::uint16_t port) {

@@ -1,8 +1,8 @@
 // Who may ask.
 //
-// Loopback keeps other machines out, but not the other sites that the user's browser has open. A
-// request from one of those carries its `Origin`; or, if the site has pointed its own name at this
-// machine, that name as `Host`.
+// Loopback keeps other machines out, and the token this one's other users. Without a token, the
+// other sites that the user's browser has open could ask too. A request from one of those carries
+// its `Origin`; or, if the site has pointed its own name at this machine, that name as `Host`.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,9 @@
 #include "message.hpp"
 
 namespace tarn::detail::explorer {
+
+/// 128 bits from the system's source of randomness, as hexadecimal digits.
+[[nodiscard]] std::string random_token();
 
 /// Throws `ErrorCode::invalid_argument`.
 void check_options(const ExplorerOptions& options);

@@ -47,19 +47,6 @@ ResourceInfo resource_named(const Call& call) {
 
 }  // namespace
 
-Response get_health(const Call& call) {
-  return {.body = inspect::json_object([&call](inspect::JsonObject& json) {
-            const ExplorerOptions& options = call.site.options;
-            json.text("status", "ok");
-            json.text("version", TARN_EXPLORER_VERSION);
-            json.text("title", options.title);
-            json.number("entities", call.ledger().size());
-            json.flag("writable", options.allow_writes);
-            json.flag("can_save", options.allow_writes && options.on_save);
-            json.number("unsaved_edits", call.site.unsaved_edits);
-          })};
-}
-
 Response get_schema(const Call& call) {
   const inspect::TypeNames names(call.ledger());
   const std::vector<ResourceInfo> resources = by_id::resources(call.ledger());
@@ -119,18 +106,9 @@ Response write_resource(const Call& call) {
   const auto modify = [&resource](Ledger& ledger, const by_id::Edit& edit) {
     edit(by_id::try_get_resource(ledger, resource.name));
   };
-  write_value(call, described(resource.type, resource.name), {resource.value, set, modify});
+  write_value(call, described(resource.type, resource.name),
+              {resource.name, resource.value, set, modify});
   return get_resource(call);
-}
-
-Response save_ledger(const Call& call) {
-  if (!call.site.options.on_save) {
-    throw Refusal(Status::not_found, "no_route",
-                  "this program does not save; see ExplorerOptions::on_save");
-  }
-  call.site.options.on_save();
-  call.site.unsaved_edits = 0;
-  return {.status = Status::no_content};
 }
 
 }  // namespace tarn::detail::explorer

@@ -16,4 +16,11 @@ Response Refusal::response() const {
   return response;
 }
 
+Refusal past_limit(Status status, std::string_view what, std::size_t limit,
+                   std::string_view member) {
+  return {status, "limit",
+          std::string(what) + " is past the limit of " + std::to_string(limit) +
+              "; see ExplorerLimits::" + std::string(member)};
+}
+
 }  // namespace tarn::detail::explorer

@@ -1,6 +1,7 @@
 // What passes between the transport and the routes.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -22,10 +23,14 @@ enum class Status : std::uint16_t {
   method_not_allowed = 405,
   request_timeout = 408,
   conflict = 409,
+  precondition_failed = 412,
   body_too_large = 413,
+  target_too_long = 414,
+  unsupported_media = 415,
   unprocessable = 422,
   headers_too_large = 431,
   internal_error = 500,
+  not_implemented = 501,
   unavailable = 503,
 };
 
@@ -60,5 +65,9 @@ class Refusal : public std::runtime_error {
   Status status_;
   std::string_view code_;
 };
+
+/// `member` is that of `ExplorerLimits`.
+[[nodiscard]] Refusal past_limit(Status status, std::string_view what, std::size_t limit,
+                                 std::string_view member);
 
 }  // namespace tarn::detail::explorer

@@ -1,10 +1,11 @@
-// The only file that includes Beast and Asio, which are slow to compile.
+// The only file that knows sockets.
 //
 // Every read and write is asynchronous, and `poll` runs those that are ready. A client is owned by
 // its one pending operation, so it ends when it starts no other.
 #include "transport.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <fcntl.h>
 #include <optional>
@@ -14,11 +15,6 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/status.hpp>
-#include <boost/beast/http/string_body.hpp>
 
 #include <tarn/core/error.hpp>
 
@@ -26,7 +22,6 @@ namespace tarn::detail::explorer {
 namespace {
 
 namespace asio = boost::asio;
-namespace http = boost::beast::http;
 
 using Clock = std::chrono::steady_clock;
 using Failure = boost::system::error_code;
@@ -34,18 +29,11 @@ using Tcp = asio::ip::tcp;
 using Socket = asio::basic_stream_socket<Tcp, asio::io_context::executor_type>;
 using Acceptor = asio::basic_socket_acceptor<Tcp, asio::io_context::executor_type>;
 
-constexpr std::size_t read_size = std::size_t{64} << 10U;
+constexpr std::size_t read_size = std::size_t{16} << 10U;
 /// How long a client has to read a last answer and hang up.
 constexpr Seconds parting_time{2};
 /// The pause after `accept` has failed, as it does while the process is out of descriptors.
 constexpr Seconds accept_pause{0.1};
-
-constexpr std::string_view standing_headers =
-    "Cache-Control: no-store\r\n"
-    "X-Content-Type-Options: nosniff\r\n"
-    "Cross-Origin-Resource-Policy: same-origin\r\n"
-    "Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n";
 
 /// Any `span` is safe: infinity, or NaN.
 Clock::time_point from_now(Seconds span) {
@@ -57,22 +45,6 @@ Clock::time_point from_now(Seconds span) {
 /// So that a program which this one starts does not keep the port open.
 void close_on_exec(int descriptor) noexcept { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
 
-std::string head_of(const Response& response, bool keep_alive) {
-  const auto status = static_cast<unsigned>(response.status);
-  std::string head = "HTTP/1.1 " + std::to_string(status) + ' ';
-  head.append(http::obsolete_reason(http::int_to_status(status))).append("\r\n");
-  const auto add = [&head](std::string_view name, std::string_view value) {
-    head.append(name).append(": ").append(value).append("\r\n");
-  };
-  if (response.status != Status::no_content) {
-    add("Content-Type", response.content_type);
-    add("Content-Length", std::to_string(response.body.size()));
-  }
-  add("Connection", keep_alive ? "keep-alive" : "close");
-  for (const auto& [name, value] : response.headers) add(name, value);
-  return head.append(standing_headers).append("\r\n");
-}
-
 std::string address_reached(const Socket& socket) {
   Failure ignored;
   const asio::ip::address address = socket.local_endpoint(ignored).address();
@@ -80,17 +52,14 @@ std::string address_reached(const Socket& socket) {
   return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string();
 }
 
-Refusal past_limit(Status status, std::string_view what, std::size_t limit,
-                   std::string_view member) {
-  return {status, "limit",
-          std::string(what) + " is past the limit of " + std::to_string(limit) +
-              "; see ExplorerLimits::" + std::string(member)};
-}
-
 }  // namespace
 
 struct Transport::Server {
-  Server(const ExplorerLimits& given, Handler answer) : limits(given), handler(std::move(answer)) {}
+  Server(const ExplorerLimits& given, Handler answer)
+      : limits(given), handler([this, answer = std::move(answer)](const Request& request) {
+          ++answered;
+          return answer(request);
+        }) {}
 
   void accept();
   void admit(Socket socket);
@@ -112,8 +81,7 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
   Client(Server& server, Socket socket)
       : server_(&server),
         socket_(std::move(socket)),
-        local_address_(address_reached(socket_)),
-        input_(header_limit() + read_size) {
+        conversation_(server.limits, server.handler, address_reached(socket_)) {
     server.clients.push_back(this);
   }
   Client(const Client&) = delete;
@@ -121,17 +89,13 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
   ~Client() { std::erase(server_->clients, this); }
 
   void await_request() {
-    parser_.emplace();
-    parser_->header_limit(header_limit());
-    parser_->body_limit(server_->limits.body_bytes);
     deadline_ = from_now(server_->limits.idle_time);
-    read();
+    go_on();
   }
 
   void refuse(const Refusal& refusal) {
-    const Response response = refusal.response();
     deadline_ = from_now(parting_time);
-    send(head_of(response, false) + response.body, &Client::part);
+    send(conversation_.refuse(refusal).bytes, &Client::part);
   }
 
   [[nodiscard]] Clock::time_point deadline() const noexcept { return deadline_; }
@@ -144,65 +108,35 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
  private:
   using Step = void (Client::*)();
 
-  /// Beast cannot hold a longer field.
-  [[nodiscard]] std::uint32_t header_limit() const noexcept {
-    return static_cast<std::uint32_t>(std::min<std::size_t>(server_->limits.header_bytes, 65'000));
+  void go_on() {
+    std::optional<Reply> reply = conversation_.take(unread_);
+    if (!reply) return read();
+    if (reply->then == Reply::Then::same_request) {
+      return send(std::move(reply->bytes), &Client::go_on);
+    }
+    deadline_ = from_now(server_->limits.idle_time);
+    send(std::move(reply->bytes),
+         reply->then == Reply::Then::close ? &Client::part : &Client::await_request);
   }
 
   void read() {
-    http::async_read_some(socket_, input_, *parser_,
-                          [self = shared_from_this(), had_head = parser_->is_header_done()](
-                              const Failure& failure, std::size_t) {
-                            failure ? self->explain(failure) : self->go_on(had_head);
-                          });
-  }
-
-  void go_on(bool had_head) {
-    if (parser_->is_done()) return answer();
-    const bool is_waiting =
-        !had_head && boost::beast::iequals(parser_->get()[http::field::expect], "100-continue");
-    is_waiting ? send("HTTP/1.1 100 Continue\r\n\r\n", &Client::read) : read();
+    socket_.async_read_some(asio::buffer(input_),
+                            [self = shared_from_this()](const Failure& failure, std::size_t size) {
+                              if (failure) return self->explain(failure);
+                              self->unread_ = {self->input_.data(), size};
+                              self->go_on();
+                            });
   }
 
   /// Tells the client why its request was not read, unless it has gone or has sent nothing.
   void explain(const Failure& failure) {
-    const ExplorerLimits& limits = server_->limits;
-    if (failure == http::error::body_limit) {
-      refuse(past_limit(Status::body_too_large, "the body", limits.body_bytes, "body_bytes"));
-    } else if (failure == http::error::header_limit || failure == http::error::buffer_overflow) {
-      refuse(past_limit(Status::headers_too_large, "the head", header_limit(), "header_bytes"));
-    } else if (failure == asio::error::operation_aborted && parser_->got_some()) {
+    if (!conversation_.is_inside_request()) return;
+    if (failure == asio::error::operation_aborted) {
       refuse({Status::request_timeout, "limit",
               "the request did not arrive in time; see ExplorerLimits::idle_time"});
-    } else if (failure.category() == make_error_code(http::error::bad_method).category() &&
-               failure != http::error::end_of_stream) {
-      refuse({Status::bad_request, "bad_http", "this is not HTTP/1.1: " + failure.message()});
+    } else if (failure == asio::error::eof) {
+      refuse({Status::bad_request, "bad_http", "the request breaks off before its end"});
     }
-  }
-
-  void answer() {
-    const auto& message = parser_->get();
-    if (message.count(http::field::host) != 1 || message.count(http::field::origin) > 1) {
-      return refuse(
-          {Status::bad_request, "bad_http", "a request has one Host, and one Origin or none"});
-    }
-    const bool head_only = message.method() == http::verb::head;
-    Request request{.method = head_only ? "GET" : std::string_view(message.method_string()),
-                    .target = message.target(),
-                    .body = message.body(),
-                    .host = message[http::field::host],
-                    .authorization = message[http::field::authorization],
-                    .local_address = local_address_};
-    if (message.count(http::field::origin) != 0) {
-      request.origin = std::string_view(message[http::field::origin]);
-    }
-    const Response response = server_->handler(request);
-    ++server_->answered;
-
-    std::string bytes = head_of(response, message.keep_alive());
-    if (!head_only) bytes += response.body;
-    deadline_ = from_now(server_->limits.idle_time);
-    send(std::move(bytes), message.keep_alive() ? &Client::await_request : &Client::part);
   }
 
   void send(std::string bytes, Step next) {
@@ -227,12 +161,11 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
     Failure ignored;
     socket_.shutdown(Socket::shutdown_send, ignored);  // NOLINT(*-unused-return-value)
     deadline_ = from_now(parting_time);
-    input_.clear();
     discard_input();
   }
 
   void discard_input() {
-    socket_.async_read_some(input_.prepare(read_size),
+    socket_.async_read_some(asio::buffer(input_),
                             [self = shared_from_this()](const Failure& failure, std::size_t) {
                               if (!failure && Clock::now() < self->deadline_) self->discard_input();
                             });
@@ -240,9 +173,9 @@ class Transport::Client : public std::enable_shared_from_this<Client> {
 
   Server* server_;
   Socket socket_;
-  std::string local_address_;
-  boost::beast::flat_buffer input_;
-  std::optional<http::request_parser<http::string_body>> parser_;
+  Conversation conversation_;
+  std::array<char, read_size> input_{};
+  std::string_view unread_;  // of `input_`
   std::string output_;
   Clock::time_point deadline_;
 };

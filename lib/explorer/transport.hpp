@@ -2,21 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 
 #include <tarn/core/seconds.hpp>
 #include <tarn/explorer/options.hpp>
 
-#include "message.hpp"
+#include "conversation.hpp"
 
 namespace tarn::detail::explorer {
 
-/// HTTP/1.1 on sockets that never block. It knows nothing of ledgers.
+/// A `Conversation` for each client, on sockets that never block. It knows nothing of ledgers.
 class Transport {
  public:
-  using Handler = std::function<Response(const Request&)>;
-
   /// The options must have been checked. Throws `ErrorCode::io` if it cannot listen.
   Transport(const ExplorerOptions& options, Handler handler);
   Transport(const Transport&) = delete;

@@ -19,6 +19,11 @@ std::string listed(const std::vector<const NamedType*>& types) {
   return types.size() > most ? list + " and others" : list;
 }
 
+std::string_view noun_for(Among among) noexcept {
+  if (among == Among::components_and_relations) return "component or relation";
+  return among == Among::components ? "component" : "relation";
+}
+
 }  // namespace
 
 TypeNames::TypeNames(const Ledger& ledger) {
@@ -42,7 +47,7 @@ const NamedType& TypeNames::find(std::string_view name, Among among) const {
   std::vector<const NamedType*> candidates;
   std::vector<const NamedType*> near;
   for (const NamedType& type : types_) {
-    if (type.is_relation && among == Among::components) continue;
+    if (among == (type.is_relation ? Among::components : Among::relations)) continue;
     candidates.push_back(&type);
     if (type.name == name && (exact == nullptr || exact->is_relation)) exact = &type;
     if (io::same_but_for_case(type.name, name) ||
@@ -55,9 +60,8 @@ const NamedType& TypeNames::find(std::string_view name, Among among) const {
   if (!near.empty()) {
     raise(ErrorCode::invalid_argument, {io::in_quotes(name), " could be any of ", listed(near)});
   }
-  raise(ErrorCode::invalid_argument,
-        {"there is no ", among == Among::components ? "component " : "component or relation ",
-         io::in_quotes(name), "; there are ", listed(candidates)});
+  raise(ErrorCode::invalid_argument, {"there is no ", noun_for(among), " ", io::in_quotes(name),
+                                      "; there are ", listed(candidates)});
 }
 
 std::string_view unqualified(std::string_view name) noexcept {

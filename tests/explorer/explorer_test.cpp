@@ -39,10 +39,6 @@ std::size_t heap_in_use() {
   return mallinfo2().uordblks + mallinfo2().hblkhd;
 }
 
-std::string request_for(const std::string& target, const std::string& method = "GET") {
-  return method + ' ' + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
-}
-
 class Client {
  public:
   explicit Client(Explorer& explorer) : explorer_(&explorer) {
@@ -52,6 +48,12 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client() { ::close(socket_); }
+
+  [[nodiscard]] std::string request_for(const std::string& target,
+                                        const std::string& method = "GET") const {
+    return method + ' ' + target + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " +
+           explorer_->token() + "\r\n\r\n";
+  }
 
   void send(std::string_view bytes) const {
     EXPECT_EQ(::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL), std::ssize(bytes));
@@ -87,14 +89,16 @@ class Client {
 TEST(ExplorerOptions, ThatAreUnsafeOrSenselessAreRefused) {
   Ledger ledger;
   for (const char* address : {"0.0.0.0", "::", "192.0.2.1", "128.0.0.1", "::ffff:192.0.2.1"}) {
-    EXPECT_ERROR(Router(ledger, {.address = address}), invalid_argument, address, "needs a token");
-    EXPECT_NO_THROW(Router(ledger, {.address = address, .token = "secret"}));
+    EXPECT_ERROR(Router(ledger, {.address = address, .require_token = false}), invalid_argument,
+                 address, "needs a token");
+    EXPECT_NE(Router(ledger, {.address = address}).site().options.token, "");
   }
   for (const char* address : {"127.0.0.1", "127.8.0.1", "::1"}) {
-    EXPECT_NO_THROW(Router(ledger, {.address = address}));
+    EXPECT_NO_THROW(Router(ledger, {.address = address, .require_token = false}));
   }
   EXPECT_ERROR(Router(ledger, {.address = "127.example"}), invalid_argument, "not an IP address");
   EXPECT_ERROR(Router(ledger, {.token = "two words"}), invalid_argument, "token");
+  EXPECT_ERROR(Router(ledger, {.token = "t", .require_token = false}), invalid_argument, "token");
   EXPECT_ERROR(Router(ledger, {.limits = {.connections = 0}}), invalid_argument, "connections");
   EXPECT_ERROR(Router(ledger, {.limits = {.poll_time = Seconds(-1)}}), invalid_argument,
                "poll_time");
@@ -136,7 +140,32 @@ TEST(Explorer, HoldsItsPortUntilItsEndAndKeepsItAcrossAMove) {
     Explorer moved = std::move(first);
     EXPECT_THAT(Client(moved).ask("/health"), StartsWith("HTTP/1.1 200 OK"));
   }
-  EXPECT_EQ(Explorer(ledger, {.port = port}).url(), "http://127.0.0.1:" + number + "/");
+  EXPECT_EQ(Explorer(ledger, {.port = port, .require_token = false}).url(),
+            "http://127.0.0.1:" + number + "/");
+}
+
+TEST(Explorer, HasARandomTokenUnlessItIsToldToNeedNone) {
+  Ledger ledger;
+  Explorer guarded(ledger, {.port = 0});
+  Explorer open(ledger, {.port = 0, .require_token = false});
+  EXPECT_THAT(guarded.url(), ::testing::MatchesRegex(".*/#token=[0-9a-f]{32}"));
+  EXPECT_NE(guarded.token(), Explorer(ledger, {.port = 0}).token());
+  for (const auto& [explorer, status] : {std::pair(&guarded, "401"), std::pair(&open, "200")}) {
+    const Client stranger(*explorer);
+    stranger.send("GET /entities HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    EXPECT_THAT(stranger.receive(), StartsWith(std::string("HTTP/1.1 ") + status));
+  }
+}
+
+TEST(Explorer, TakesAnEmptyChunkedBodyInTwoPieces) {
+  Ledger ledger;
+  Explorer explorer(ledger, {.port = 0});
+  const Client client(explorer);
+  client.send(
+      "POST /entities HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n");
+  EXPECT_EQ(explorer.poll(Seconds(0.01)), 0U);
+  client.send("\r\n");
+  EXPECT_THAT(client.receive(), StartsWith("HTTP/1.1 401"));
 }
 
 TEST(Explorer, WritesOnlyInsidePollAndOnlyOnceItMay) {
@@ -145,7 +174,7 @@ TEST(Explorer, WritesOnlyInsidePollAndOnlyOnceItMay) {
   const Client client(explorer);
   EXPECT_THAT(client.ask("/entities", "POST"), StartsWith("HTTP/1.1 403"));
   explorer.allow_writes();
-  client.send(request_for("/entities", "POST"));
+  client.send(client.request_for("/entities", "POST"));
   EXPECT_EQ(ledger.size(), 0U);
   EXPECT_EQ(explorer.poll(Seconds(60)), 1U);
   EXPECT_EQ(ledger.size(), 1U);
@@ -169,6 +198,36 @@ TEST(Explorer, CountsEditsUntilASaveSucceeds) {
   EXPECT_EQ(explorer.unsaved_edits(), 0U);
 }
 
+TEST(Explorer, UndoesItsOwnEditsAloneAndOnlyWhileTheyFit) {
+  Ledger ledger;
+  const ComponentId id =
+      by_id::register_component(ledger, {.name = "Size", .type = &type_of<int>()});
+  const Entity entity = ledger.create();
+  Explorer explorer(ledger, {.port = 0, .allow_writes = true});
+  const Client client(explorer);
+  const std::string size = "/entities/0v0/components/Size";
+  EXPECT_THAT(client.ask(size, "PUT"), StartsWith("HTTP/1.1 201"));
+  const Entity later = ledger.create();
+  const int grown = 5;
+  by_id::set(ledger, entity, id, &grown);
+  EXPECT_THAT(client.ask("/undo", "POST"), StartsWith("HTTP/1.1 409"));
+  EXPECT_EQ(explorer.unsaved_edits(), 1U);
+
+  by_id::set(ledger, entity, id, nullptr);
+  EXPECT_THAT(client.ask("/undo", "POST"), HasSubstr("add Size of 0v0"));
+  EXPECT_TRUE(ledger.alive(later) && !by_id::has(ledger, entity, id));
+  const Ledger old = std::exchange(ledger, Ledger());
+  EXPECT_THAT(client.ask("/redo", "POST"), HasSubstr("nothing to redo"));
+}
+
+TEST(Explorer, RecordsNothingIfUndoIsOff) {
+  Ledger ledger;
+  Explorer explorer(ledger, {.port = 0, .allow_writes = true, .undo = false});
+  const Client client(explorer);
+  EXPECT_THAT(client.ask("/entities", "POST"), StartsWith("HTTP/1.1 201"));
+  EXPECT_THAT(client.ask("/undo", "POST"), HasSubstr("ExplorerOptions::undo"));
+}
+
 TEST(Explorer, GoesOnPastClientsThatStopSendingOrReading) {
   Ledger ledger;
   const std::string large(std::size_t{24} << 20U, 'x');  // more than the sockets can hold
@@ -180,11 +239,11 @@ TEST(Explorer, GoesOnPastClientsThatStopSendingOrReading) {
   const Client halting(explorer);
   const Client deaf(explorer);
   halting.send("GET /health HTTP/1.1\r\nHo");
-  deaf.send(request_for("/resources/Large"));
+  deaf.send(deaf.request_for("/resources/Large"));
   EXPECT_EQ(explorer.poll(Seconds(60)), 1U);
   EXPECT_THAT(Client(explorer).ask("/health"), StartsWith("HTTP/1.1 200"));
 
-  halting.send("st: localhost\r\n\r\n");
+  halting.send("st: localhost\r\nAuthorization: Bearer " + explorer.token() + "\r\n\r\n");
   EXPECT_THAT(halting.receive(), StartsWith("HTTP/1.1 200"));
   EXPECT_GT(deaf.receive().size(), large.size());
 }
@@ -193,7 +252,7 @@ TEST(Explorer, LeavesAFloodOfRequestsToLaterPolls) {
   Ledger ledger;
   Explorer explorer(ledger, {.port = 0, .limits = {.poll_time = Seconds(1e-9)}});
   const Client client(explorer);
-  for (int request = 0; request < 20; ++request) client.send(request_for("/health"));
+  for (int request = 0; request < 20; ++request) client.send(client.request_for("/health"));
   for (std::size_t answered = 0; answered < 20;) {
     const std::size_t now = explorer.poll();
     ASSERT_LE(now, 1U);

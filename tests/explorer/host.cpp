@@ -1,7 +1,12 @@
 // A small game with an explorer, for the tests of the routes and of the page. Its hooks write to
 // the resource `Log`. It prints its address, and runs until its standard input ends.
 //
-// Usage: explorer-host [--write] [--save] [--token] [--tight]
+// Usage: explorer-host [--write] [--save] [--token] [--tight] [--plain] [--tick]
+//                      [--conflict] [--port N]
+//
+// With --plain it has only types that can be copied and compared, so that edits can be undone. With
+// --tick, every frame changes the Knight's health, and replaces an entity. With --conflict, a
+// save finds the file changed, and a reload heals the King.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -21,6 +26,7 @@
 #include <variant>
 #include <vector>
 
+#include <tarn/changes.hpp>
 #include <tarn/explorer.hpp>
 
 namespace game {
@@ -92,6 +98,12 @@ struct Secret {
 
 namespace {
 
+using Arguments = std::span<char* const>;
+
+bool given(Arguments arguments, std::string_view flag) {
+  return std::ranges::count(arguments, flag) != 0;
+}
+
 void add_types(tarn::Ledger& ledger) {
   ledger.register_component<Name>({.inheritance = tarn::Inherit::shared});
   ledger.register_component<Purse>();
@@ -126,6 +138,19 @@ void populate(tarn::Ledger& ledger) {
   ledger.create(Material{"cloth"});
 }
 
+void make_plain(tarn::Ledger& ledger) {
+  ledger.relation<Purse>().remove(tarn::Entity(1, 0));
+  ledger.remove<Purse, Secret>(tarn::Entity(0, 0));
+  ledger.resources().remove<Secret>();
+}
+
+void play_frame(tarn::Ledger& ledger, tarn::Entity& spark) {
+  ledger.get<Health>(tarn::Entity(1, 0)).current += 1;
+  ledger.destroy(spark);
+  spark = ledger.create(Health{});
+  ledger.end_frame();
+}
+
 std::string bits_of(const Mixed& mixed) {
   std::string text = std::to_string(mixed.low) + ' ' + std::to_string(mixed.high);
   const auto add = [&text](double real) {
@@ -138,6 +163,7 @@ std::string bits_of(const Mixed& mixed) {
 
 void add_hooks(tarn::Ledger& ledger) {
   const auto log = [&ledger](tarn::Entity entity, const std::string& event) {
+    if (tarn::is_applying(ledger)) return;  // undo takes the lines back itself
     ledger.resources().get<Log>().lines.push_back(to_string(entity) + ' ' + event);
   };
   ledger.before_set<Health>([](tarn::Entity, const Health& incoming, const Health&) {
@@ -155,15 +181,19 @@ void add_hooks(tarn::Ledger& ledger) {
   ledger.on_remove<Name>([log](tarn::Entity e, const Name& name) { log(e, "lost " + name.text); });
 }
 
-tarn::ExplorerOptions options_from(std::span<char* const> arguments) {
-  const auto given = [arguments](std::string_view flag) {
-    return std::ranges::count(arguments, flag) != 0;
-  };
+tarn::ExplorerOptions options_from(Arguments arguments, tarn::Ledger& ledger) {
   tarn::ExplorerOptions options{
-      .port = 0, .allow_writes = given("--write"), .title = "<b>Game</b>"};
-  if (given("--save")) options.on_save = [] { std::cerr << "saved\n"; };
-  if (given("--token")) options.token = "open+sesame=";
-  if (given("--tight")) {
+      .port = 0, .allow_writes = given(arguments, "--write"), .title = "<b>Game</b>"};
+  if (given(arguments, "--port"))
+    options.port = static_cast<std::uint16_t>(std::stoi(arguments.back()));
+  if (given(arguments, "--save")) options.on_save = [] { std::cerr << "saved\n"; };
+  if (given(arguments, "--conflict")) {
+    options.on_save = [] { throw tarn::SaveConflict("The game has saved meanwhile."); };
+    options.on_save_as = [](std::string_view name) { std::cerr << "saved as " << name << '\n'; };
+    options.on_reload = [&ledger] { ledger.set(tarn::Entity(0, 0), Health{80, 500}); };
+  }
+  if (given(arguments, "--token")) options.token = "open+sesame=";
+  if (given(arguments, "--tight")) {
     options.limits = {.body_bytes = 100, .header_bytes = 500, .idle_time = tarn::Seconds(1)};
   }
   return options;
@@ -176,11 +206,15 @@ int main(int argc, char** argv) try {
   tarn::Ledger ledger;
   game::add_types(ledger);
   game::populate(ledger);
+  const game::Arguments arguments(argv, argv + argc);
+  if (game::given(arguments, "--plain")) game::make_plain(ledger);
   game::add_hooks(ledger);
 
-  tarn::Explorer explorer(ledger, game::options_from({argv, argv + argc}));
+  tarn::Explorer explorer(ledger, game::options_from(arguments, ledger));
   std::cout << explorer.url() << '\n' << std::flush;
+  tarn::Entity spark;
   for (pollfd input{.fd = 0, .events = POLLIN, .revents = 0}; ::poll(&input, 1, 0) == 0;) {
+    if (game::given(arguments, "--tick")) game::play_frame(ledger, spark);
     explorer.poll(tarn::Seconds(0.02));
   }
   ledger.validate();

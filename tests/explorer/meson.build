@@ -1,14 +1,25 @@
 explorer_tests = executable(
   'explorer-tests',
-  files('expression_test.cpp', 'explorer_test.cpp'),
+  files('expression_test.cpp', 'explorer_test.cpp', 'http_test.cpp'),
   dependencies: [test_dep, tarn_explorer_dep],
 )
 test('explorer', explorer_tests, protocol: 'gtest', timeout: 300)
 
 explorer_host = executable('explorer-host', 'host.cpp', dependencies: tarn_explorer_dep)
 
+# Built only by name, and only with clang. docs/contributing.md says how to run it.
+if cpp.get_id() == 'clang'
+  executable(
+    'http-fuzzer',
+    'http_fuzzer.cpp',
+    link_args: '-fsanitize=fuzzer',
+    dependencies: tarn_explorer_dep,
+    build_by_default: false,
+  )
+endif
+
 # The page is the same in every build, so it is in the suite that the sanitizers leave out.
-foreach name, suite : {'routes': 'tools', 'page': 'project'}
+foreach name, suite : {'routes': 'tools', 'page': 'project', 'editor': 'project'}
   test(
     'explorer_' + name,
     python,

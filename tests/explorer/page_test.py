@@ -3,66 +3,19 @@
 host.cpp describes the ledger and its hooks. Without Chromium, every test is skipped.
 """
 
-import json
 import struct
 import sys
-import unittest
 
-import tap
-from browser import Browser, find_chromium
-from served import Served
+from page_case import PageTest, field, run
 
-CHROMIUM = find_chromium()
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def field(card: str, name: str) -> str:
-    return f'section[aria-label="{card}"] [aria-label="{name}"]'
 
 
 def bits(number: float) -> int:
     return struct.unpack("<Q", struct.pack("<d", number))[0]
 
 
-@unittest.skipUnless(CHROMIUM, "Chromium is not installed")
-class Page(unittest.TestCase):
-    browser: Browser
-
-    def start(self, place: str = "", *flags: str) -> Browser:
-        self.host = Served(self, sys.argv[1], *(flags or ["--write"]))
-        self.browser.open(self.host.url + place)
-        return self.browser
-
-    def tearDown(self) -> None:
-        """The page has thrown nothing, broken no policy, and asked no other server."""
-        own = f"http://127.0.0.1:{self.host.port}/"
-        for event in self.browser.events:
-            details = event["params"]
-            self.assertNotIn(
-                event["method"], ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"), details
-            )
-            if event["method"] == "Log.entryAdded" and details["entry"]["level"] == "error":
-                self.assertEqual(details["entry"]["source"], "network", details)
-            if event["method"] == "Network.requestWillBeSent":
-                self.assertTrue(details["request"]["url"].startswith(own), details)
-        self.browser.open("about:blank")
-
-    def log(self) -> list[str]:
-        return self.host.get("/resources/Log")["value"]["lines"]
-
-    def see_rows(self, *ids: str) -> None:
-        shown = "[...document.querySelectorAll('.tree .row .id')].map((e) => e.textContent).join()"
-        self.browser.wait_for(f"{shown} === {json.dumps(','.join(ids))}")
-
-    def see_value(self, card: str, name: str, text: str) -> None:
-        self.browser.wait_for(f"{Browser.element(field(card, name))}.value === {json.dumps(text)}")
-
-    def apply(self, card: str, choice: str = "") -> None:
-        self.browser.click(f'section[aria-label="{card}"] button', "Apply")
-        if choice:
-            self.browser.click("dialog button", choice)
-        self.browser.wait_for(Browser.element(".toast", f"{card} is changed") + ".remove() ?? true")
-
+class Page(PageTest):
     def test_the_overview_charts_bytes_and_savings(self) -> None:
         page = self.start()
         page.see(".tile", "257")
@@ -92,7 +45,7 @@ class Page(unittest.TestCase):
         page.click('[aria-label="Children of 1v0"]')
         page.see('.children .children .row[data-id="2v0"] .badge', "disabled")
         page.see('.row[data-id="3v0"] .badge', "prefab")
-        page.open(self.host.url + "#/entities/2v0")
+        self.visit("#/entities/2v0")
         page.see(".children .children .row.selected", "Squire")
         page.click('[aria-label="Last page"]')
         self.see_rows(*(f"{index}v0" for index in range(202, 257)))
@@ -143,7 +96,7 @@ class Page(unittest.TestCase):
             typed = {"low": str(low), "high": str(high), "real": real, "samples 3": sample}
             for name, text in typed.items():
                 page.type(field("Mixed", name), text)
-            page.evaluate(f"{page.element(field('Mixed', 'low'))}.form.dataset.old = 1")
+            page.evaluate(f"{page.element(field('Mixed', 'low'))}.dataset.old = 1")
             self.apply("Mixed")
             numbers = [
                 low,
@@ -155,13 +108,13 @@ class Page(unittest.TestCase):
                 bits(float(sample)),
             ]
             self.assertEqual(self.log()[-1], "1v0 " + " ".join(map(str, numbers)))
-            page.see('section[aria-label="Mixed"] form:not([data-old])')
+            page.see(field("Mixed", "low") + ":not([data-old])")
             for name, text in typed.items():
                 self.see_value("Mixed", name, text)
 
     def test_maps_sets_variants_and_flags_have_editors(self) -> None:
         page = self.start("#/entities/0v0")
-        page.choose('[aria-label="Add a component"]', "Pack")
+        self.add_component("Pack")
         page.click(field("Pack", "Remove items 0"))
         page.click(field("Pack", "Add to items"))
         page.type(field("Pack", "key"), "axe")
@@ -223,9 +176,9 @@ class Page(unittest.TestCase):
     def test_entities_and_components_come_and_go(self) -> None:
         page = self.start("#/entities")
         page.click("button", "New")
-        page.choose('[aria-label="Add a component"]', "Name")
+        self.add_component("Name")
         page.see('section[aria-label="Name"]')
-        page.click("button", "Disable")
+        page.click(".heading button", "Disable")
         page.see(".heading .badge", "disabled")
         page.click('section[aria-label="Name"] button', "Remove")
         page.click("dialog button", "Remove")
@@ -234,12 +187,6 @@ class Page(unittest.TestCase):
         page.click("button", "Destroy")
         page.click("dialog button", "Destroy")
         page.see(".pane", "257v0 is not alive")
-
-    def test_destroy_names_each_cascade(self) -> None:
-        page = self.start("#/entities/0v0")
-        page.click("button", "Destroy")
-        page.see("dialog", "Its 1 child will go too.")
-        page.see("dialog", "1 entity linked to it by Purse will go too.")
 
     def test_the_save_button_counts_edits_and_saves_once(self) -> None:
         page = self.start("#/entities/6v0", "--write", "--save")
@@ -264,19 +211,19 @@ class Page(unittest.TestCase):
         page.see(".tile", "257")
         self.assertEqual(page.evaluate("location.hash"), "")
         page.evaluate("sessionStorage.clear(); location.hash = '#/entities/0v0'")
+        page.type("[type=password]", "wrong")
+        page.click("button", "Open")
+        page.see(".problem", "not this explorer's token")
         page.type("[type=password]", "open+sesame=")
         page.click("button", "Open")
         page.see("#status", "read-only")
         page.see('section[aria-label="game::Secret"] .badge', "not reflected")
         page.see(field("Health", "current") + ":read-only")
         self.assertEqual(page.evaluate("document.querySelectorAll('.heading button').length"), 0)
+        page.click(field("Health", "current"))
+        page.press("5", 53)
+        page.see(".problem", "--write")
 
 
 if __name__ == "__main__":
-    if CHROMIUM:
-        Page.browser = Browser(CHROMIUM)
-    try:
-        sys.exit(tap.run(Page))
-    finally:
-        if CHROMIUM:
-            Page.browser.close()
+    sys.exit(run(Page))

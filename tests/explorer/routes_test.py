@@ -18,7 +18,9 @@ WRITES = [
     *((method, "/components/Material/pools/0p1") for method in ("PUT", "PATCH")),
     ("POST", "/components/Material/make_unique"),
     *((method, "/resources/Log") for method in ("PUT", "PATCH")),
-    ("POST", "/save"),
+    *((method, "/entities/0v0/components/Health/disabled") for method in ("PUT", "DELETE")),
+    *((method, "/entities/1v0/links/Purse/0v0") for method in ("PUT", "PATCH", "DELETE")),
+    *(("POST", path) for path in ("/undo", "/redo", "/save", "/reload")),
 ]
 
 
@@ -130,6 +132,13 @@ class Reading(HostTest):
         self.assertEqual(self.get(largest), pools[0])
         self.assertEqual(self.ids(f"{largest}/members?offset=248"), ["254v0", "255v0"])
 
+    def test_a_list_turns_to_the_page_that_has_an_item(self) -> None:
+        self.assertEqual(self.ids("/entities?around=205v0&limit=2"), ["204v0", "205v0"])
+        self.assertEqual(self.ids("/entities?around=5v0&offset=1&limit=1"), ["1v0"])
+        pools = self.ids("/components/Material/pools")
+        for pool in pools:
+            self.assertEqual(self.ids(f"/components/Material/pools?around={pool}&limit=1"), [pool])
+
     def test_errors_have_the_right_status_and_name_the_cause(self) -> None:
         for path, error, words in [
             ("/nothing", (404, "no_route"), "/nothing"),
@@ -159,7 +168,7 @@ class Reading(HostTest):
                 answer = self.ask("GET", path)
                 self.assertEqual(answer.error, error)
                 self.assertIn(words, answer.message)
-        self.assertEqual(self.ask("POST", "/entities/0v0").headers["Allow"], "GET, DELETE")
+        self.assertEqual(self.ask("POST", "/entities/0v0").headers["Allow"], "GET, HEAD, DELETE")
 
     def test_every_write_is_forbidden_until_it_is_allowed(self) -> None:
         before = self.everything()
@@ -337,6 +346,97 @@ class Writing(HostTest):
         self.assertEqual(self.get("/entities/256v0/components/Material")["pool_size"], 251)
         self.assertEqual(self.log(), [])
 
+    def test_an_edit_that_cannot_be_recorded_is_made_and_says_why(self) -> None:
+        self.assertEqual(self.ask("DELETE", "/entities/6v0").status, 204)
+        self.assertIn("Purse", self.get("/health")["why_no_undo"])
+        answer = self.ask("POST", "/undo")
+        self.assertEqual(answer.error, (409, "no_step"))
+        self.assertIn("cannot be copied", answer.message)
+
+    def test_a_merge_of_nothing_is_no_edit(self) -> None:
+        for merged in (1, 0):
+            answer = self.ask("POST", "/components/Material/make_unique")
+            self.assertEqual(answer.body["merged"], merged)
+            self.assertEqual(answer.headers["Tarn-Revision"], "1" if merged else None)
+            self.assertEqual(self.get("/health")["unsaved_edits"], 1)
+
+    def test_a_merge_saves_about_what_the_stats_promise(self) -> None:
+        def material() -> dict:
+            storages = self.get("/stats?distinct")["storages"]
+            return next(one for one in storages if one["name"] == "Material")
+
+        for index in range(6, 108):
+            if index == 106:
+                self.ask("POST", "/components/Material/make_unique")
+            self.ask("PATCH", f"/entities/{index}v0/components/Material", {"shine": index % 100 + 2})
+        before = material()
+        self.assertEqual(self.ask("POST", "/components/Material/make_unique").body["merged"], 2)
+        after = material()
+        saved = (before["bytes"] - before["spare"]) - (after["bytes"] - after["spare"])
+        self.assertAlmostEqual(before["could_save"] / saved, 1, delta=0.5)
+        self.assertEqual(after["could_save"], 0)
+
+    def test_a_checked_edit_needs_only_its_own_fields_unchanged(self) -> None:
+        pool = self.get("/entities/7v0/components/Material")["pool"]
+        for path, old, new, newer in [
+            ("/entities/0v0/components/Health", {"current": 80}, {"current": 1}, {"current": 2}),
+            ("/entities/0v0/components/Purse", {"coins": 5}, {"coins": 1}, {"coins": 2}),
+            ("/entities/1v0/links/Purse/0v0", {"coins": 30}, {"coins": 1}, {"coins": 2}),
+            (f"/components/Material/pools/{pool}", {"shine": 0}, {"shine": 1}, {"shine": 2}),
+        ]:
+            with self.subTest(path):
+                before = self.get(path)["value"]
+                first = self.ask("PATCH", f"{path}?checked", {"from": old, "to": new})
+                self.assertEqual(first.body["value"], before | new)
+                second = self.ask("PATCH", f"{path}?checked", {"from": old, "to": newer})
+                self.assertEqual(second.error, (412, "changed"))
+                self.assertEqual(self.ask("PATCH", f"{path}?checked", new).error, (422, "bad_value"))
+                self.assertEqual(self.get(path)["value"], before | new)
+
+    def test_links_are_made_moved_edited_and_removed(self) -> None:
+        for parent in ("0v0", "1v0"):
+            self.assertEqual(self.ask("PUT", f"/entities/6v0/links/childof/{parent}").status, 201)
+            self.assertEqual(self.get("/entities/6v0")["parent"], parent)
+        self.assertEqual(self.ask("PUT", "/entities/6v0/links/ChildOf/1v0").status, 200)
+        self.assertEqual(self.get("/health")["unsaved_edits"], 2)
+        self.assertEqual(self.ask("PUT", "/entities/0v0/links/ChildOf/6v0").error, (409, "refused"))
+        self.assertEqual(self.ask("DELETE", "/entities/6v0/links/ChildOf/1v0").status, 204)
+        self.assertIsNone(self.get("/entities/6v0")["parent"])
+        made = self.ask("PUT", "/entities/6v0/links/Purse/7v0", {"coins": 3})
+        self.assertEqual((made.status, made.body), (201, {"id": "7v0", "value": {"coins": 3}}))
+        self.assertEqual(self.ask("PUT", "/entities/6v0/links/InstanceOf/3v0").status, 201)
+        self.assertEqual(self.value("6v0", "Name"), {"text": "Orc"})
+        for path, error in [
+            ("/entities/6v0/links/ChildOf/1v0", (404, "missing")),
+            ("/entities/6v0/links/Health/1v0", (404, "unknown_type")),
+            ("/entities/6v0/links/ChildOf/5v0", (404, "dead_entity")),
+        ]:
+            for method in ("GET", "PATCH", "DELETE"):
+                self.assertEqual(self.ask(method, path).error, error)
+
+    def test_a_component_is_disabled_and_enabled(self) -> None:
+        path = "/entities/2v0/components/Health"
+        for method, enabled in [("DELETE", True), ("DELETE", True), ("PUT", False)]:
+            self.assertEqual(self.ask(method, f"{path}/disabled").status, 204)
+            self.assertEqual(self.get(path)["enabled"], enabled)
+        self.assertEqual(self.get("/health")["unsaved_edits"], 2)
+        inherited = self.ask("PUT", "/entities/4v0/components/Name/disabled")
+        self.assertEqual(inherited.error, (409, "inherited"))
+
+    def test_the_dependents_are_what_a_destroy_then_takes(self) -> None:
+        for link in ("6v0/links/ChildOf/2v0", "0v0/links/Purse/6v0", "3v0/links/Purse/6v0",
+                     "7v0/links/InstanceOf/4v0", "8v0/links/InstanceOf/3v0"):
+            self.assertEqual(self.ask("PUT", f"/entities/{link}").status, 201)
+        self.ask("PUT", "/entities/8v0/components/Name", {"text": "Own"})
+        self.assertEqual(self.get("/entities/3v0/components/Name/heirs"), {"total": 2})
+        self.assertEqual(
+            self.get("/entities/0v0/dependents"),
+            {"destroyed": 4, "lost_values": {"Name": 2}, "lost_links": {"tarn::InstanceOf": 2}},
+        )
+        self.ask("DELETE", "/entities/0v0")
+        self.assertEqual(self.get("/health")["entities"], 257 - 1 - 4)
+        self.assertEqual(self.ids("/entities?query=Name"), ["5v1", "8v0"])
+
     def test_a_value_that_is_put_back_has_the_same_bits(self) -> None:
         mixed = self.value("1v0", "Mixed")
         self.assertEqual(
@@ -379,6 +479,62 @@ class Writing(HostTest):
         self.assertEqual(self.ask("POST", "/entities", Origin=f"http://{own}").status, 201)
 
 
+class Undoing(HostTest):
+    flags = ("--write", "--save", "--plain")
+
+    def state(self) -> object:
+        """Without the ids of pools, which an undo may change."""
+        entities = self.get("/entities?values&limit=1000")["items"]
+        for entity in entities:
+            for component in entity["components"].values():
+                component.pop("pool", None)
+        return entities, self.log()
+
+    def unsaved(self) -> int:
+        return self.get("/health")["unsaved_edits"]
+
+    def test_each_kind_of_edit_is_undone_and_redone(self) -> None:
+        pool = self.get("/entities/7v0/components/Material")["pool"]
+        states = [self.state()]
+        for method, path, body in [
+            ("PATCH", "/entities/0v0/components/Health", {"current": 5}),
+            ("PATCH", f"/components/Material/pools/{pool}", {"shine": 2}),
+            ("PATCH", "/entities/6v0/components/Material", {"shine": 0}),
+            ("POST", "/components/Material/make_unique", None),
+            ("POST", "/entities", {"parent": "2v0"}),
+            ("PUT", "/entities/2v0/links/ChildOf/0v0", None),
+            ("DELETE", "/entities/2v0/components/Health/disabled", None),
+            ("DELETE", "/entities/1v0/components/Mixed", None),
+            ("DELETE", "/entities/3v0", None),
+            ("DELETE", "/entities/0v0", None),
+        ]:
+            self.assertLess(self.ask(method, path, body).status, 300)
+            states.append(self.state())
+        self.assertEqual(self.get("/health")["undo"], "destroy 0v0")
+        for route, expected in [("/undo", states[-2::-1]), ("/redo", states[1:])]:
+            for state in expected:
+                answer = self.ask("POST", route)
+                self.assertEqual(answer.status, 200, answer.body)
+                self.assertEqual(self.state(), state, answer.body)
+            self.assertEqual(self.ask("POST", route).error, (409, "no_step"))
+
+    def test_unsaved_edits_are_the_distance_from_the_save(self) -> None:
+        for path, unsaved in [
+            ("/entities", 1), ("/undo", 0), ("/redo", 1), ("/save", 0), ("/undo", 1), ("/redo", 0),
+            ("/undo", 1), ("/entities", 2), ("/undo", 1), ("/save", 0),
+        ]:
+            self.assertLess(self.ask("POST", path).status, 300)
+            self.assertEqual(self.unsaved(), unsaved, path)
+
+    def test_a_refused_edit_and_a_merge_of_nothing_are_no_steps(self) -> None:
+        self.ask("POST", "/components/Material/make_unique")
+        before = self.get("/health")
+        self.ask("POST", "/components/Material/make_unique")
+        refused = self.ask("PATCH", "/entities/0v0/components/Health", {"current": -1})
+        self.assertEqual(refused.error, (409, "refused"))
+        self.assertEqual(self.get("/health"), before)
+
+
 class Token(HostTest):
     flags = ("--token", "--write")
 
@@ -416,7 +572,7 @@ class Transport(HostTest):
             self.assertEqual(self.ask("POST", "/entities", b"{}".ljust(size)).error, (413, "limit"))
         self.assertEqual(self.ask("GET", "/health", Cookie="x" * 300).status, 200)
         self.assertEqual(self.ask("GET", "/health", Cookie="x" * 500).error, (431, "limit"))
-        self.assertEqual(self.ask("GET", "/" + "x" * 500).error, (431, "limit"))
+        self.assertEqual(self.ask("GET", "/" + "x" * 500).error, (414, "limit"))
 
     def test_malformed_and_unfinished_requests_are_answered_and_cut_off(self) -> None:
         post = b"POST /entities HTTP/1.1\r\nHost: localhost\r\n"
@@ -441,11 +597,17 @@ class Transport(HostTest):
         self.assertEqual(self.get("/health")["entities"], 257)
 
     def test_one_connection_takes_head_chunks_and_continue(self) -> None:
-        said = self.exchange(
-            b"HEAD /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
-            b"POST /entities HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
-            b"Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n1\r\n}\r\n0\r\n\r\n"
-        )
+        head = b"HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %b\r\n" % self.host.token.encode()
+        with socket.create_connection(("127.0.0.1", self.host.port), timeout=60) as connection:
+            connection.sendall(
+                b"HEAD /health %b\r\nPOST /entities %bExpect: 100-continue\r\n" % (head, head)
+                + b"Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n"
+            )
+            answers, said = connection.makefile("rb"), b""
+            while b"100 Continue" not in said:
+                said += answers.readline() or self.fail(said)
+            connection.sendall(b"1\r\n{\r\n1\r\n}\r\n0\r\n\r\n")
+            said += answers.read()
         starts = [part[:12] for part in said.split(b"\r\n\r\n")]
         self.assertEqual(
             starts, [b"HTTP/1.1 200", b"HTTP/1.1 100", b"HTTP/1.1 201", b'{\n  "id": "2']
@@ -453,4 +615,4 @@ class Transport(HostTest):
 
 
 if __name__ == "__main__":
-    sys.exit(tap.run(Reading, Writing, Token, Transport))
+    sys.exit(tap.run(Reading, Writing, Undoing, Token, Transport))

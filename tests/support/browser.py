@@ -2,13 +2,14 @@
 
 import json
 import os
+import select
 import shutil
 import subprocess
 import tempfile
 import time
 from typing import Any
 
-PATIENCE = 60  # seconds
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "60"))  # seconds
 
 # It reaches no name and no address but this machine's.
 FLAGS = [
@@ -38,7 +39,10 @@ def find_chromium() -> str | None:
 
 
 class Browser:
-    """One tab. `events` has what the browser has reported since `open`."""
+    """One tab. `events` has what the browser has reported since `open`.
+
+    It agrees when a page asks whether to leave it.
+    """
 
     def __init__(self, program: str) -> None:
         self._profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -58,7 +62,7 @@ class Browser:
         self.events: list[dict[str, Any]] = []
         target = self.call("Target.createTarget", url="about:blank")
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Runtime", "Log", "Network"):
+        for domain in ("Runtime", "Log", "Network", "Page"):
             self.call(f"{domain}.enable")
 
     def close(self) -> None:
@@ -70,17 +74,26 @@ class Browser:
             self._profile.cleanup()
 
     def call(self, method: str, **parameters: Any) -> dict[str, Any]:
-        self._last_id += 1
-        message = {"id": self._last_id, "method": method, "params": parameters, **self._session}
-        self._process.stdin.write(json.dumps(message).encode() + b"\0")
-        while (reply := self._receive()).get("id") != self._last_id:
-            self.events.append(reply)
+        sent = self._send(method, parameters)
+        while (reply := self._receive()).get("id") != sent:
+            if reply.get("method") == "Page.javascriptDialogOpening":
+                self._send("Page.handleJavaScriptDialog", {"accept": True})
+            if "method" in reply:
+                self.events.append(reply)
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")
         return reply["result"]
 
+    def _send(self, method: str, parameters: dict[str, Any]) -> int:
+        self._last_id += 1
+        message = {"id": self._last_id, "method": method, "params": parameters, **self._session}
+        self._process.stdin.write(json.dumps(message).encode() + b"\0")
+        return self._last_id
+
     def _receive(self) -> dict[str, Any]:
         while b"\0" not in self._unread:
+            if not select.select([self._process.stdout], [], [], PATIENCE)[0]:
+                raise TimeoutError(f"Chromium says nothing after {self.events[-3:]}")
             if not (more := self._process.stdout.read(1 << 16)):
                 raise EOFError("Chromium has ended")
             self._unread += more
@@ -89,12 +102,18 @@ class Browser:
 
     def open(self, url: str) -> None:
         self.call("Page.navigate", url="about:blank")
+        self.wait_for("location.href === 'about:blank'")
         self.events.clear()
         self.call("Page.navigate", url=url)
 
     def evaluate(self, script: str) -> Any:
-        """None if it throws."""
-        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        """None if it throws, or if the page is left meanwhile."""
+        try:
+            reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        except RuntimeError as error:
+            if "navigated" in str(error):
+                return None
+            raise
         return reply["result"].get("value")
 
     def wait_for(self, script: str) -> Any:
@@ -119,16 +138,27 @@ class Browser:
     def see(self, selector: str, text: str = "") -> None:
         self.wait_for(f"Boolean({self.element(selector, text)})")
 
-    def click(self, selector: str, text: str = "") -> None:
+    def see_none(self, selector: str, text: str = "") -> None:
+        self.wait_for(f"!{self.element(selector, text)}")
+
+    def press(self, key: str, code: int, modifiers: int = 0) -> None:
+        """`code` is the key's number on Windows, and Ctrl is 2."""
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code,
+                      modifiers=modifiers)
+
+    def click(self, selector: str, text: str = "", times: int = 1) -> None:
         """With the mouse, once nothing covers it."""
         x, y = self.wait_for(f"""((e) => {{
             e.scrollIntoView({{block: "center"}});
             const box = e.getBoundingClientRect();
             const point = [box.x + box.width / 2, box.y + box.height / 2];
-            return e.contains(document.elementFromPoint(...point)) && point;
+            return !e.disabled && e.contains(document.elementFromPoint(...point)) && point;
         }})({self.element(selector, text)})""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        for count in range(1, times + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left",
+                          clickCount=count)
 
     def type(self, selector: str, text: str) -> None:
         """In place of what is there."""

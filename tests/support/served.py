@@ -6,6 +6,8 @@ import re
 import signal
 import subprocess
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,10 +38,25 @@ class Served:
         for line in self._process.stdout:
             if found := re.search(r'http://127\.0\.0\.1:(\d+)/[^\s"]*', line):
                 self.url, self.port = found[0], int(found[1])
+                self.page, _, self.token = self.url.partition("#token=")
                 return
         raise AssertionError(f"{command} printed no address")
 
-    def stop(self) -> str:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """As a debugger would have it."""
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
+    def interrupt(self) -> str:
+        """Presses Ctrl-C, and returns the next line of standard error."""
+        self._process.send_signal(signal.SIGINT)
+        return self._process.stderr.readline()
+
+    def stop(self, status: int = 0) -> str:
         """Returns what the program wrote to standard error."""
         if self._errors is None:
             if self._by_signal:
@@ -48,11 +65,12 @@ class Served:
                 self._errors = self._process.communicate(timeout=60)[1]
             finally:
                 self._process.kill()
-            assert self._process.returncode == 0, self._errors
+            assert self._process.returncode == status, self._errors
         return self._errors
 
     def ask(self, method: str, path: str, body: Any = None, **headers: str) -> Answer:
         """A body that is not bytes is sent as JSON."""
+        headers.setdefault("Authorization", f"Bearer {self.token}")
         if body is not None and not isinstance(body, bytes):
             body = json.dumps(body).encode()
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)

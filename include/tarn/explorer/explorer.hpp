@@ -35,9 +35,12 @@ class Explorer {
   [[nodiscard]] std::uint16_t port() const noexcept;
   /// The address of the page, with the token if there is one.
   [[nodiscard]] std::string url() const;
+  /// Empty if none is required.
+  [[nodiscard]] const std::string& token() const noexcept;
 
+  void set_title(std::string title) noexcept;
   void allow_writes(bool allowed = true) noexcept;
-  /// The edits that have reached the ledger since the start, or since `on_save` last returned.
+  /// How many edits the ledger is from its start, its last save or its last reload.
   [[nodiscard]] std::size_t unsaved_edits() const noexcept;
 
  private:

@@ -16,7 +16,7 @@ struct NamedType : TypeInfo {
   bool in_use = true;
 };
 
-enum class Among : std::uint8_t { components, components_and_relations };
+enum class Among : std::uint8_t { components, relations, components_and_relations };
 
 /// A list that is good until the ledger next changes.
 class TypeNames {

@@ -1,6 +1,6 @@
 // Small pieces that the views share. Text reaches the page only as text nodes: the server's
 // Content-Security-Policy makes any assignment of markup throw.
-import { address } from "./api.js";
+import { address } from "./server.js";
 
 const present = (children) => children.flat(2).filter((child) => child || child === 0);
 
@@ -29,9 +29,15 @@ export function bytes(number) {
 
 export const scalarText = (value) => (Object.is(value, -0) ? "-0.0" : String(value));
 
+/** Never inside a character, which may be several code points of several units each. */
+function cutShort(text, room) {
+  if (text.length <= room) return text;
+  return `${text.slice(0, new Intl.Segmenter().segment(text).containing(Math.max(room, 0)).index)}…`;
+}
+
 /** A value on one line, cut short. */
 export function brief(value, room = 120) {
-  if (value === null || typeof value !== "object") return scalarText(value).slice(0, room);
+  if (value === null || typeof value !== "object") return cutShort(scalarText(value), room);
   const isList = Array.isArray(value);
   let text = "";
   for (const [key, part] of isList ? value.entries() : Object.entries(value)) {
@@ -75,11 +81,26 @@ export const reporting = (action) => async (event) => {
 export const button = (selector, text, action, properties = {}) =>
   h(`button${selector}`, { type: "button", onclick: reporting(action), ...properties }, text);
 
+/** A button that changes the ledger: the second click of a double click does nothing, and nor does
+ * one while the first is at work. */
+export function command(selector, text, action, properties) {
+  let isAtWork = false;
+  return button(selector, text, async (event) => {
+    if (isAtWork || event.detail > 1) return;
+    isAtWork = true;
+    try {
+      await action();
+    } finally {
+      isAtWork = false;
+    }
+  }, properties);
+}
+
 /** Resolves to the key of the choice that was made, or to "" for none. */
 export function ask(question, detail, choices) {
   const choose = (key) => () => dialog.close(key);
-  const dialog = h("dialog", {}, h("h2", {}, question), note(detail),
-    h(".actions", {}, button("", "Cancel", choose("")),
+  const dialog = h("dialog", {}, h("h2", {}, question), h(".note", {}, detail),
+    h(".actions", {}, button("", choices.length ? "Cancel" : "Close", choose("")),
       choices.map(({ key, text, style }) => button(style, text, choose(key)))));
   document.body.append(dialog);
   dialog.showModal();

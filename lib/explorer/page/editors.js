@@ -1,16 +1,17 @@
 // Editors for values, made from the schema.
 //
-// An editor is {node, read, patch}. `read` gives the whole value; `patch`, where there is one, only
-// the fields that have changed. What has not been touched goes back exactly as it came, and a number
+// An editor is {node, read}. What has not been touched goes back exactly as it came, and a number
 // that has been typed goes as text: JavaScript never gets the chance to round it.
-import { session, toJson } from "./api.js";
+import { toJson } from "./changes.js";
 import { button, counted, fill, h, link, scalarText } from "./dom.js";
+import { keepLineBreaks } from "./line_breaks.js";
+import { model } from "./model.js";
 
 const ELEMENTS_AT_A_TIME = 50;
 
 function resolve(type) {
   if (typeof type !== "string") return type.duration ? { scalar: type.duration } : type;
-  return Object.hasOwn(session.schema.types, type) ? session.schema.types[type] : { scalar: type };
+  return Object.hasOwn(model.schema.types, type) ? model.schema.types[type] : { scalar: type };
 }
 
 export const fieldsOf = (type) => resolve(type).fields;
@@ -39,7 +40,7 @@ function zeroOf(type) {
   return { boolean: false, string: "", entity: "null" }[scalar] ?? 0;
 }
 
-const locked = () => !session.health.writable;
+const locked = () => !model.health.writable;
 
 /** For a change that no input reports. */
 const announce = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
@@ -48,6 +49,13 @@ function textEditor(selector, value, text, name, parse = (typed) => typed) {
   const node = h(selector, { value: text, ariaLabel: name, readOnly: locked(), spellcheck: false });
   const untouched = node.value;
   return { node, read: () => (node.value === untouched ? value : parse(node.value)) };
+}
+
+function linesEditor(value, name) {
+  const { node } = textEditor("textarea", value, value, name);
+  let exact = value;
+  node.addEventListener("input", () => (exact = keepLineBreaks(exact, node.value)));
+  return { node, read: () => exact };
 }
 
 function hexEditor(value, name) {
@@ -73,7 +81,7 @@ function scalarEditor(kind, value, name) {
     return textEditor("input.mono", value, scalarText(value), name, (typed) => typed.trim());
   }
   if (typeof value !== "string") return hexEditor(value, name);
-  return textEditor(/[\r\n]/.test(value) ? "textarea" : "input", value, value, name);
+  return /[\r\n]/.test(value) ? linesEditor(value, name) : textEditor("input", value, value, name);
 }
 
 function enumEditor(names, value, name) {
@@ -108,15 +116,9 @@ function fieldRow(label, type, inner, extra) {
 function structEditor(fields, value) {
   const parts = Object.entries(fields).map(([name, type]) => (
     { name, type, editor: editor(type, value[name], name) }));
-  const gather = (take) =>
-    parts.map((part) => [part.name, take(part)]).filter(([, taken]) => taken !== undefined);
   return {
     node: h(".fields", {}, parts.map((p) => fieldRow(p.name, typeText(p.type), p.editor.node))),
-    read: () => Object.fromEntries(gather((part) => part.editor.read())),
-    patch() {
-      const changed = gather((part) => changeIn(part.editor, value[part.name]));
-      return changed.length ? Object.fromEntries(changed) : undefined;
-    },
+    read: () => Object.fromEntries(parts.map((part) => [part.name, part.editor.read()])),
   };
 }
 
@@ -207,11 +209,4 @@ export function editor(type, value, name) {
   if (variant) return variantEditor(variant, value, name);
   if (optional) return optionalEditor(optional, value, name);
   return array || vector ? listEditor(array ?? vector, value, name, !array) : hexEditor(value, name);
-}
-
-/** The body of a PATCH, or undefined if nothing has changed since `original`. */
-export function changeIn({ read, patch }, original) {
-  if (patch) return patch();
-  const value = read();
-  return toJson(value) === toJson(original) ? undefined : value;
 }

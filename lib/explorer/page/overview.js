@@ -1,6 +1,8 @@
 // Where the memory goes, and what pooling saves or would save.
-import { get, latest } from "./api.js";
 import { badge, button, bytes, count, counted, h, link, note, region, shortName } from "./dom.js";
+import { model } from "./model.js";
+import { latest, paced } from "./refresh.js";
+import { get } from "./server.js";
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const keyOf = (storage) => `${storage.storage} ${storage.name}`; // a relation may share a name
@@ -72,24 +74,43 @@ function chart({ storages }) {
     h("tbody", {}, storages.map((storage) => storageRow(storage, scale))));
 }
 
-// Comparing values makes the program read them all, so that is done once, and then on request.
+// Comparing values makes the program read them all, so it is repeated only when it no longer holds:
+// after an edit, or when a storage has other pools, or many rows more or fewer.
 let comparison = null;
+const TOLERATED_DRIFT = 0.05;
+
+const ledgerVersion = () => `${model.health.session} ${model.health.revision}`;
+
+function comparedStorage(storage) {
+  const old = comparison?.version === ledgerVersion() && comparison.storages.get(keyOf(storage));
+  const holds = old && old.pools === storage.pools &&
+    Math.abs(old.count - storage.count) <= old.count * TOLERATED_DRIFT;
+  return holds ? old : null;
+}
 
 export function overview() {
   const top = region("", tiles);
   const storages = region(".scroll", chart);
-  const refresh = latest(() => get(["stats"]), (stats) => {
-    for (const storage of stats.storages) {
-      const { distinct = null, could_save = null } = comparison?.get(keyOf(storage)) ?? {};
-      Object.assign(storage, { distinct, could_save });
-    }
-    top.show(stats, comparison !== null);
-    storages.show(stats);
-  });
-  const compare = async () => {
-    const stats = await get(["stats"], { distinct: true });
-    comparison = new Map(stats.storages.map((storage) => [keyOf(storage), storage]));
-    await refresh();
+  let isCompared = false;
+  const show = (stats) => {
+    isCompared = comparison !== null && stats.storages.every(comparedStorage);
+    const shown = stats.storages.map((storage) => {
+      const { distinct = null, could_save = null } = comparedStorage(storage) ?? {};
+      return { ...storage, distinct, could_save };
+    });
+    top.show({ ...stats, storages: shown }, isCompared);
+    storages.show({ ...stats, storages: shown });
+  };
+  const measure = latest(() => get(["stats"]), show);
+  const compare = latest(async () => [ledgerVersion(), await get(["stats"], { distinct: true })],
+    ([version, stats]) => {
+      comparison = { version, storages: new Map(stats.storages.map((one) => [keyOf(one), one])) };
+      show(stats);
+    });
+  const compareAtPace = paced(compare);
+  const refresh = async (outdated) => {
+    await measure();
+    if (!isCompared) await compareAtPace(outdated);
   };
   const key = (kind, text) => h("span.key", {}, h(`i.${kind}`), text);
 
@@ -100,5 +121,5 @@ export function overview() {
         button("", "Compare again", compare, { title: "Count the distinct values again" })),
       storages.node),
     note("Bytes leave out what values own on the heap, such as long strings. Savings are estimates."));
-  return { node, refresh, open: () => refresh().then(() => comparison ?? compare()) };
+  return { node, refresh, open: () => refresh(true) };
 }

@@ -1,22 +1,32 @@
 // The pools of one component, the largest first, and the value and members of one of them.
-import { find, get, latest, send, session } from "./api.js";
-import { deck, valueCard } from "./card.js";
 import { ask, badge, brief, button, count, counted, fill, h, link, note, pager, region, toast }
   from "./dom.js";
+import { edit } from "./editing.js";
 import { fieldsOf } from "./editors.js";
-import { entityRow } from "./tree.js";
+import { model } from "./model.js";
+import { latest, paced } from "./refresh.js";
+import { entityRow } from "./search.js";
+import { find } from "./server.js";
+import { deck } from "./value_card.js";
 
 const POOLS_PER_PAGE = 50;
 const MEMBERS_PER_PAGE = 12;
 const MOST_COLUMNS = 8;
 
-const pooledNames = () => Object.entries(session.schema.components)
+const pooledNames = () => Object.entries(model.schema.components)
   .filter(([, component]) => component.storage === "pooled").map(([name]) => name);
+
+/** As the server takes it: without its namespaces or in another letter case, if only one fits. */
+function fullName(typed) {
+  const fits = pooledNames().filter((name) =>
+    [name, name.replace(/^[^<]*::/, "")].some((form) => form.toLowerCase() === typed.toLowerCase()));
+  return fits.length === 1 ? fits[0] : typed;
+}
 
 const poolMarks = (pool) => [pool.pinned && badge("pinned", "violet", "It is never merged or dropped")];
 
-function poolTable(page, { name, selected, offset }) {
-  const { type } = session.schema.components[name];
+function poolTable(page, { name, selected }) {
+  const { type } = model.schema.components[name];
   const fields = type && fieldsOf(type);
   const columns = fields
     ? Object.keys(fields).slice(0, MOST_COLUMNS).map((field) => [field, (value) => value[field]])
@@ -24,7 +34,7 @@ function poolTable(page, { name, selected, offset }) {
   const largest = Math.max(1, ...page.items.map((pool) => pool.size));
 
   const row = (pool) => {
-    const href = link(["pools", name, pool.id], { offset });
+    const href = link(["pools", name, pool.id]);
     const share = h("span.used");
     share.style.width = `${(100 * pool.size) / largest}%`;
     return h(pool.id === selected ? "tr.selected" : "tr", { onclick: () => (location.hash = href) },
@@ -40,21 +50,10 @@ function poolTable(page, { name, selected, offset }) {
 
 function poolDetail(name, id) {
   const path = ["components", name, "pools", id];
-  const node = h(".stack");
+  const node = h(".stack", {}, note(`Loading ${id}…`));
   let offset = 0;
 
-  async function apply(change) {
-    const { size } = await get(path);
-    const choices = [{ key: "all", text: `All ${count(size)}`, style: ".primary" }];
-    if (size > 1 && !(await ask(`Change ${name} for the whole pool?`,
-      `${count(size)} entities share this value.`, choices))) return false;
-    await send("PATCH", path, change);
-    return true;
-  }
-  const card = deck((_, pool) => valueCard({
-    name, type: session.schema.components[name].type, value: pool.value, apply,
-    marks: [h("span.id", {}, id), ...poolMarks(pool)],
-  }));
+  const card = deck((_, pinned) => ({ marks: [h("span.id", {}, id), ...poolMarks({ pinned })] }));
   const turnTo = (to) => {
     offset = to;
     return refresh();
@@ -67,7 +66,8 @@ function poolDetail(name, id) {
     () => Promise.all([find(path), find([...path, "members"], { offset, limit: MEMBERS_PER_PAGE })]),
     ([pool, page]) => {
       if (!pool || !page) return fill(node, note(`Pool ${id} has gone.`));
-      card.show([[id, pool]]);
+      card.show([{ name, path, subject: `${name} of pool ${id}`, value: pool.value, about: pool.pinned,
+        type: model.schema.components[name]?.type }]);
       members.show(page);
       return node.contains(card.node) || fill(node, card.node, members.node);
     });
@@ -79,14 +79,14 @@ function toolbar(names, name) {
     const choices = [{ key: "yes", text: "Merge", style: ".primary" }];
     if (!(await ask(`Merge the equal pools of ${name}?`,
       "No entity's value changes, but an edit of a whole pool will then reach them all.", choices))) return;
-    const { merged } = await send("POST", ["components", name, "make_unique"]);
+    const { merged } = await edit(`Merge the pools of ${name}`, "POST", ["components", name, "make_unique"]);
     toast(merged ? `Merged away ${counted(merged, "pool")}` : "No two pools were equal");
   };
   const choose = (event) => (location.hash = link(["pools", event.target.value]));
   return [
     h("select", { ariaLabel: "Component", onchange: choose },
       names.map((one) => h("option", { value: one, selected: one === name }, one))),
-    session.health.writable && button("", "Merge equal pools", merge, { title: "make_unique" }),
+    model.health.writable && button("", "Merge equal pools", merge, { title: "make_unique" }),
   ];
 }
 
@@ -103,27 +103,33 @@ export function pools() {
   let detail = null;
 
   const reload = latest(
-    () => place.name &&
-      find(["components", place.name, "pools"], { offset: place.offset, limit: POOLS_PER_PAGE }),
+    () => place.name && find(["components", place.name, "pools"],
+      { offset: place.offset, around: place.around, limit: POOLS_PER_PAGE }),
     (page) => {
       if (!place.name) return fill(node, note("No component is pooled."));
-      if (!page) return fill(node, note(`${place.name} is not pooled.`));
+      if (!page || !pooledNames().includes(place.name)) {
+        return fill(node, note(`${place.name} is not a pooled component. `, h("a", { href: link(["pools"]) }, "See those that are.")));
+      }
       tools.show(pooledNames(), place.name);
-      table.show(page, place);
-      pages.show(page, place);
+      table.show(page, { name: place.name, selected: place.selected });
+      pages.show(page, { name: place.name });
+      if (place.around) table.node.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
+      place = { ...place, offset: page.offset, around: undefined };
       return node.contains(layout) || fill(node, layout);
     });
   const refresh = () => Promise.all([reload(), detail?.refresh()]);
 
   return {
     node,
-    open([name = pooledNames()[0], selected], parameters) {
-      place = { name, selected, offset: Number(parameters.get("offset")) };
+    open([typed = pooledNames()[0], selected], parameters) {
+      const name = typed && fullName(typed);
+      if (name !== place.name) fill(node, note("Loading…"));
+      const offset = Math.max(Number.parseInt(parameters.get("offset")) || 0, 0);
+      place = { name, selected, offset, around: /^\d+p\d+$/.test(selected) && selected };
       detail = selected ? poolDetail(name, selected) : null;
       fill(side, detail?.node);
       return refresh();
     },
-    // Both lists take a pass over the storage, so they are not fetched every second.
-    refresh: (edited) => edited && refresh(),
+    refresh: paced(refresh),
   };
 }
