@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import unittest.mock
 from pathlib import Path
 from typing import Any
 
@@ -330,15 +331,67 @@ class Serving(CommandTest):
 
     def test_only_an_explicit_save_changes_the_file_and_it_keeps_its_format(self) -> None:
         file = self.forest.rename(self.dir / "json-inside.save")
+        file.chmod(0o600)
         original = file.read_bytes()
         server = self.serve(file, "--write")
         self.assertEqual(server.ask("PUT", "/entities/1v0/components/Place", -1).status, 200)
         self.assertEqual(file.read_bytes(), original)
         self.assertEqual(server.ask("POST", "/save").status, 204)
         self.assertEqual(server.ask("PUT", "/entities/2v0/components/Place", -2).status, 200)
-        self.assertEqual(server.stop(), "tarn: stopped without saving 1 edit\n")
-        places = json.loads(file.read_text())["components"]["Place"]["rows"]
-        self.assertEqual((places["1v0"], places["2v0"]), (-1, 2))
+        (self.dir / "json-inside.unsaved.save").write_text("an earlier one")
+        aside = self.dir / "json-inside.unsaved-2.save"
+        self.assertEqual(server.interrupt(), f"tarn: kept 1 unsaved edit in {aside}\n")
+        self.assertEqual((self.places(file), self.places(aside)), ((-1, 2), (-1, -2)))
+        self.assertEqual(aside.stat().st_mode & 0o777, 0o600)
+
+    @staticmethod
+    def places(file: Path) -> tuple[int, int]:
+        rows = json.loads(file.read_text())["components"]["Place"]["rows"]
+        return rows["1v0"], rows["2v0"]
+
+    def test_it_needs_a_token_unless_it_is_told_not_to(self) -> None:
+        def status_without_token(server: Served) -> int:
+            return server.ask("GET", "/health", Authorization="").status
+
+        self.assertEqual(status_without_token(self.serve(self.forest)), 401)
+        self.assertEqual(status_without_token(self.serve(self.forest, "--no-token")), 200)
+        with unittest.mock.patch.dict(os.environ, TARN_TOKEN="fixed"):
+            self.assertEqual(self.serve(self.forest).token, "fixed")
+
+    def test_its_figures_are_those_of_stats(self) -> None:
+        printed = json.loads(self.run_tarn("stats", self.forest, "--json").stdout)
+        self.assertEqual(self.serve(self.forest).get("/stats?distinct"), printed)
+
+    def test_a_file_that_another_program_has_written_is_not_replaced(self) -> None:
+        ours, theirs = self.serve(self.forest, "--write"), self.serve(self.forest, "--write")
+        theirs.ask("PUT", "/entities/2v0/components/Place", -2)
+        self.assertEqual(theirs.ask("POST", "/save").status, 204)
+        ours.ask("PUT", "/entities/1v0/components/Place", -1)
+        for path in ("/save", f"/save?as={self.forest.name}"):
+            self.assertEqual(ours.ask("POST", path).error, (409, "save_conflict"))
+        for name in ("", "sub/a.json", ".hidden", "a%00b", "table.csv"):
+            self.assertEqual(ours.ask("POST", f"/save?as={name}").error, (422, "bad_name"), name)
+        self.assertEqual(ours.ask("POST", "/save?as=mine.json").status, 204)
+        self.assertEqual(ours.get("/health")["title"], "mine.json")
+        ours.ask("PUT", "/entities/1v0/components/Place", -3)
+        self.assertEqual(ours.ask("POST", "/save").status, 204)
+        self.assertEqual(self.places(self.forest), (1, -2))
+        self.assertEqual(self.places(self.dir / "mine.json"), (-3, 2))
+
+    def test_a_reload_takes_the_new_file_or_changes_nothing(self) -> None:
+        server = self.serve(self.forest, "--write")
+        server.ask("PUT", "/entities/1v0/components/Place", -1)
+        before = server.get("/health")
+        self.forest.write_text("{")
+        self.assertEqual(server.ask("POST", "/reload").error, (500, "failed"))
+        self.assertEqual((server.get("/health"), server.value("1v0", "Place")), (before, -1))
+        self.forest.write_bytes(SAMPLE.read_bytes())
+        self.assertEqual(server.ask("POST", "/reload").status, 204)
+        after = server.get("/health")
+        self.assertNotEqual(after["session"], before["session"])
+        self.assertEqual(after["unsaved_edits"], 0)
+        self.assertIn("Mixed", server.get("/entities/4v0")["components"])
+        self.assertEqual(server.ask("POST", "/save").status, 204)
 
     def test_a_save_that_would_not_load_again_leaves_the_file_alone(self) -> None:
         file = self.dir / "sample.json"
@@ -350,6 +403,10 @@ class Serving(CommandTest):
         edit = server.ask("PATCH", "/entities/4v0/components/Mixed", {"tree": tree})
         self.assertEqual(edit.status, 200)
         self.assertRegex(server.ask("POST", "/save").message, "would not load.*nesting")
+        self.assertRegex(server.interrupt(), "cannot keep 1 unsaved edit.*still serving")
+        self.assertEqual(server.get("/health")["unsaved_edits"], 1)
+        self.assertIn("cannot keep 1 unsaved edit", server.stop(status=1))
+        self.assertEqual(list(self.dir.glob("*unsaved*")), [])
         self.assertEqual(file.read_bytes(), SAMPLE.read_bytes())
 
 

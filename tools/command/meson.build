@@ -33,6 +33,7 @@ tarn_command = executable(
   'query.cpp',
   'rewrite.cpp',
   'serve.cpp',
+  'served_file.cpp',
   'stats.cpp',
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [console_dep, tarn_explorer_dep],

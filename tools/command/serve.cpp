@@ -1,10 +1,13 @@
 #include "console/serve.hpp"
 
+#include <csignal>
 #include <iostream>
 
+#include <tarn/io/text.hpp>
+
 #include "console/numbers.hpp"
-#include "files.hpp"
 #include "print.hpp"
+#include "served_file.hpp"
 #include "subcommand.hpp"
 
 namespace command {
@@ -12,12 +15,12 @@ namespace {
 
 struct ServeArguments {
   std::string file;
-  std::optional<std::uint16_t> port;
+  console::Listening listening;
   bool write = false;
 
   void declare(console::Syntax& syntax) {
     syntax.operand("FILE", file);
-    syntax.port(port, "by default 8276, or any free port if that is taken");
+    listening.declare(syntax);
     syntax.flag("--write", write, "allow edits; FILE changes only when you press Save");
   }
 };
@@ -28,37 +31,57 @@ void announce(const ServeArguments& arguments, const Common& common, const tarn:
     print_json([&](inspect::JsonObject& json) {
       json.text("url", server.url());
       json.number("port", server.port());
+      server.token().empty() ? json.null("token") : json.text("token", server.token());
       json.flag("writable", arguments.write);
     });
   } else {
     std::cout << "Serving " << printable(arguments.file) << " ("
               << console::count_of(entities, "entity") << ") at " << server.url() << '\n'
-              << (arguments.write ? "Edits are kept only when you press Save."
+              << (arguments.write ? "The file changes only when you press Save."
                                   : "It is read-only; --write allows edits.")
               << " Ctrl-C stops it.\n";
   }
   std::cout.flush();
 }
 
-int run_serve(const ServeArguments& arguments, const Common& common) {
-  const std::filesystem::path file = arguments.file;
-  tarn::Ledger ledger = read_save(file, arguments.write ? Purpose::rewrite : Purpose::look);
-  tarn::ExplorerOptions options{.allow_writes = arguments.write, .title = file.filename().string()};
-  if (arguments.write) {
-    if (!std::filesystem::is_regular_file(file)) {
-      throw std::runtime_error("cannot save edits to " + file.string() +
-                               ": it is not a plain file");
-    }
-    options.on_save = [&ledger, &file, format = format_of(file)] {
-      write_save(ledger, file, {.format = format});
-    };
+/// Returns why it could not, or nothing.
+std::optional<std::string> keep_unsaved_edits(ServedFile& file, const tarn::Explorer& server) {
+  if (server.unsaved_edits() == 0) return std::nullopt;
+  const std::string edits = console::count_of(server.unsaved_edits(), "unsaved edit");
+  try {
+    file.save_aside();
+  } catch (const std::exception& error) {
+    return "cannot keep " + edits + ": " + tarn::detail::io::cause_of(error);
   }
+  print_notice("kept " + edits + " in " + file.path().string());
+  return std::nullopt;
+}
 
-  tarn::Explorer server = console::open_explorer(ledger, std::move(options), arguments.port);
-  console::serve_until_stopped(server, [&] { announce(arguments, common, server, ledger.size()); });
-  if (server.unsaved_edits() != 0) {
-    print_notice("stopped without saving " + console::count_of(server.unsaved_edits(), "edit"));
+int run_serve(const ServeArguments& arguments, const Common& common) {
+  ServedFile file(arguments.file, arguments.write ? Purpose::rewrite : Purpose::look);
+  std::optional<tarn::Explorer> server;
+  const auto save_as = [&](std::string_view name) {
+    file.save_as(name);
+    server->set_title(std::string(name));
+  };
+  server = console::open_explorer(file.ledger(),
+                                  {.allow_writes = arguments.write,
+                                   .title = file.path().filename().string(),
+                                   .on_save = [&file] { file.save(); },
+                                   .on_save_as = save_as,
+                                   .on_reload = [&file] { file.reload(); }},
+                                  arguments.listening);
+
+  const int signal = console::serve_until_stopped(
+      *server, [&] { announce(arguments, common, *server, file.ledger().size()); });
+  std::optional<std::string> problem = keep_unsaved_edits(file, *server);
+  if (problem && signal == SIGINT) {
+    console::serve_until_stopped(*server, [&] {
+      print_notice(*problem + "; still serving, and Ctrl-C again gives them up");
+    });
+    problem = keep_unsaved_edits(file, *server);
   }
+  if (problem) throw std::runtime_error(*problem);
   return 0;
 }
 

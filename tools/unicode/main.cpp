@@ -18,8 +18,8 @@ namespace {
 constexpr std::size_t rows_shown = 8;
 
 void serve(tarn::Ledger& catalog, const Options& options, std::ostream& out) {
-  tarn::Explorer explorer =
-      console::open_explorer(catalog, {.allow_writes = true, .title = "Unicode"}, options.port);
+  tarn::Explorer explorer = console::open_explorer(
+      catalog, {.allow_writes = true, .title = "Unicode"}, options.listening);
   console::serve_until_stopped(explorer, [&] {
     out << "\nOpen " << explorer.url() << " in a browser. Edits last until Ctrl-C stops it.\n"
         << std::flush;

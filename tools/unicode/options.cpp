@@ -25,10 +25,13 @@ std::optional<Options> parse_options(std::span<const char* const> arguments) {
             "save the ledger: as JSON if FILE ends in .json, otherwise in binary");
   line.flag("--serve", options.serve,
             "open the ledger in the explorer, to browse and edit until Ctrl-C");
-  line.port(options.port, "with --serve (default: 8276, or any free port if that is taken)");
+  options.listening.declare(line);
   if (!line.parse(arguments)) return std::nullopt;
 
-  if (options.port && !options.serve) throw console::UsageError("--port needs --serve");
+  if (!options.serve && (options.listening.port || options.listening.no_token)) {
+    throw console::UsageError(options.listening.port ? "--port needs --serve"
+                                                     : "--no-token needs --serve");
+  }
   if (options.save) console::check_name_of_save(*options.save);
   if (dir) options.dir = *dir;
   return options;

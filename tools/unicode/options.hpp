@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
+
+#include "console/serve.hpp"
 
 namespace unicode {
 
@@ -13,7 +14,7 @@ struct Options {
   std::optional<std::string> script;
   std::optional<std::string> category;
   std::optional<std::string> save;
-  std::optional<std::uint16_t> port;
+  console::Listening listening;
   bool serve = false;
   bool list_all = false;
 };

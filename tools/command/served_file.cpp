@@ -1,0 +1,115 @@
+#include "served_file.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fcntl.h>
+#include <stdexcept>
+#include <sys/stat.h>
+#include <system_error>
+#include <unistd.h>
+#include <utility>
+#include <vector>
+
+#include <tarn/core/undo.hpp>
+#include <tarn/explorer/options.hpp>
+#include <tarn/io/replace_file.hpp>
+#include <tarn/io/saves.hpp>
+#include <tarn/io/text.hpp>
+
+#include "console/command_line.hpp"
+#include "console/file_names.hpp"
+#include "progress.hpp"
+
+namespace command {
+
+ServedFile::ServedFile(std::filesystem::path path, Purpose purpose)
+    : path_(std::move(path)), purpose_(purpose) {
+  reload();
+}
+
+void ServedFile::reload() {
+  const std::optional<Stamp> stamp = stamp_of(path_);  // first, so that a write meanwhile shows
+  tarn::Ledger loaded = read_save(path_, purpose_);
+  loaded.shrink_to_fit();  // as `tarn stats` does, so that both give the same figures
+  if (purpose_ == Purpose::rewrite) {
+    if (!std::filesystem::is_regular_file(path_)) {
+      throw std::runtime_error("cannot save edits to " + path_.string() +
+                               ": it is not a plain file");
+    }
+    permissions_ = std::filesystem::status(path_).permissions();
+    format_ = format_of(path_);
+  }
+  ledger_ = std::move(loaded);
+  stamp_ = stamp;
+}
+
+/// The file is looked at as late as can be, since a large ledger takes a while to write.
+void ServedFile::save() {
+  with_progress("writing " + path_.filename().string(), [this] {
+    std::vector<std::byte> bytes;
+    tarn::Report report = tarn::save(ledger_, bytes, {.format = format_});
+    tarn::detail::io::replace_file(path_, [&](tarn::detail::io::Sink sink) {
+      sink({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+      if (const std::optional<Stamp> now = stamp_of(path_); now && now != stamp_) {
+        throw tarn::SaveConflict("Another program has written " + path_.filename().string() +
+                                 " since it was read here.");
+      }
+    });
+    return report;
+  });
+  stamp_ = stamp_of(path_);
+}
+
+void ServedFile::save_as(std::string_view name) {
+  const std::string quoted = tarn::detail::io::in_quotes(name);
+  const auto is_allowed = [](unsigned char byte) { return byte >= ' ' && byte != '/'; };
+  if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, is_allowed)) {
+    throw std::invalid_argument(quoted + " must be a file's name, with no folder or leading dot");
+  }
+  try {
+    console::check_name_of_save(std::string(name));
+  } catch (const console::UsageError& error) {
+    throw std::invalid_argument(error.what());
+  }
+  if (!save_new(path_.parent_path() / name)) {
+    throw tarn::SaveConflict("There is a file " + quoted + " already.");
+  }
+}
+
+void ServedFile::save_aside() {
+  for (int number = 1;; ++number) {
+    std::filesystem::path aside = path_;
+    aside.replace_extension();
+    aside += number == 1 ? ".unsaved" : ".unsaved-" + std::to_string(number);
+    aside += path_.extension();
+    if (save_new(aside)) return;
+  }
+}
+
+std::optional<ServedFile::Stamp> ServedFile::stamp_of(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Stamp{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+/// An empty file claims the name, and makes the copy no more readable than the original.
+bool ServedFile::save_new(const std::filesystem::path& path) {
+  const auto mode = (static_cast<mode_t>(permissions_) & 0666U) | 0600U;
+  const int claim = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (claim < 0 && errno == EEXIST) return false;
+  if (claim < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  }
+  ::close(claim);
+  tarn::detail::Undo give_up([&path] { ::unlink(path.c_str()); });
+  const bool keeps_format = path.extension() == path_.extension();
+  write_save(ledger_, path,
+             keeps_format ? tarn::SaveOptions{.format = format_} : tarn::SaveOptions{});
+  give_up.dismiss();
+  path_ = path;
+  format_ = format_of(path_);
+  stamp_ = stamp_of(path_);
+  return true;
+}
+
+}  // namespace command
