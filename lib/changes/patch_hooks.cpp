@@ -26,7 +26,7 @@ void run_before_set(Column& column, Event event, const void* incoming, FirstErro
   ValueBox::Room room;
   const ValueBox copy(ops, incoming, room.of(ops));
   event.incoming = copy.get();
-  column.before_set.emit(event, errors);
+  column.before_set.tell_all(event, errors);
 }
 
 /// As for a `set`, listeners first see a default value.
@@ -114,7 +114,7 @@ void PatchHooks::ask() const {
 
 void PatchHooks::tell_removals(FirstError& errors) const noexcept {
   for (const Item& item : leaving_) {
-    errors.attempt([&] { item.column->on_remove.emit(event_of(item), errors); });
+    errors.attempt([&] { item.column->on_remove.tell_all(event_of(item), errors); });
   }
   for (const Item& item : leaving_) {
     const ComponentColumn* column = item.column->as_component();
@@ -128,7 +128,7 @@ void PatchHooks::tell_adds(const std::vector<Item>& items, FirstError& errors) c
     errors.attempt([&] {
       ComponentColumn* column = item.column->as_component();
       column != nullptr ? run_on_add(*column, event_of(item), errors)
-                        : item.column->on_add.emit(event_of(item), errors);
+                        : item.column->on_add.tell_all(event_of(item), errors);
     });
   }
   for (const Item& item : items) {
@@ -141,7 +141,7 @@ void PatchHooks::tell_adds(const std::vector<Item>& items, FirstError& errors) c
 void PatchHooks::tell_set(const Item& item, FirstError& errors) const noexcept {
   const RelationColumn* relation = item.column->as_relation();
   if (item.column->on_set.empty() || (relation != nullptr && !relation->has_data)) return;
-  errors.attempt([&] { item.column->on_set.emit(event_of(item), errors); });
+  errors.attempt([&] { item.column->on_set.tell_all(event_of(item), errors); });
 }
 
 void PatchHooks::tell_sets(FirstError& errors) const noexcept {

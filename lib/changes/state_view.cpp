@@ -102,7 +102,7 @@ StateView::StateView(StateRef state, const Focus& focus)
       view->can_copy = column->can_save();
       if (column->as_component() != nullptr) view->hidden = &column->as_component()->hidden();
     }
-    add_resources(types, ResourceAccess::slots(world->resources), declarations, focus);
+    add_resources(types, ResourceAccess::slots_of(world->resources), declarations, focus);
     return;
   }
   const Snapshot& snapshot = *state.snapshot;

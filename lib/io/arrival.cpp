@@ -71,7 +71,7 @@ void run_add_hooks(ComponentColumn& column, Entity entity, FirstError& errors) {
   };
   trade();
   column.on_add.tell(Role::listener, {entity, stored}, errors);
-  column.before_set.emit({entity, stored, incoming}, errors);
+  column.before_set.tell_all({entity, stored, incoming}, errors);
   trade();
 }
 
@@ -80,8 +80,8 @@ void run_link_hooks(const World& world, RelationColumn& relation, std::size_t co
   if (!relation.watches_writes()) return;
   const auto end = static_cast<std::uint32_t>(relation.links().size());
   for (auto link = static_cast<std::uint32_t>(end - count); link < end; ++link) {
-    relation.on_add.emit(relation.event(world.entities, link), errors);
-    if (relation.has_data) relation.on_set.emit(relation.event(world.entities, link), errors);
+    relation.on_add.tell_all(relation.event(world.entities, link), errors);
+    if (relation.has_data) relation.on_set.tell_all(relation.event(world.entities, link), errors);
   }
 }
 
@@ -133,7 +133,7 @@ void run_hooks(World& world, std::span<const Placement> placed, FirstError& erro
     });
   }
   for_each_value([&](ComponentColumn& column, Entity entity) {
-    column.on_set.emit({entity, column.value_of(entity)}, errors);
+    column.on_set.tell_all({entity, column.value_of(entity)}, errors);
   });
   errors.attempt([&] { deferral.close(); });
 }

@@ -63,10 +63,10 @@ class Load {
   }
 
   void expect_resources(Provisional& changes) const {
-    for (const auto& slot : ResourceAccess::slots(spare_.resources)) changes.expect(*slot);
+    for (const auto& slot : ResourceAccess::slots_of(spare_.resources)) changes.expect(*slot);
   }
   void replace_resources(Provisional& changes) const {
-    for (const auto& slot : ResourceAccess::slots(spare_.resources)) changes.replace(*slot);
+    for (const auto& slot : ResourceAccess::slots_of(spare_.resources)) changes.replace(*slot);
   }
 
   void commit(FirstError& errors) noexcept {

@@ -195,7 +195,7 @@ Outgoing::Outgoing(const World& world, const Limits& limits)
       describe_component(section, *column->as_component());
     }
   }
-  for (const auto& slot : ResourceAccess::slots(world.resources)) {
+  for (const auto& slot : ResourceAccess::slots_of(world.resources)) {
     if (slot->transient || slot->value() == nullptr) continue;
     const Declaration* declared = world.types.declaration(*slot->key);
     add({declared != nullptr ? declared->name : std::string(slot->key->name), TypeRole::resource,

@@ -34,7 +34,7 @@ std::shared_ptr<const changes::PatchType> patch_type_of(const World& world, cons
     World scratch{Memory{}};
     StagedValues blank(*known.type, 1);
     declared->set_resource(*declared, scratch.resources, blank.append());
-    return std::make_shared<changes::PatchType>(*ResourceAccess::slots(scratch.resources)[0],
+    return std::make_shared<changes::PatchType>(*ResourceAccess::slots_of(scratch.resources)[0],
                                                 declared);
   }
   Recipe recipe;

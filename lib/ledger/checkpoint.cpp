@@ -20,7 +20,7 @@ void check_copyable(const World& world, Copied copied) {
           {"cannot copy the ledger: ", column->name(),
            " has no copy constructor, or has an on_destroy member; see tarn::is_copyable"});
   }
-  for (const auto& slot : ResourceAccess::slots(world.resources)) {
+  for (const auto& slot : ResourceAccess::slots_of(world.resources)) {
     if (!is_kept(*slot) || slot->copyable || !copied.resource(*slot)) continue;
     raise(ErrorCode::not_copyable, {"cannot copy the ledger: the resource ", slot->key->name,
                                     " cannot be copied; see tarn::is_transient"});
@@ -49,7 +49,7 @@ void save_types(const World& world, std::vector<Snapshot::Type>& types, Copied c
 
 void save_resources(const World& world, std::vector<std::unique_ptr<ResourceSlot>>& saved,
                     Copied copied) {
-  const auto slots = ResourceAccess::slots(world.resources);
+  const auto slots = ResourceAccess::slots_of(world.resources);
   saved.resize(slots.size());
   for (std::size_t at = 0; at < slots.size(); ++at) {
     if (!saved[at] || saved[at]->key != slots[at]->key) saved[at] = slots[at]->make_empty();

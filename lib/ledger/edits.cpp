@@ -6,7 +6,7 @@ namespace {
 
 void run_on_set(ComponentColumn& column, Entity entity, void* value) {
   FirstError errors;
-  column.on_set.emit({entity, value}, errors);
+  column.on_set.tell_all({entity, value}, errors);
   errors.rethrow();
 }
 

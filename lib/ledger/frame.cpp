@@ -48,7 +48,7 @@ void Ledger::end_frame() {
   });
   if (reset) {
     errors.attempt([&] { destroy_all_but_prefabs(world, errors); });
-    world.on_reset.emit({}, errors);
+    world.on_reset.tell_all({}, errors);
   }
   errors.attempt([&] { detail::align_rows(world); });
   errors.rethrow();

@@ -13,7 +13,7 @@ namespace {
 
 void notify(const World& world, const RelationColumn& relation, Signal& signal, std::uint32_t link,
             FirstError& errors) {
-  if (!signal.empty()) signal.emit(relation.event(world.entities, link), errors);
+  if (!signal.empty()) signal.tell_all(relation.event(world.entities, link), errors);
 }
 
 void notify_removal(World& world, RelationColumn& relation, std::uint32_t link,
@@ -23,7 +23,7 @@ void notify_removal(World& world, RelationColumn& relation, std::uint32_t link,
   Column* const column = &relation;
   const UnderWay removal(world.queue,
                          {Change::Kind::removal, event.entity, {&column, 1}, event.target});
-  relation.on_remove.emit(event, errors);
+  relation.on_remove.tell_all(event, errors);
 }
 
 /// Among waiting links it follows only exclusive ones. Any other cycle is found in its turn.

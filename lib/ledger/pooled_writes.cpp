@@ -136,12 +136,12 @@ void change_pool(World& world, ComponentColumn& column, std::uint32_t pool, void
   for (const std::uint32_t index : members) {
     column.on_set.prepare(world.entities.at(index));
     if (incoming != nullptr)
-      column.before_set.emit({world.entities.at(index), stored, incoming}, errors);
+      column.before_set.tell_all({world.entities.at(index), stored, incoming}, errors);
     errors.rethrow();
   }
   change();
   for (const std::uint32_t index : members) {
-    column.on_set.emit({world.entities.at(index), stored}, errors);
+    column.on_set.tell_all({world.entities.at(index), stored}, errors);
   }
   errors.rethrow();
 }

@@ -12,7 +12,7 @@ inline void run_on_remove(const World& world, RelationColumn& relation, End end,
   const LinkTable& links = relation.links();
   links.for_each(end, entity.index(), [&](std::uint32_t link) {
     if (end == End::target && links.source(link) == entity.index()) return;  // told as a source
-    relation.on_remove.emit(relation.event(world.entities, link), errors);
+    relation.on_remove.tell_all(relation.event(world.entities, link), errors);
   });
 }
 
@@ -23,7 +23,7 @@ inline void run_on_remove(const World& world, Column& column, Entity entity, Fir
   if (RelationColumn* relation = column.as_relation()) {
     return run_on_remove(world, *relation, End::source, entity, errors);
   }
-  column.on_remove.emit({entity, column.as_component()->value_at(row)}, errors);
+  column.on_remove.tell_all({entity, column.as_component()->value_at(row)}, errors);
 }
 
 inline void run_on_destroy(const World& /*world*/, Column& column, Entity entity,

@@ -140,7 +140,7 @@ class Restore {
   }
 
   void finish_resources() {
-    const auto slots = ResourceAccess::slots(world_.resources);
+    const auto slots = ResourceAccess::slots_of(world_.resources);
     for (std::size_t at = 0; at < slots.size(); ++at) {
       ResourceSlot& slot = *slots[at];
       const auto* source = counterpart(snapshot_.resources, at, [&](const auto& other) {
@@ -169,10 +169,10 @@ void restore(World& world, const Snapshot& snapshot) {
   {
     Restore prepared(world, snapshot);
     prepare_to_clear(world);
-    world.before_restore.emit({}, errors);
+    world.before_restore.tell_all({}, errors);
     errors.attempt([&] { prepared.run(errors); });
   }
-  world.on_restore.emit({}, errors);
+  world.on_restore.tell_all({}, errors);
   errors.rethrow();
 }
 

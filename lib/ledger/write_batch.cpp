@@ -63,7 +63,7 @@ class WriteBatch {
     }
     each([this](const Step& step) {
       if (!step.written || step.kind == Write::Kind::add || step.column->on_set.empty()) return;
-      step.column->on_set.emit({entity_, step.value}, errors_);
+      step.column->on_set.tell_all({entity_, step.value}, errors_);
     });
     each([this](const Step& step) {
       if (!step.opened || !step.column->marks_prefabs) return;
@@ -152,7 +152,7 @@ class WriteBatch {
     const bool copies = step.fresh && !column.writable && column.pools() == nullptr;
     const ValueBox copy = copies ? copy_to_edit(column.ops(), incoming) : ValueBox();
     void* stored = step.fresh ? step.value : column.value_of(entity_);
-    column.before_set.emit({entity_, stored, copies ? copy.get() : incoming}, errors_);
+    column.before_set.tell_all({entity_, stored, copies ? copy.get() : incoming}, errors_);
     errors_.rethrow();
     if (copies) step.aside = column.store(entity_, copy.get());
     show_default(step, false);

@@ -129,7 +129,7 @@ const void* try_get_resource(const Ledger& ledger, std::string_view name) noexce
 
 std::vector<ResourceInfo> resources(const Ledger& ledger) {
   std::vector<ResourceInfo> all;
-  for (const auto& slot : detail::ResourceAccess::slots(ledger.resources())) {
+  for (const auto& slot : detail::ResourceAccess::slots_of(ledger.resources())) {
     if (slot->value() == nullptr) continue;
     const detail::Declaration* declared = world_of(ledger).types.declaration(*slot->key);
     all.push_back({.name = declared != nullptr ? declared->name : std::string(slot->key->name),

@@ -17,10 +17,10 @@ std::size_t FreeSlots::next(std::size_t slot) const noexcept {
   return slot;
 }
 
-void FreeSlots::grow(std::size_t slots) {
+void FreeSlots::grow(std::size_t count) {
   for (Words& level : levels_) {
-    slots = (slots + 63) / 64;
-    if (level.size() < slots) level.resize(slots);
+    count = (count + 63) / 64;
+    if (level.size() < count) level.resize(count);
   }
 }
 

@@ -119,7 +119,7 @@ Column& TypeRegistry::add(std::unique_ptr<Column> column, Recipe recipe) {
   added.rank_ = ++last_rank_;
   added.set_policy(added.policy());
   FirstError errors;
-  on_register.emit({.value = &added}, errors);
+  on_register.tell_all({.value = &added}, errors);
   errors.rethrow();
   return added;
 }

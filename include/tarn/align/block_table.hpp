@@ -142,7 +142,7 @@ class BlockTable {
     for (std::size_t row = 0; row < all.end(); row += block_rows) {
       if (all.block_near(row) == none) continue;
       const std::size_t start = all.start_near(row);
-      if (covered < std::min(start, size)) fn(covered, std::min(start, size));
+      if (covered < (std::min)(start, size)) fn(covered, (std::min)(start, size));
       covered = start + block_rows;
     }
     if (covered < size) fn(covered, size);

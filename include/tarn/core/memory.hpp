@@ -91,18 +91,18 @@ using Vector = std::vector<T, Allocator<T>>;
 /// Makes room for `total` elements. Unlike `reserve`, repeated calls cost amortised O(1) each.
 template <class Array>
 void make_room(Array& array, std::size_t total) {
-  if (total > array.capacity()) array.reserve(std::max(total, 2 * array.capacity()));
+  if (total > array.capacity()) array.reserve((std::max)(total, 2 * array.capacity()));
 }
 
 /// The capacity that follows `capacity` in an array that has an element for each row or pool.
 [[nodiscard]] constexpr std::size_t gently_grown(std::size_t capacity) noexcept {
-  return capacity + std::max(capacity / 2, std::min<std::size_t>(capacity, 8));
+  return capacity + (std::max)(capacity / 2, std::min<std::size_t>(capacity, 8));
 }
 
 /// `make_room` for such an array, which leaves at most a third of it spare.
 template <class Array>
 void make_room_gently(Array& array, std::size_t total) {
-  if (total > array.capacity()) array.reserve(std::max(total, gently_grown(array.capacity())));
+  if (total > array.capacity()) array.reserve((std::max)(total, gently_grown(array.capacity())));
 }
 
 /// Frees spare capacity. Without exceptions, libstdc++'s own `shrink_to_fit` does nothing.

@@ -148,7 +148,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
       Handles handles;
       for (std::size_t count = 0; first < end; first += count) {
         watch_.check();
-        count = std::min(end - first, Handles::most);
+        count = (std::min)(end - first, Handles::most);
         const Entity* made = handles.make(*entities_, chunk, first, count);
         if (visit(chunk, first, count, made, body, extra...) == Flow::stop) return Flow::stop;
       }

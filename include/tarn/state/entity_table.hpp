@@ -116,7 +116,7 @@ class EntityTable {
       std::int32_t& word = page.own_words()[index % slot_page];
       next = word + 1;
       if (!floors_.empty()) [[unlikely]]
-        next = std::max(next, floors_.take(index));
+        next = (std::max)(next, floors_.take(index));
       word = ~next;
     }
     if (next != limit_) [[likely]]
@@ -188,7 +188,7 @@ class EntityTable {
   void extend_to(std::uint32_t extent) noexcept {
     if (range_end_ == extent_ && range_may_grow_) range_end_ = extent;
     if (extent_ < flat_.size())
-      flat_end_ = std::min(extent, static_cast<std::uint32_t>(flat_.size()));
+      flat_end_ = (std::min)(extent, static_cast<std::uint32_t>(flat_.size()));
     extent_ = extent;
   }
   Entity recycle();

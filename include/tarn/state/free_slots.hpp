@@ -54,7 +54,7 @@ class FreeSlots {
     }
   }
   /// Makes room for slots below `slots`.
-  void grow(std::size_t slots);
+  void grow(std::size_t count);
   /// There must be room for the slots in `other`.
   void copy_from(const FreeSlots& other) noexcept;
   [[nodiscard]] MemoryUsage memory_usage() const noexcept;

@@ -223,7 +223,7 @@ class Resources {
 /// The way in for copies and saves, which do not know the types.
 struct detail::ResourceAccess {
   /// In the order of first use.
-  static std::span<const std::unique_ptr<ResourceSlot>> slots(const Resources& all) noexcept {
+  static std::span<const std::unique_ptr<ResourceSlot>> slots_of(const Resources& all) noexcept {
     return all.slots_;
   }
   /// Null if the type has none yet.

@@ -83,7 +83,7 @@ class Signal {
       tell_preparers(entity);
   }
   /// Calls the observers and listeners, although some throw.
-  void emit(const Event& event, FirstError& errors) noexcept {
+  void tell_all(const Event& event, FirstError& errors) noexcept {
     if (only_ != nullptr) return void(tell_only(event, errors));
     tell(Role::observer, event, errors);
     tell(Role::listener, event, errors);

@@ -41,7 +41,7 @@ class IdList {
   [[nodiscard]] IdSpan stretch(std::size_t row, std::size_t limit) const noexcept {
     if (row == size_) return {};
     const Page& page = pages_[row / set_page];
-    const std::size_t count = std::min({limit, size_ - row, set_page - (row % set_page)});
+    const std::size_t count = (std::min)({limit, size_ - row, set_page - (row % set_page)});
     return {page.words + (row % set_page), page.bias, static_cast<std::uint32_t>(count)};
   }
 

@@ -34,7 +34,7 @@ class Permutation {
     constexpr std::uint64_t too_large = 0xFFFF'FFFF;
     for (const auto row : rows) {
       rows_.push_back(
-          static_cast<std::uint32_t>(std::min(static_cast<std::uint64_t>(row), too_large)));
+          static_cast<std::uint32_t>((std::min)(static_cast<std::uint64_t>(row), too_large)));
     }
     check_each_once();
   }
@@ -66,7 +66,7 @@ template <std::predicate<std::uint32_t, std::uint32_t> Less>
   std::vector<std::uint32_t> rows(size);
   std::vector<std::uint32_t> merged(size);
   for (std::uint32_t row = 0; row < size; ++row) rows[row] = row;
-  const auto at = [&](std::size_t place) { return rows.data() + std::min(place, size); };
+  const auto at = [&](std::size_t place) { return rows.data() + (std::min)(place, size); };
   for (std::size_t run = 1; run < size; run *= 2) {
     for (std::size_t first = 0; first < size; first += 2 * run) {
       std::merge(at(first), at(first + run), at(first + run), at(first + (2 * run)),

@@ -170,7 +170,7 @@ class PoolTable {
   /// Gives a pool the serial number that it had in another state.
   void set_serial(std::uint32_t pool, std::uint32_t serial) noexcept {
     records_[pool].serial = serial;
-    last_serial_ = std::max(last_serial_, serial);
+    last_serial_ = (std::max)(last_serial_, serial);
   }
   /// Returns `pool` if this drops it.
   [[nodiscard]] std::uint32_t drop_if_unused(std::uint32_t pool) noexcept {

@@ -37,13 +37,13 @@ class RowIndex {
   void make_room_for(const RowIndex& other);
 
   [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
-    if (const std::uint32_t* slots = slots_near(id)) return std::size_t{slots[id % set_page]} - 1;
+    if (const std::uint32_t* page = slots_near(id)) return std::size_t{page[id % set_page]} - 1;
     if (open_.holds(id)) return open_.row_of(id);
     return id < others_end_ ? row_of_other(id) : npos;
   }
   [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
-    if (const std::uint32_t* slots = slots_near(id)) {
-      __builtin_prefetch(slots + (id % set_page));
+    if (const std::uint32_t* page = slots_near(id)) {
+      __builtin_prefetch(page + (id % set_page));
     } else if (!strays_.empty()) {
       strays_.prefetch(id);
     }
@@ -72,8 +72,8 @@ class RowIndex {
   }
   /// For an id that is present, and in no run.
   void set_row(std::uint32_t id, std::size_t row) noexcept {
-    std::uint32_t* slots = slots_near(id);
-    (slots != nullptr ? slots[id % set_page] : strays_.slot(id)) =
+    std::uint32_t* page = slots_near(id);
+    (page != nullptr ? page[id % set_page] : strays_.slot(id)) =
         static_cast<std::uint32_t>(row + 1);
   }
   /// After this, that many strays fit.
@@ -127,8 +127,8 @@ class RowIndex {
   void sort_out_strays(std::size_t more, bool with_headroom);
   void allocate_slots(std::uint32_t page);
   void fill_from_runs(std::uint32_t page) noexcept;
-  void free_slots(std::uint32_t*& slots) noexcept;
-  void set_aside(std::uint32_t*& slots) noexcept;
+  void free_slots(std::uint32_t*& page) noexcept;
+  void set_aside(std::uint32_t*& page) noexcept;
   void* take_spare() noexcept;
   void free_empty_pages() noexcept;
 

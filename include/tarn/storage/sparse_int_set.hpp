@@ -75,15 +75,15 @@ class SparseIntSet {
 
   /// Appends a row, unless `id` is there already. Any id below 2^32 - 1 is allowed.
   bool insert(std::uint32_t id) {
-    std::uint32_t* slots = index_.slots_near(id);
-    if (slots == nullptr) {
+    std::uint32_t* page = index_.slots_near(id);
+    if (page == nullptr) {
       if (!index_.continues_run(id, size()) || !ids_.count_on(id)) return insert_elsewhere(id);
       index_.lengthen_run(1);
       return true;
     }
-    if (slots[id % detail::set_page] != 0) return false;
+    if (page[id % detail::set_page] != 0) return false;
     ids_.push_back(id);
-    slots[id % detail::set_page] = static_cast<std::uint32_t>(size());
+    page[id % detail::set_page] = static_cast<std::uint32_t>(size());
     return true;
   }
 
@@ -102,8 +102,8 @@ class SparseIntSet {
   /// Calls `before(row)` once nothing else can fail. If that throws, the id stays.
   template <std::invocable<std::size_t> Before>
   bool erase(std::uint32_t id, const Before& before) {
-    if (std::uint32_t* slots = index_.slots_near(id)) [[likely]] {
-      const std::uint32_t slot = slots[id % detail::set_page];
+    if (std::uint32_t* page = index_.slots_near(id)) [[likely]] {
+      const std::uint32_t slot = page[id % detail::set_page];
       if (slot == 0) return false;
       const std::uint32_t last = ids_[size() - 1];
       std::uint32_t* slots_of_last = index_.slots_near(last);
@@ -114,7 +114,7 @@ class SparseIntSet {
         before(std::size_t{slot} - 1);
         *place = last;
         slots_of_last[last % detail::set_page] = slot;
-        slots[id % detail::set_page] = 0;
+        page[id % detail::set_page] = 0;
         drop_last_row(id, slot - 1);
         return true;
       }
@@ -177,7 +177,7 @@ class SparseIntSet {
   /// Calls `before()` once nothing else can fail. If that throws, the rows stay.
   template <std::invocable Before>
   void swap_rows(std::size_t a, std::size_t b, Before&& before) {
-    check_row(std::max(a, b));
+    check_row((std::max)(a, b));
     const std::uint32_t id_a = ids_[a];
     const std::uint32_t id_b = ids_[b];
     if (has_order()) [[unlikely]] {

@@ -57,7 +57,7 @@ class StrayTable {
     __builtin_prefetch(&entries_[home_of(id)]);
   }
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
-    return usage_of(std::min(entries_.size(), std::size_t{size_} * 4 / 3), entries_.capacity(),
+    return usage_of((std::min)(entries_.size(), std::size_t{size_} * 4 / 3), entries_.capacity(),
                     sizeof(Entry));
   }
 

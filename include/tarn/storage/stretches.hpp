@@ -19,7 +19,7 @@ template <class Id, class Stretch, class Single>
 void for_each_stretch(std::span<const Id> ids, const Stretch& stretch, const Single& single) {
   constexpr std::size_t block_size = 512;
   for (std::size_t at = 0; at < ids.size(); at += block_size) {
-    const auto block = ids.subspan(at, std::min(block_size, ids.size() - at));
+    const auto block = ids.subspan(at, (std::min)(block_size, ids.size() - at));
     const std::uint32_t first = index_of(block.front());
     std::uint32_t expected = first;
     std::uint32_t strays = 0;
