@@ -177,6 +177,7 @@ tarn_lib = library(
     'c/status.cpp',
     'c/types.cpp',
     'c/values.cpp',
+    'core/platform.cpp',  # last, so that in a unity build no file follows windows.h
   ),
   include_directories: tarn_include,
   # When it optimises, g++ 12 sees an overread that is not there in small_vector's move.

@@ -10,6 +10,9 @@
 
 #include "boundary.hpp"
 
+/// Stands for the twin that a type lacks, with a linker that has no null symbols.
+extern "C" void tarn_detail_no_twin(tarn_ledger* /*ledger*/) {}
+
 namespace tarn::c {
 namespace {
 
@@ -136,7 +139,7 @@ class Translation {
 
 /// The C++ twin of a type that the macros declared, or null. It is reflected if need be.
 const detail::Declaration* twin_of(Ledger& ledger, const tarn_type& type) {
-  if (type.reflect == nullptr) return nullptr;
+  if (type.reflect == nullptr || type.reflect == tarn_detail_no_twin) return nullptr;
   const tarn_functions none{};
   if (std::memcmp(&type.functions, &none, sizeof(none)) != 0) {
     refuse_type(type, "C++ has it too, so it cannot have functions");

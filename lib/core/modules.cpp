@@ -3,33 +3,9 @@
 #include <tarn/core/memory.hpp>
 #include <tarn/core/modules.hpp>
 
-#if __has_include(<dlfcn.h>)
-#include <dlfcn.h>
-#endif
+#include "platform.hpp"
 
 namespace tarn::detail {
-namespace {
-
-#ifdef RTLD_NOLOAD
-
-void* open_module_at(const void* address) noexcept {
-  Dl_info found{};
-  if (dladdr(address, &found) == 0 || found.dli_fname == nullptr) return nullptr;
-  void* handle = dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  if (handle == nullptr) dlerror();  // NOLINT(concurrency-mt-unsafe): it clears this thread's
-  return handle;
-}
-
-void close_module(void* handle) noexcept { dlclose(handle); }
-
-#else
-
-void* open_module_at(const void* /*address*/) noexcept { return nullptr; }
-void close_module(void* /*handle*/) noexcept {}
-
-#endif
-
-}  // namespace
 
 Modules::Modules() noexcept : home_(&this_module) {}
 

@@ -8,8 +8,8 @@ namespace {
 
 /// Whether the name is that of a type which no other module can mean.
 bool is_private(std::string_view name) noexcept {
-  constexpr std::array<std::string_view, 6> marks{"{anonymous}", "(anonymous", "<lambda",
-                                                  "(lambda",     "<unnamed",   "(unnamed"};
+  constexpr std::array<std::string_view, 7> marks{
+      "{anonymous}", "(anonymous", "`anonymous", "<lambda", "(lambda", "<unnamed", "(unnamed"};
   return std::ranges::any_of(
       marks, [name](auto mark) { return name.find(mark) != std::string_view::npos; });
 }

@@ -10,6 +10,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/export/arrow_stream.hpp>
 #include <tarn/io/json_writer.hpp>
+#include <tarn/io/paths.hpp>
 #include <tarn/io/replace_file.hpp>
 #include <tarn/reflect/numbers.hpp>
 
@@ -198,8 +199,8 @@ void put_rows(Output& out, const Array& batch) {
 
 void write_csv(ArrowStream& stream, const std::filesystem::path& path) {
   if (stream.stream_.release == nullptr || !stream.batches_->is_unread()) {
-    detail::raise(ErrorCode::invalid_argument,
-                  {"cannot write ", path.native(), ": the stream has been read or given away"});
+    detail::raise(ErrorCode::invalid_argument, {"cannot write ", detail::io::text_of(path),
+                                                ": the stream has been read or given away"});
   }
   detail::io::replace_file(path, [&batches = *stream.batches_](detail::io::Sink sink) {
     detail::io::Output out(sink);

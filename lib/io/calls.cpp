@@ -77,7 +77,7 @@ Report take_prefab(Ledger& ledger, std::string_view bytes, const std::filesystem
 }  // namespace
 
 Report save(const Ledger& ledger, const std::filesystem::path& path, const SaveOptions& options) {
-  const bool named_json = same_but_for_case(path.extension().native(), ".json");
+  const bool named_json = same_but_for_case(text_of(path.extension()), ".json");
   const Format format = options.format.value_or(named_json ? Format::json : Format::binary);
   const Outgoing contents = prepare(ledger, format, options);
   replace_file(path, [&](Sink sink) { write_save(contents, format, options.limits, sink); });
@@ -119,7 +119,7 @@ Report save(const Ledger& ledger, std::vector<std::byte>& bytes, const SaveOptio
 }
 
 Report load(Ledger& ledger, const std::filesystem::path& path, const LoadOptions& options) {
-  return take_in(ledger, Arrival::load, read_file(path, options.limits), path.string(), options);
+  return take_in(ledger, Arrival::load, read_file(path, options.limits), text_of(path), options);
 }
 
 Report load(Ledger& ledger, std::istream& in, const LoadOptions& options) {
@@ -131,7 +131,7 @@ Report load(Ledger& ledger, std::span<const std::byte> bytes, const LoadOptions&
 }
 
 Report merge(Ledger& ledger, const std::filesystem::path& path, const LoadOptions& options) {
-  return take_in(ledger, Arrival::merge, read_file(path, options.limits), path.string(), options);
+  return take_in(ledger, Arrival::merge, read_file(path, options.limits), text_of(path), options);
 }
 
 Report merge(Ledger& ledger, std::istream& in, const LoadOptions& options) {
@@ -148,11 +148,11 @@ Report load_prefab(Ledger& ledger, const std::filesystem::path& path, const Load
 
 Report load_prefab(Ledger& ledger, std::istream& in, const LoadOptions& options) {
   return take_prefab(ledger, read_stream(in, name_or(options, "<prefab>"), options.limits),
-                     options.name, options);
+                     path_of(options.name), options);
 }
 
 Report load_prefab(Ledger& ledger, std::span<const std::byte> bytes, const LoadOptions& options) {
-  return take_prefab(ledger, chars_of(bytes), options.name, options);
+  return take_prefab(ledger, chars_of(bytes), path_of(options.name), options);
 }
 
 std::string to_json(ConstValueRef value) {

@@ -155,14 +155,14 @@ void ContentsCheck::check_hidden(const Section& section, Where where) {
 
 void ContentsCheck::check_pools(Section& section, std::size_t value_bytes, Where where) {
   PoolLayout& layout = section.layout;
-  std::size_t extent = 0;
-  for (const auto& pool : layout.pools) extent = std::max(extent, std::size_t{pool.index} + 1);
-  for (const std::size_t index : layout.vacant) extent = std::max(extent, index + 1);
+  std::uint64_t extent = 0;
+  for (const auto& pool : layout.pools) extent = std::max(extent, std::uint64_t{pool.index} + 1);
+  for (const std::uint64_t index : layout.vacant) extent = std::max(extent, index + 1);
   if (extent > no_pool) raise_bad_file(where(), "a pool's index must be below 2^32 - 1");
   reading_->claim(where, extent, 32 + value_bytes);
 
   enum class Use : std::uint8_t { unlisted, vacant, pool };
-  std::vector<Use> uses(extent, Use::unlisted);
+  std::vector<Use> uses(static_cast<std::size_t>(extent), Use::unlisted);
   const auto list = [&](std::uint32_t index, Use use) {
     if (std::exchange(uses[index], use) == Use::unlisted) return;
     raise_bad_file(where(), "pool " + std::to_string(index) + " is listed twice");

@@ -9,6 +9,8 @@
 #include <tarn/io/json_names.hpp>
 #include <tarn/io/text.hpp>
 
+#include "parse_float.hpp"
+
 namespace tarn::detail::io {
 namespace {
 
@@ -65,7 +67,7 @@ template <class Float>
 Float read_floating(JsonValue json, std::string_view range) {
   const std::string_view text = number_text(json);
   Float value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [stop, error] = parse_float(text, value);
   const bool whole = stop == text.data() + text.size();
   if (whole && error == std::errc{}) return value;
   if (whole && error == std::errc::result_out_of_range) json.fail_as_not(range);

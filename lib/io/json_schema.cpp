@@ -249,7 +249,7 @@ void SchemaReader::define(const std::string& name, Entry& entry, std::size_t dep
     }
     located(json, [&] { schema_->define(*entry.made.type, std::move(layout)); });
   } else if (const auto bytes = find_member(json, "bytes")) {
-    layout.size = read_whole(*bytes, 0, Schema::max_size);
+    layout.size = static_cast<std::size_t>(read_whole(*bytes, 0, Schema::max_size));
     entry.made.type = located(json, [&] { return &schema_->structure(name, std::move(layout)); });
   } else {
     entry.made.type = &make_enum(name, json);

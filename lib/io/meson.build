@@ -55,6 +55,7 @@ tarn_io_lib = library(
     'write_patch.cpp',
   ),
   export_sources,
+  files('platform.cpp'),  # last, so that in a unity build no file follows windows.h
   cpp_args: exact_floats,
   dependencies: [tarn_dep, boost_json_dep],
   kwargs: library_settings,

@@ -51,7 +51,7 @@ class PrefabText {
     reading.admit(bytes_.size());
   }
 
-  [[nodiscard]] std::string name() const { return path.empty() ? "<prefab>" : path.string(); }
+  [[nodiscard]] std::string name() const { return path.empty() ? "<prefab>" : text_of(path); }
   [[nodiscard]] JsonValue root() const noexcept { return document_.root(); }
 
   std::filesystem::path path;
@@ -82,7 +82,7 @@ class PrefabReader {
                             FunctionRef<std::string()> get_bytes) {
     std::error_code unresolved;
     const auto real = path.empty() ? path : std::filesystem::canonical(path, unresolved);
-    const std::string key = (unresolved ? path : real).string();
+    const std::string key = text_of(unresolved ? path : real);
     const auto found = texts_.find(key);
     if (found != texts_.end()) return found->second;
     return texts_.try_emplace(key, get_bytes(), path, *reading_).first->second;
@@ -103,10 +103,10 @@ class PrefabReader {
       json.fail("a prefab from a stream or bytes can name a file only if LoadOptions::name is set");
     }
     std::ranges::replace(given, '\\', '/');
-    const std::filesystem::path path = open_.back()->path.parent_path() / given;
+    const std::filesystem::path path = open_.back()->path.parent_path() / path_of(given);
     std::error_code ignored;
     if (given.find('\0') != std::string::npos || !std::filesystem::is_regular_file(path, ignored)) {
-      raise(ErrorCode::io, {json(), ": there is no file ", path.native()});
+      raise(ErrorCode::io, {json(), ": there is no file ", text_of(path)});
     }
     const PrefabText& base = text_at(path, [&] { return read_file(path, reading_->limits()); });
     if (const auto again = std::ranges::find(open_, &base); again != open_.end()) {

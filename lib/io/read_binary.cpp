@@ -50,7 +50,7 @@ class BinarySaveReader {
     const std::size_t room = (rest_.size() / word_bytes) * word_bytes;
     const std::uint64_t size = room != 0 ? read_as<std::uint64_t>(rest_.data()) & ~flags : 0;
     if (room == 0 || size > room - word_bytes) fail("a block is longer than the rest of the file");
-    const std::string_view block = rest_.substr(word_bytes, size);
+    const std::string_view block = rest_.substr(word_bytes, static_cast<std::size_t>(size));
     rest_.remove_prefix(word_bytes + ((block.size() + word_bytes - 1) / word_bytes * word_bytes));
     return block;
   }
@@ -67,14 +67,14 @@ class BinarySaveReader {
   Numbers<T> take_runs() {
     if (!runs_come_next()) return take_numbers<T>();
     const auto runs = take_numbers<std::array<std::uint32_t, 2>>(block_of_runs);
-    std::size_t total = 0;
+    std::uint64_t total = 0;
     for (const auto [first, count] : runs) {
       if (count == 0 || count > longest_run) fail("a run must have from 1 to 256 numbers");
       total += count;
     }
     intake_->reading.claim([this] { return intake_->name; }, total, sizeof(T));
     std::vector<T> numbers;
-    numbers.reserve(total);
+    numbers.reserve(static_cast<std::size_t>(total));
     std::array<T, longest_run> run{};
     std::uint64_t next = 0;
     bool rises = step != 0;
@@ -116,7 +116,8 @@ class BinarySaveReader {
 
     const bool will_change = intake_->arrival == Arrival::merge && type.holds_entities();
     if (conversion.step() == Conversion::Step::copy && !will_change &&
-        values_.size() == count * type.size() && is_aligned(values_.data(), type.alignment())) {
+        values_.size() == std::uint64_t{count} * type.size() &&
+        is_aligned(values_.data(), type.alignment())) {
       section.values = StagedValues::borrowed(type, values_.data());
       return;
     }
@@ -159,7 +160,8 @@ class BinarySaveReader {
     const std::string_view bytes = take_block();
     if (version_ == 1 && rows != 0)
       width = 8 * static_cast<unsigned>(std::min<std::size_t>(bytes.size() / rows, 4));
-    if (bytes.size() != ((rows * width) + 7) / 8) fail("each row of a pooled type needs its pool");
+    if (bytes.size() != ((std::uint64_t{rows} * width) + 7) / 8)
+      fail("each row of a pooled type needs its pool");
     return from_bits(bytes, rows, width);
   }
 

@@ -91,7 +91,7 @@ class PatchReader {
     return read_as<Number>(in_.take(sizeof(Number)).data());
   }
   std::uint32_t take_number(std::uint64_t end = std::uint64_t{1} << 32U) {
-    const std::uint64_t number = in_.take_count();
+    const std::uint64_t number = in_.take_number();
     if (number >= end) refuse("a number is out of range");
     return static_cast<std::uint32_t>(number);
   }
@@ -109,7 +109,7 @@ class PatchReader {
   void take_entities(auto& entities) {
     Entity last(0);
     for (std::size_t left = take_size(4 * sizeof(Entity)); left != 0; --left) {
-      const std::uint64_t step = in_.take_count();
+      const std::uint64_t step = in_.take_number();
       if (step / 2 >= Entity::null_index - last.index()) refuse("an index is out of range");
       last = Entity(last.index() + static_cast<std::uint32_t>(step / 2),
                     step % 2 != 0 ? take_number(EntityTable::generation_limit) : last.generation());
@@ -300,7 +300,8 @@ Patch take_patch(const Ledger& ledger, const Limits& limits, const auto& take) {
 Patch read_patch(const Ledger& ledger, std::span<const std::byte> bytes, const Limits& limits) {
   std::string_view rest = detail::io::chars_of(bytes);
   Patch patch = detail::io::take_patch(ledger, limits, [&rest](std::uint64_t size) {
-    const std::string_view next = rest.substr(0, std::min<std::uint64_t>(size, rest.size()));
+    const std::string_view next =
+        rest.substr(0, static_cast<std::size_t>(std::min<std::uint64_t>(size, rest.size())));
     rest.remove_prefix(next.size());
     return next;
   });
@@ -315,7 +316,7 @@ Patch read_patch(const Ledger& ledger, std::istream& in, const Limits& limits) {
     constexpr std::uint64_t piece = std::uint64_t{1} << 16U;
     for (next.clear(); next.size() < size && in;) {
       const std::size_t had = next.size();
-      next.resize(had + std::min(piece, size - had));
+      next.resize(had + static_cast<std::size_t>(std::min(piece, size - had)));
       in.read(&next[had], static_cast<std::streamsize>(next.size() - had));
       next.resize(had + static_cast<std::size_t>(in.gcount()));
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include <tarn/io/reading.hpp>
@@ -30,7 +31,8 @@ void Reading::admit(std::size_t file_bytes) noexcept {
 }
 
 void Reading::claim(Where where, std::uint64_t count, std::uint64_t bytes_each) {
-  if (bytes_each != 0 && count > allowance_ / bytes_each) {
+  const std::uint64_t most = std::min<std::uint64_t>(allowance_, PTRDIFF_MAX);
+  if (bytes_each != 0 && count > most / bytes_each) {
     raise(ErrorCode::out_of_range, {where(),
                                     ": this claims more memory than a file of its size may; "
                                     "see Limits::memory_bytes and Limits::memory_per_byte"});

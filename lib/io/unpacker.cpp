@@ -244,17 +244,17 @@ void Unpacker::enter() {
 std::string_view Unpacker::take(std::size_t size) {
   if (size > rest_.size()) [[unlikely]]
     raise_bad_file((*this)(), "its bytes end inside a value");
-  const std::string_view taken(rest_.begin(), size);
+  const std::string_view taken(rest_.data(), size);
   rest_.remove_prefix(size);
   return taken;
 }
 
-std::size_t Unpacker::take_count() {
-  std::size_t count = 0;
+std::uint64_t Unpacker::take_number() {
+  std::uint64_t number = 0;
   for (unsigned shift = 0; shift < 63; shift += 7) {
     const auto byte = static_cast<unsigned char>(take(1)[0]);
-    count |= std::size_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return count;
+    number |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return number;
   }
   raise_bad_file((*this)(), "a count has more than 63 bits");
 }

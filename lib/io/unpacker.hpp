@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -23,7 +24,11 @@ class Unpacker {
   /// Appends that many values, which must have been expected.
   void unpack_all(Conversion& conversion, StagedValues& values, std::size_t count);
   std::string_view take(std::size_t size);
-  std::size_t take_count();
+  std::uint64_t take_number();
+  /// A number that `std::size_t` cannot hold becomes its largest, which nothing has as many of.
+  std::size_t take_count() {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(take_number(), SIZE_MAX));
+  }
   bool take_flag();
   [[nodiscard]] std::size_t bytes_left() const noexcept { return rest_.size(); }
   /// Throws if any bytes are left.

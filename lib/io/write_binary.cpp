@@ -50,9 +50,9 @@ bool try_runs(Output& out, std::span<const T> numbers, std::size_t most_bytes) {
   }
   if (bytes >= most_bytes) return false;
   put_word(out, block_of_runs | bytes);
-  for (std::uint64_t count = 0; !numbers.empty(); numbers = numbers.subspan(count)) {
+  for (std::size_t count = 0; !numbers.empty(); numbers = numbers.subspan(count)) {
     count = run_length<step>(numbers);
-    put_word(out, static_cast<std::uint32_t>(numbers[0]) | (count << 32U));
+    put_word(out, static_cast<std::uint32_t>(numbers[0]) | (std::uint64_t{count} << 32U));
   }
   return true;
 }

@@ -40,8 +40,10 @@ class Instantiation {
   /// Returns the roots.
   std::vector<Entity> build(std::size_t count) {
     const Entity base = parts_.front().original;
+    const std::uint64_t total =
+        std::min<std::uint64_t>(count, std::uint64_t{1} << 32U) * parts_.size();
     std::vector<Entity> made = world_.entities.create_many(
-        std::min(count, std::size_t{Entity::null_index} + 1) * parts_.size());
+        static_cast<std::size_t>(std::min<std::uint64_t>(total, SIZE_MAX)));
     const auto fill = [&] {
       for (std::size_t at = 0; at < parts_.size(); ++at)
         parts_[at].copies = std::span(made).subspan(at * count, count);

@@ -4,6 +4,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include <tarn/core/platform.h>
 #include <tarn/ledger/pooled_writes.hpp>
 
 #include "remove_hooks.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 /// The columns are not null.
 template <class Columns>
-[[gnu::always_inline]] inline void run_remove_hooks(World& world, Entity entity,
+[[TARN_ALWAYS_INLINE]] inline void run_remove_hooks(World& world, Entity entity,
                                                     const Columns& columns, FirstError& errors) {
   for (Column* column : columns) {
     column->prepare_to_erase(entity);
@@ -27,7 +28,7 @@ template <class Columns>
 }
 
 template <class Columns>
-[[gnu::always_inline]] inline void remove_now(World& world, Entity entity, const Columns& columns) {
+[[TARN_ALWAYS_INLINE]] inline void remove_now(World& world, Entity entity, const Columns& columns) {
   FirstError errors;
   run_remove_hooks(world, entity, columns, errors);
   for (Column* column : columns) errors.attempt([&] { column->erase(entity); });
@@ -35,7 +36,7 @@ template <class Columns>
 }
 
 template <class Columns>
-[[gnu::noinline]] bool remove_later(World& world, Entity entity, const Columns& columns) {
+[[TARN_NOINLINE]] bool remove_later(World& world, Entity entity, const Columns& columns) {
   for (const Column* column : columns) keep_timers(world, *column, entity);
   bool had = false;
   world.queue.push(entity, columns.size(), [entity, columns = columns](World& later) {
@@ -60,7 +61,7 @@ bool remove_from(World& world, Entity entity, const Columns& columns) {
   return had;
 }
 
-[[gnu::flatten, gnu::noinline]] bool remove_one(World& world, Entity entity, Column* column) {
+[[TARN_FLATTEN, TARN_NOINLINE]] bool remove_one(World& world, Entity entity, Column* column) {
   return remove_from(world, entity, std::array{column});
 }
 

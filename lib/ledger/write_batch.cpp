@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include <tarn/core/platform.h>
+
 #include "batches.hpp"
 #include "prefabs.hpp"
 #include "waiting_keys.hpp"
@@ -244,7 +246,7 @@ void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool&
   }
 }
 
-[[gnu::noinline]] void set_as_batch(World& world, ComponentColumn& column, Entity entity,
+[[TARN_NOINLINE]] void set_as_batch(World& world, ComponentColumn& column, Entity entity,
                                     void* value, When when) {
   Write one{&column, value};
   write(world, entity, {&one, 1}, when);
@@ -263,7 +265,7 @@ void apply(World& world, Entity entity, std::span<Write> writes, bool& written) 
 
 /// Queues the writes that must wait, and returns the others. Out of line, so that hooks which nest
 /// do not have its list on the stack at each level.
-[[gnu::noinline]] std::span<Write> queue_some(World& world, Entity entity,
+[[TARN_NOINLINE]] std::span<Write> queue_some(World& world, Entity entity,
                                               std::span<Write> writes) {
   boost::container::small_vector<Write, 4> waiting;
   std::size_t at_once = 0;
@@ -294,7 +296,7 @@ void write(World& world, Entity entity, std::span<Write> writes) {
 }
 
 // Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
-[[gnu::flatten]] void write(World& world, ComponentColumn& column, Entity entity, void* value) {
+[[TARN_FLATTEN]] void write(World& world, ComponentColumn& column, Entity entity, void* value) {
   now_or_later(world.queue, column.name(), [&](When when) {
     const std::size_t row = column.indices().row_of(entity.index());
     const bool fresh = row == SparseIntSet::npos;

@@ -98,11 +98,11 @@ BlockWalk::BlockWalk(const World& world, const Plan& plan, const SparseIntSet& d
   verdicts_.resize(blocks_->archetype_count() * (lanes_ + 1));
 }
 
-inline void BlockWalk::find_rows(Seat seat, const std::uint32_t* columns,
+inline void BlockWalk::find_rows(Seat seat, const std::uint32_t* lane_slots,
                                  std::uint32_t* rows) const noexcept {
   const std::uint32_t* first_rows = blocks_->first_rows(seat.block);
   for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
-    rows[lane] = columns[lane] == no_row ? no_row : first_rows[columns[lane]] + seat.number;
+    rows[lane] = lane_slots[lane] == no_row ? no_row : first_rows[lane_slots[lane]] + seat.number;
   }
 }
 

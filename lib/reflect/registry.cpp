@@ -18,10 +18,11 @@ namespace {
 /// Null for any other name.
 const Builtin* builtin_named(std::string_view name, bool is_relation) noexcept {
   if (name.starts_with(builtin_prefix)) name.remove_prefix(builtin_prefix.size());
-  const auto* found = std::ranges::find_if(builtins, [&](const Builtin& known) {
-    return known.is_relation == is_relation && known.name.substr(builtin_prefix.size()) == name;
-  });
-  return found != builtins.end() ? found : nullptr;
+  for (const Builtin& known : builtins) {
+    if (known.is_relation == is_relation && known.name.substr(builtin_prefix.size()) == name)
+      return &known;
+  }
+  return nullptr;
 }
 
 void check_type_name(std::string_view name) {

@@ -59,9 +59,12 @@ std::optional<std::int64_t> bits_named(const Type& type, std::string_view name) 
   if (named != type.enumerators().end()) return named->value;
   if (!type.is_flags()) return std::nullopt;
   return with_number(type.element().kind(), [name](auto number) -> std::optional<std::int64_t> {
-    const auto [stop, error] = std::from_chars(name.begin(), name.end(), number);
-    if (error != std::errc{} || stop != name.end()) return std::nullopt;
-    return static_cast<std::int64_t>(number);
+    if constexpr (std::is_integral_v<decltype(number)>) {
+      const char* const end = name.data() + name.size();
+      const auto [stop, error] = std::from_chars(name.data(), end, number);
+      if (error == std::errc{} && stop == end) return static_cast<std::int64_t>(number);
+    }
+    return std::nullopt;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include <tarn/core/platform.h>
 #include <tarn/state/entity_table.hpp>
 
 namespace tarn::detail {
@@ -17,7 +18,7 @@ constexpr auto minus_ones = [] {
 }();
 
 constexpr std::size_t slot_pages(std::size_t slots) noexcept {
-  return (slots + slot_page - 1) / slot_page;
+  return static_cast<std::size_t>((std::uint64_t{slots} + slot_page - 1) / slot_page);
 }
 
 constexpr bool is_vacant(std::int32_t word) noexcept { return word < 0; }
@@ -36,10 +37,10 @@ void EntityTable::at_each(IdSpan indices, Entity* out) const noexcept {
     }
   } else if (flat_end_ == extent_) {
     const std::int32_t* flat = flat_.data();
-#pragma GCC unroll 8
+    TARN_UNROLL_8
     for (std::size_t next = 0; next < indices.size; ++next) {
-      std::uint32_t index = indices[next];  // NOLINT(*-const-correctness): `asm` writes it
-      asm("" : "+r"(index));                // or g++ gathers into vectors, which is slower
+      std::uint32_t index = indices[next];  // NOLINT(*-const-correctness): written below
+      TARN_KEEP_SCALAR(index);              // or g++ gathers into vectors, which is slower
       out[next] = Entity(index, static_cast<std::uint32_t>(flat[index]));
     }
   } else {

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 
 constexpr std::size_t pages_for(std::size_t rows) noexcept {
-  return (rows + set_page - 1) / set_page;
+  return static_cast<std::size_t>((std::uint64_t{rows} + set_page - 1) / set_page);
 }
 
 }  // namespace

@@ -283,15 +283,15 @@ void RowIndex::trim_runs(std::uint32_t page) noexcept {
   if (any_ended) drop_empty_runs();
 }
 
-void RowIndex::free_slots(std::uint32_t*& page) noexcept {
-  if (page == nullptr) return;
-  pages_.memory().deallocate(std::exchange(page, nullptr), slot_bytes, slot_alignment);
+void RowIndex::free_slots(std::uint32_t*& slot_page) noexcept {
+  if (slot_page == nullptr) return;
+  pages_.memory().deallocate(std::exchange(slot_page, nullptr), slot_bytes, slot_alignment);
   --dense_;
 }
 
-void RowIndex::set_aside(std::uint32_t*& page) noexcept {
-  if (page == nullptr) return;
-  spare_ = ::new (std::exchange(page, nullptr)) SparePage{spare_};
+void RowIndex::set_aside(std::uint32_t*& slot_page) noexcept {
+  if (slot_page == nullptr) return;
+  spare_ = ::new (std::exchange(slot_page, nullptr)) SparePage{spare_};
   --dense_;
 }
 

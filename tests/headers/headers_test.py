@@ -32,6 +32,15 @@ TOP_HEADERS = {"fwd.hpp": "core", "tarn.hpp": "ledger", "keys.hpp": "ledger", "t
 OPTIONAL = {"boost/json": {"io", "explorer"}, "boost/beast": {"explorer"},
             "boost/asio": {"explorer"}, "gtest/": {"testing"}, "oneapi/": {"core"}}
 
+# Those of Qt, windows.h and X11 that are ordinary words. Each becomes what no code can contain.
+FOREIGN_MACROS = [f"{name} @" for name in (
+    "emit", "slots", "signals", "foreach", "forever",
+    "min(a, b)", "max(a, b)", "near", "far", "small", "interface", "pascal", "cdecl", "hyper",
+    "IN", "OUT", "ERROR", "DELETE", "OPTIONAL", "CONST", "Yield()", "GetObject", "GetMessage",
+    "None", "Bool", "Status", "True", "False", "Success", "Always", "Above", "Below", "Complex",
+    "Convex", "Unsorted", "Expose", "KeyPress", "CurrentTime", "BadValue", "BadAlloc",
+)]
+
 INCLUDE = re.compile(r'(?m)^#\s*include ([<"])(\S+)[>"]')
 # Any source that uses `tarn` alone would serve.
 COMMAND = read_commands(Path(sys.argv[2]))[ROOT / "tests" / "compile_fail" / "ledger.cpp"]
@@ -58,13 +67,16 @@ def misplaced_includes(file: Path, text: str) -> list[str]:
     return [name for opening, name in INCLUDE.findall(text) if not allowed(opening, name)]
 
 
+def include_lines(headers: list[Path]) -> str:
+    return "".join(f"#include <{header.relative_to(PUBLIC.parent)}>\n" for header in headers)
+
+
 def include(headers: list[Path], *flags: str, then: str = "") -> str:
     """What the compiler says about a source that includes these."""
-    text = "".join(f"#include <{header.relative_to(PUBLIC.parent)}>\n" for header in headers)
     result = subprocess.run(
         [COMMAND.compiler, *COMMAND.flags, *flags, "-fsyntax-only", "-x", "c++", "-"],
-        input=text + then, cwd=COMMAND.directory, env={**os.environ, "LC_ALL": "C"},
-        capture_output=True, text=True, check=False,
+        input=include_lines(headers) + then, cwd=COMMAND.directory,
+        env={**os.environ, "LC_ALL": "C"}, capture_output=True, text=True, check=False,
     )
     return result.stderr or ("it failed" if result.returncode else "")
 
@@ -121,6 +133,16 @@ class Layout(unittest.TestCase):
 class Headers(unittest.TestCase):
     def test_each_compiles_alone(self) -> None:
         said = "".join(include(chain) for chain in chains())
+        self.assertFalse(said, said)
+
+    def test_all_compile_after_the_macros_of_qt_windows_and_x11(self) -> None:
+        names = {name for header in HEADERS
+                 for _, name in INCLUDE.findall(header.read_text("utf-8"))}
+        # What the macros do to other libraries is not tarn's to mend, so those come first.
+        text = "".join(f"#include <{name}>\n" for name in sorted(names)
+                       if not name.startswith(("tarn/", "tarn needs")))
+        text += "".join(f"#define {macro}\n" for macro in FOREIGN_MACROS)
+        said = include([], then=text + include_lines(HEADERS))
         self.assertFalse(said, said)
 
     def test_too_old_a_standard_gets_one_message(self) -> None:

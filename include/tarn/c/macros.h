@@ -7,6 +7,7 @@
 
 #include <tarn/c/calls.h>
 #include <tarn/c/types.h>
+#include <tarn/core/platform.h>
 
 #ifdef __cplusplus
 #include <tarn/c/bridge.hpp>
@@ -92,7 +93,7 @@
   enum Name : int32_t { TARN_DETAIL_EACH(TARN_DETAIL_CONSTANT_A enumerators) };                 \
   TARN_DETAIL_APPLY(BOOST_DESCRIBE_ENUM, Name TARN_DETAIL_EACH(TARN_DETAIL_FIRST_A enumerators))
 #define TARN_DETAIL_REFLECT(Name)                                                               \
-  extern "C" [[gnu::used, gnu::visibility("default")]] inline void                              \
+  extern "C" TARN_EMITTED inline void                                                           \
   tarn_reflect_##Name(tarn_ledger* ledger) { ::tarn::reflect<Name>(::tarn::from_c(ledger), #Name); }
 
 #else
@@ -110,7 +111,7 @@
   typedef enum Name { TARN_DETAIL_EACH(TARN_DETAIL_CONSTANT_A enumerators) } Name;              \
   _Static_assert(sizeof(Name) == sizeof(int32_t), "tarn: an enum has 32 bits, as in C++");
 #define TARN_DETAIL_REFLECT(Name) \
-  __attribute__((weak, visibility("default"))) void tarn_reflect_##Name(tarn_ledger* ledger);
+  TARN_WEAK(tarn_reflect_##Name, tarn_detail_no_twin) void tarn_reflect_##Name(tarn_ledger* ledger);
 
 #define TARN_DETAIL_STRUCT(Name, storage, ...) \
   TARN_DETAIL_C_STRUCT(Name, storage, TARN_DETAIL_FIRST(__VA_ARGS__, ~))
@@ -129,7 +130,7 @@
 
 #define TARN_DETAIL_TYPE(Name, kind, size, alignment, fields, field_count, enumerators,         \
                          enumerator_count, storage, reflect)                                    \
-  __attribute__((unused)) static const tarn_type tarn_type_##Name = {                           \
+  TARN_MAYBE_UNUSED static const tarn_type tarn_type_##Name = {                                 \
       #Name, kind, size, alignment, fields, field_count, true, enumerators, enumerator_count,   \
       storage, TARN_DETAIL_ZEROS, reflect, false, false}
 

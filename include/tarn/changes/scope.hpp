@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <tarn/core/entity.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/fwd.hpp>
 #include <tarn/state/typed_column.hpp>
 

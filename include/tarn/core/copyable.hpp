@@ -15,6 +15,8 @@
 #include <utility>
 #include <variant>
 
+#include <tarn/core/platform.h>
+
 namespace tarn {
 namespace detail {
 
@@ -60,7 +62,7 @@ struct AnyElement : Initialiser {
   template <class Element>
     requires(!std::is_base_of_v<Initialiser, Element>)
   operator Element() const {
-    __builtin_unreachable();  // never run, but a constexpr constructor needs a definition
+    TARN_UNREACHABLE();  // never run, but a constexpr constructor needs a definition
   }
 };
 /// The aggregate declares a copy constructor, so an element that seems to have none is one that
@@ -74,24 +76,21 @@ struct CopyableElement : Initialiser {
   template <class Element>
     requires(!std::is_base_of_v<Initialiser, Element>) && (!FailsToCopy<Element, Enclosing...>)
   operator Element() const {
-    __builtin_unreachable();
+    TARN_UNREACHABLE();
   }
   template <class Element>
     requires(!std::is_base_of_v<Initialiser, Element>) && FailsToCopy<Element, Enclosing...>
   operator Element() const = delete;
 };
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"
+TARN_BEGIN_LOOSE_INITIALISERS
 
 template <class T, class Element, std::size_t... I>
 consteval bool takes_elements(std::index_sequence<I...> /*places*/) {
   return requires { T{std::declval<std::conditional_t<I == 0, Element, Element>>()...}; };
 }
 
-#pragma GCC diagnostic pop
+TARN_END_LOOSE_INITIALISERS
 
 /// Each element of a C array counts. Members past this many are not looked at.
 inline constexpr std::size_t max_elements = 1024;

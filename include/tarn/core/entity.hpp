@@ -6,8 +6,11 @@
 #include <iosfwd>
 #include <string>
 
+#include <tarn/core/platform.h>
+
 namespace tarn {
 
+#pragma pack(push, 4)
 /// A handle to an entity: the slot that it occupies, and which of that slot's occupants it is.
 class Entity {
  public:
@@ -18,10 +21,10 @@ class Entity {
   constexpr explicit Entity(std::uint32_t index, std::uint32_t generation = 0) noexcept
       : bits_((std::uint64_t{generation} << 32U) | index) {}
 
-  [[nodiscard, gnu::always_inline]] constexpr std::uint32_t index() const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] constexpr std::uint32_t index() const noexcept {
     return static_cast<std::uint32_t>(bits_);
   }
-  [[nodiscard, gnu::always_inline]] constexpr std::uint32_t generation() const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] constexpr std::uint32_t generation() const noexcept {
     return static_cast<std::uint32_t>(bits_ >> 32U);
   }
 
@@ -35,8 +38,9 @@ class Entity {
 
  private:
   // One word, since g++ passes a pair of halves through vector registers; aligned as the halves.
-  [[gnu::packed, gnu::aligned(4)]] std::uint64_t bits_ = null_index;
+  std::uint64_t bits_ = null_index;
 };
+#pragma pack(pop)
 
 /// "7v2" for index 7 in generation 2, or "null".
 [[nodiscard]] std::string to_string(Entity entity);

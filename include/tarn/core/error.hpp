@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn {
 
@@ -30,7 +31,7 @@ enum class ErrorCode : std::uint8_t {
 };
 
 /// What tarn throws on misuse and bad input. `what()` names the entity, the type and the cause.
-class [[gnu::visibility("default")]] Error : public std::runtime_error {
+class TARN_EXPORT Error : public std::runtime_error {
  public:
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
@@ -56,13 +57,13 @@ inline constexpr bool checked_subscripts = false;
 #endif
 
 /// The one place that errors leave the library from. The message is `parts`, joined.
-[[noreturn, gnu::cold]] void raise(ErrorCode code, std::initializer_list<std::string_view> parts);
+[[noreturn, TARN_COLD]] void raise(ErrorCode code, std::initializer_list<std::string_view> parts);
 
-[[noreturn, gnu::cold]] void raise_dead(Entity entity, std::string_view type);
-[[noreturn, gnu::cold]] void raise_missing(Entity entity, std::string_view type);
-[[noreturn, gnu::cold]] void raise_key_taken(std::string_view entity, std::string_view type,
+[[noreturn, TARN_COLD]] void raise_dead(Entity entity, std::string_view type);
+[[noreturn, TARN_COLD]] void raise_missing(Entity entity, std::string_view type);
+[[noreturn, TARN_COLD]] void raise_key_taken(std::string_view entity, std::string_view type,
                                              std::string_view holder);
-[[noreturn, gnu::cold]] void raise_no_row(std::size_t row, std::size_t size, std::string_view type);
+[[noreturn, TARN_COLD]] void raise_no_row(std::size_t row, std::size_t size, std::string_view type);
 
 /// For `validate`: raises `ErrorCode::corrupt` with `rule` unless it `holds`.
 void ensure(bool holds, std::string_view owner, std::string_view rule);

@@ -12,6 +12,7 @@
 #include <boost/preprocessor/repetition/enum_params.hpp>
 #include <boost/preprocessor/repetition/repeat_from_to.hpp>
 
+#include <tarn/core/platform.h>
 #include <tarn/core/type_key.hpp>
 
 namespace tarn::detail {
@@ -24,7 +25,7 @@ struct AnyField {
   template <class Field>
     requires(!std::is_same_v<Field, Owner>)
   operator Field() const {
-    __builtin_unreachable();  // never run, but std::optional's constructor needs a definition
+    TARN_UNREACHABLE();  // never run, but std::optional's constructor needs a definition
   }
 };
 
@@ -46,10 +47,7 @@ struct AnyUnnamed {
   operator Field() const;
 };
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"
+TARN_BEGIN_LOOSE_INITIALISERS
 
 /// What can be asked about, and done with, an aggregate of `N` fields.
 template <std::size_t N>
@@ -111,7 +109,7 @@ consteval bool has_unnamed_field(std::index_sequence<I...> /*fields*/) {
   return (is_unnamed_at<T, I, I...>() || ...);
 }
 
-#pragma GCC diagnostic pop
+TARN_END_LOOSE_INITIALISERS
 
 /// The number of direct bases and fields, or 0 if it is not certain.
 template <class T, std::size_t N = 1>

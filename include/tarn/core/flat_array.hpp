@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn::detail {
 
@@ -29,7 +30,7 @@ class RawArray {
   RawArray& operator=(RawArray&& other) noexcept;
   ~RawArray();
 
-  [[nodiscard, gnu::always_inline]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] Memory memory() const noexcept { return memory_; }
@@ -85,10 +86,10 @@ class FlatArray : public RawArray {
   [[nodiscard]] T* end() noexcept { return data() + size_; }
   [[nodiscard]] const T* end() const noexcept { return data() + size_; }
   // Inlined even without optimisation, since every look-up makes several of these calls.
-  [[gnu::always_inline]] T& operator[](std::size_t at) noexcept {
+  [[TARN_ALWAYS_INLINE]] T& operator[](std::size_t at) noexcept {
     return static_cast<T*>(data_)[at];
   }
-  [[gnu::always_inline]] const T& operator[](std::size_t at) const noexcept {
+  [[TARN_ALWAYS_INLINE]] const T& operator[](std::size_t at) const noexcept {
     return static_cast<const T*>(data_)[at];
   }
   [[nodiscard]] T& back() noexcept { return data()[size_ - 1]; }

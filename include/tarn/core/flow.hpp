@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/platform.h>
+
 namespace tarn {
 
 /// What the body of `each`, `each_pool` or `walk` returns if it may stop the loop. A body that
@@ -27,7 +29,7 @@ consteval bool check_flow() {
 
 /// Calls a body, and returns whether the loop goes on.
 template <class Body, class... Args>
-[[gnu::always_inline]] inline Flow step(Body& body, Args&&... args) {
+[[TARN_ALWAYS_INLINE]] inline Flow step(Body& body, Args&&... args) {
   if constexpr (std::same_as<decltype(body(std::forward<Args>(args)...)), Flow>) {
     return body(std::forward<Args>(args)...);
   } else {

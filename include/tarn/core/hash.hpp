@@ -5,17 +5,36 @@
 #include <cstdint>
 #include <cstring>
 
+#include <tarn/core/platform.h>
+
 namespace tarn::detail {
+
+/// The upper 64 bits of `a * b`, in standard C++.
+[[nodiscard]] constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) noexcept {
+  constexpr std::uint64_t low = 0xFFFF'FFFF;
+  const std::uint64_t middle = ((a >> 32U) * (b & low)) + (((a & low) * (b & low)) >> 32U);
+  const std::uint64_t other = ((a & low) * (b >> 32U)) + (middle & low);
+  return ((a >> 32U) * (b >> 32U)) + (middle >> 32U) + (other >> 32U);
+}
+
+/// The two halves of `a * b`, one laid over the other.
+[[nodiscard, TARN_ALWAYS_INLINE]] constexpr std::uint64_t folded_product(std::uint64_t a,
+                                                                         std::uint64_t b) noexcept {
+#ifdef TARN_UINT128
+  const TARN_UINT128 product = TARN_UINT128{a} * b;
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+#else
+  return (a * b) ^ high_product(a, b);
+#endif
+}
 
 /// Folds words into a hash, two per multiplication. Each place has its own keys, so no step waits
 /// for the last. For tables only: it is neither stable between versions nor resistant to attack.
 class Hasher {
  public:
   void add(std::uint64_t first, std::uint64_t second = 0) noexcept {
-    __extension__ using Wide = unsigned __int128;
     key_ += 0xA076'1D64'78BD'642FU;
-    const Wide product = Wide{first ^ key_} * (second ^ std::rotl(key_, 29));
-    state_ += static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+    state_ += folded_product(first ^ key_, second ^ std::rotl(key_, 29));
   }
 
   void add_bytes(const void* data, std::size_t size) noexcept {

@@ -12,19 +12,30 @@
 #include <string_view>
 #include <type_traits>
 
+#include <tarn/core/platform.h>
+
 namespace tarn::detail {
 
 template <class T>
-consteval auto read_type_name() {
-  constexpr std::string_view signature = __PRETTY_FUNCTION__;
-  constexpr std::string_view before = "T = ";
-  constexpr std::size_t first = signature.find(before) + before.size();
-  return signature.substr(first, signature.rfind(']') - first);
+consteval auto signature_with() {
+  return std::string_view(TARN_SIGNATURE);
+}
+
+/// Cuts the type out of a `signature_with`. MSVC puts a keyword before it.
+consteval std::string_view type_in(std::string_view signature) {
+  constexpr std::string_view known = "double";
+  constexpr std::string_view sample = signature_with<double>();
+  constexpr std::size_t first = sample.find(known);
+  std::string_view name = signature.substr(first, signature.size() - sample.size() + known.size());
+  for (const std::string_view keyword : {"struct ", "class ", "enum ", "union "}) {
+    if (name.starts_with(keyword)) name.remove_prefix(keyword.size());
+  }
+  return name;
 }
 
 /// The type as the compiler spells it.
 template <class T>
-inline constexpr std::string_view type_name = read_type_name<T>();
+inline constexpr std::string_view type_name = type_in(signature_with<T>());
 
 struct TypeHash {
   std::uint64_t exact;   ///< differs between types, and may between two spellings of one

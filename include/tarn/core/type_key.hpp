@@ -11,12 +11,13 @@
 #include <string_view>
 #include <typeinfo>
 
+#include <tarn/core/platform.h>
 #include <tarn/core/type_hash.hpp>
 
 namespace tarn::detail {
 
 /// Its address tells one program or shared library from another.
-[[gnu::visibility("hidden")]] inline constexpr char this_module = 0;
+TARN_MODULE_LOCAL inline constexpr char this_module = 0;
 
 struct TypeKey {
   std::string_view name;

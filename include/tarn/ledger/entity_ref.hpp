@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <tarn/core/entity.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/ledger/ledger.hpp>
 
 namespace tarn {

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tarn/core/platform.h>
 #include <tarn/state/options.hpp>
 #include <tarn/state/signal.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -13,7 +14,7 @@
 namespace tarn::detail {
 
 /// Out of line, so that a listener which does not ask saves no registers for it.
-[[nodiscard, gnu::noinline, gnu::cold]] inline bool is_disabled(const World& world, Entity entity) {
+[[nodiscard, TARN_NOINLINE, TARN_COLD]] inline bool is_disabled(const World& world, Entity entity) {
   return world.has_tag<Disabled>(entity);
 }
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include <tarn/core/entity.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/typed_column.hpp>
 #include <tarn/state/world.hpp>
@@ -28,9 +29,9 @@ enum class View : std::uint8_t {
 }
 
 /// These two take a live entity, and give null if it has none. The second sees an inherited value.
-[[nodiscard, gnu::pure]] void* own_value(const World& world, const ComponentColumn& column,
+[[nodiscard, TARN_PURE]] void* own_value(const World& world, const ComponentColumn& column,
                                          Entity entity, View view = View::readable) noexcept;
-[[nodiscard, gnu::pure]] void* visible_value(const World& world, const ComponentColumn& column,
+[[nodiscard, TARN_PURE]] void* visible_value(const World& world, const ComponentColumn& column,
                                              Entity entity, View view = View::readable) noexcept;
 /// That value, after the entity or base that has it.
 [[nodiscard]] std::pair<Entity, void*> find_holder(const World& world,
@@ -52,7 +53,7 @@ template <class BuiltinTag>
 [[nodiscard]] std::string label_of(const World& world, Entity entity);
 
 /// Says why the entity has no value to give. `column` is null if the type is not registered.
-[[noreturn, gnu::cold]] void raise_unreadable(const World& world, const ComponentColumn* column,
+[[noreturn, TARN_COLD]] void raise_unreadable(const World& world, const ComponentColumn* column,
                                               std::string_view type, Entity entity);
 /// `own_value`, which throws that if there is none.
 void* owned_value(const World& world, const ComponentColumn& column, Entity entity);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <tarn/core/entity.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/fwd.hpp>
 #include <tarn/ledger/linked_entities.hpp>
 #include <tarn/ledger/links.hpp>

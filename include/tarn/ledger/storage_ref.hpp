@@ -10,7 +10,7 @@
 
 #include <tarn/align/alignment.hpp>
 #include <tarn/core/entity.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/fwd.hpp>
 #include <tarn/ledger/pooled_writes.hpp>
 #include <tarn/ledger/removal.hpp>
@@ -56,7 +56,7 @@ class TARN_DETAIL_HANDLE StorageRef : public StorageRef<const T> {
     return storage().data();
   }
 
-  [[gnu::always_inline]] void set(Entity entity, T value) const {
+  [[TARN_ALWAYS_INLINE]] void set(Entity entity, T value) const {
     if constexpr (detail::check_set<T>()) {
       detail::set(world(), detail::Batch<T>{{&column()}}, this->living(entity), value);
     }

@@ -6,7 +6,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/fwd.hpp>
 #include <tarn/ledger/key_look_ups.hpp>
 #include <tarn/ledger/pooled_writes.hpp>

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <tarn/core/platform.h>
 #include <tarn/core/undo.hpp>
 #include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/writes.hpp>
@@ -42,14 +43,14 @@ template <class... Ts>
 }
 
 /// Runs `change`, which may give the entity a row.
-[[gnu::always_inline]] inline void change_row(auto& column, Entity entity, const auto& change) {
+[[TARN_ALWAYS_INLINE]] inline void change_row(auto& column, Entity entity, const auto& change) {
   const std::size_t rows = column.storage.indices().size();
   change();
   if (column.storage.indices().size() != rows) column.note_arrival(entity.index());
 }
 
 template <class T>
-[[gnu::always_inline]] inline void store(TypedColumn<T>& column, Entity entity, T& value) {
+[[TARN_ALWAYS_INLINE]] inline void store(TypedColumn<T>& column, Entity entity, T& value) {
   detail::change_row(column, entity, [&] { column.storage.set(entity, std::move(value)); });
 }
 
@@ -70,14 +71,14 @@ void store_all(const Batch<Ts...>& batch, Entity entity, const auto& write) {
 // NOLINTBEGIN(performance-unnecessary-value-param): `write` moves from them
 /// By value and out of line, so that the direct path can keep the values in registers.
 template <class... Ts>
-[[gnu::noinline]] void set_through_write(World& world, Batch<Ts...> batch, Entity entity,
+[[TARN_NOINLINE]] void set_through_write(World& world, Batch<Ts...> batch, Entity entity,
                                          Ts... values) {
   std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
   write(world, entity, writes);
 }
 
 template <class... Ts>
-[[gnu::noinline]] Entity create_through_write(World& world, [[maybe_unused]] Batch<Ts...> batch,
+[[TARN_NOINLINE]] Entity create_through_write(World& world, [[maybe_unused]] Batch<Ts...> batch,
                                               Ts... values) {
   std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
   return create_with(world, writes);
@@ -86,7 +87,7 @@ template <class... Ts>
 
 /// For a live entity. It moves from the values.
 template <class T>
-[[gnu::always_inline]] inline void set(World& world, Batch<T> batch, Entity entity, T& value) {
+[[TARN_ALWAYS_INLINE]] inline void set(World& world, Batch<T> batch, Entity entity, T& value) {
   if (batch.is_plain(world)) [[likely]]
     return detail::store(*batch.column, entity, value);
   T own(std::move(value));  // so that the direct path can keep `value` in registers

@@ -52,7 +52,7 @@ class BlockWalk {
     return known;
   }
   Chunk next_run(std::size_t& at, std::size_t& loose_end, std::uint32_t* rows);
-  void find_rows(Seat seat, const std::uint32_t* columns, std::uint32_t* rows) const noexcept;
+  void find_rows(Seat seat, const std::uint32_t* lane_slots, std::uint32_t* rows) const noexcept;
   Chunk picked(std::size_t first, std::size_t end, const std::uint32_t* rows) noexcept;
   Chunk gather(std::size_t& at, std::size_t& loose_end, std::uint32_t* buffer);
   void judge(Block block);

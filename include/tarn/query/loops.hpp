@@ -13,6 +13,7 @@
 #include <tarn/core/by_value.hpp>
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/query/handles.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/readers.hpp>
@@ -38,7 +39,7 @@ class ShapeWatch {
         death_weight_(driver != nullptr ? 0 : 1),
         shapes_(shapes()) {}
 
-  [[gnu::always_inline]] void check() const {
+  [[TARN_ALWAYS_INLINE]] void check() const {
     if (shapes() != shapes_) [[unlikely]]
       raise_changed_under_loop();
   }
@@ -47,7 +48,7 @@ class ShapeWatch {
   static const SparseIntSet& rows_of(const Column* column) noexcept {
     return column != nullptr ? column->indices() : no_entities();
   }
-  [[nodiscard, gnu::always_inline]] std::uint64_t shapes() const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::uint64_t shapes() const noexcept {
     const std::uint64_t ids = ids_->shape() + (death_weight_ * entities_->deaths());
     return std::apply([ids](auto*... lanes) { return (ids + ... + lanes->shape()); }, lanes_);
   }
@@ -140,7 +141,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// Visits the entities from `first` to before `end`, or until the body stops it. `extra` goes
   /// after each one's arguments.
   template <class Body, class... Extra>
-  [[gnu::always_inline]] Flow run(const Chunk& chunk, std::size_t first, std::size_t end,
+  [[TARN_ALWAYS_INLINE]] Flow run(const Chunk& chunk, std::size_t first, std::size_t end,
                                   Body& body, Extra&... extra) const {
     if constexpr (takes_values<Body, Extra&...>) {
       return visit(chunk, first, end - first, nullptr, body, extra...);
@@ -157,7 +158,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   /// Starts to fetch the first values of a run, for loops whose runs may lie far apart.
-  [[gnu::always_inline]] void prefetch([[maybe_unused]] const Chunk& chunk) const noexcept {
+  [[TARN_ALWAYS_INLINE]] void prefetch([[maybe_unused]] const Chunk& chunk) const noexcept {
     if (chunk.stride == 0) (lane<I, Lanes>(readers_).prefetch(chunk.rows[I], chunk.size), ...);
   }
 
@@ -167,12 +168,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
  private:
   template <std::size_t index, class Lane>
-  [[gnu::always_inline]] static const auto& lane(const Readers& readers) noexcept {
+  [[TARN_ALWAYS_INLINE]] static const auto& lane(const Readers& readers) noexcept {
     return static_cast<const LaneReader<index, Lane, Reader>&>(readers);
   }
 
   template <class Body, class... Extra>
-  [[gnu::always_inline]] Flow visit(const Chunk& chunk, std::size_t first, std::size_t count,
+  [[TARN_ALWAYS_INLINE]] Flow visit(const Chunk& chunk, std::size_t first, std::size_t count,
                                     const Entity* handles, Body& body, Extra&... extra) const {
     [[maybe_unused]] const Readers readers = readers_;
     const Watch watch = watch_;
@@ -218,14 +219,14 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   /// The lanes of a run, from `offset` on.
-  [[gnu::always_inline]] static Arrays arrays([[maybe_unused]] const Readers& readers,
+  [[TARN_ALWAYS_INLINE]] static Arrays arrays([[maybe_unused]] const Readers& readers,
                                               [[maybe_unused]] const Chunk& chunk,
                                               [[maybe_unused]] std::size_t offset) noexcept {
     return Arrays{Array<I, Lanes>{lane<I, Lanes>(readers).from(chunk.rows[I], offset)}...};
   }
 
   template <class Body, class... Extra>
-  [[gnu::always_inline]] static Flow call(Body& body, const Entity* handles, std::size_t at,
+  [[TARN_ALWAYS_INLINE]] static Flow call(Body& body, const Entity* handles, std::size_t at,
                                           typename Lanes::Argument... arguments, Extra&... extra) {
     if constexpr (takes_values<Body, Extra&...>) {
       return detail::step(body, arguments..., extra...);

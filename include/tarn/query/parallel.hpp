@@ -12,6 +12,7 @@
 
 #include <tarn/core/first_error.hpp>
 #include <tarn/core/function_ref.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/query/loops.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/state/command_list.hpp>
@@ -42,7 +43,7 @@ template <class Body>
 struct GuardedBody {
   template <class... Args>
     requires std::invocable<const Body&, Args...>
-  [[gnu::always_inline]] void operator()(Args&&... args) const noexcept {
+  [[TARN_ALWAYS_INLINE]] void operator()(Args&&... args) const noexcept {
     errors.attempt([&] { body(std::forward<Args>(args)...); });
   }
 

@@ -9,7 +9,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/query/chunk_loop.hpp>
 #include <tarn/query/join.hpp>
 #include <tarn/query/loops.hpp>

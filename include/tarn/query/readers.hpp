@@ -9,6 +9,7 @@
 #include <optional>
 #include <type_traits>
 
+#include <tarn/core/platform.h>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/terms.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -115,7 +116,7 @@ struct LaneReader {
       const auto link = static_cast<std::uint32_t>(first + offset);
       return first == no_row ? Argument{} : Argument{reader.target(link), reader.value(link)};
     } else if constexpr (Lane::writes && !Writable<typename Lane::Value>) {
-      __builtin_unreachable();  // the query has had its compile error
+      TARN_UNREACHABLE();  // the query has had its compile error
     } else if constexpr (Lane::optional) {
       return first == no_row ? nullptr : std::addressof(reader[first + offset]);
     } else {
@@ -124,7 +125,7 @@ struct LaneReader {
   }
 
   /// A function from a number to the argument that many rows after `first + offset`.
-  [[nodiscard, gnu::always_inline]] auto from(std::uint32_t first,
+  [[nodiscard, TARN_ALWAYS_INLINE]] auto from(std::uint32_t first,
                                               std::size_t offset) const noexcept {
     if constexpr (!Lane::optional && requires { reader.is_array; }) {
       return [values = reader.values + first + offset](std::size_t at) -> Argument {
@@ -137,21 +138,21 @@ struct LaneReader {
     }
   }
 
-  [[gnu::always_inline]] void prefetch([[maybe_unused]] std::uint32_t first,
+  [[TARN_ALWAYS_INLINE]] void prefetch([[maybe_unused]] std::uint32_t first,
                                        [[maybe_unused]] std::size_t count) const noexcept {
     if constexpr (!Lane::optional && requires { reader.is_array; }) {
       const std::size_t bytes = std::min<std::size_t>(count * sizeof(*reader.values), 2048);
       const auto* start = reinterpret_cast<const std::byte*>(reader.values + first);
-      for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(start + at);
+      for (std::size_t at = 0; at < bytes; at += 64) TARN_PREFETCH(start + at);
     }
   }
 
   /// The values of other entities lie anywhere.
-  [[gnu::always_inline]] void prefetch_if_far([[maybe_unused]] const std::uint32_t* rows,
+  [[TARN_ALWAYS_INLINE]] void prefetch_if_far([[maybe_unused]] const std::uint32_t* rows,
                                               [[maybe_unused]] std::size_t count) const noexcept {
     if constexpr (!Lane::is_own && requires { reader.is_array; }) {
       for (std::size_t at = 0; at < count; ++at) {
-        if (rows[at] != no_row) __builtin_prefetch(reader.values + rows[at]);
+        if (rows[at] != no_row) TARN_PREFETCH(reader.values + rows[at]);
       }
     }
   }

@@ -48,10 +48,10 @@ inline constexpr std::string_view builtin_prefix = "tarn::";
 
 /// Null for any other type.
 [[nodiscard]] inline const Builtin* builtin_of(const TypeKey* key) noexcept {
-  const auto* found = std::ranges::find_if(builtins, [key](const Builtin& known) {
-    return key != nullptr && same_type(*known.key, *key);
-  });
-  return found != builtins.end() ? found : nullptr;
+  for (const Builtin& known : builtins) {
+    if (key != nullptr && same_type(*known.key, *key)) return &known;
+  }
+  return nullptr;
 }
 
 }  // namespace tarn::detail

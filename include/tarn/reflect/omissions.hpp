@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <tarn/core/fields.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn::detail {
 
@@ -50,9 +51,9 @@ auto bytes_in_use() noexcept {
       std::is_trivially_copyable_v<T> && !std::is_aggregate_v<T> && sizeof(T) <= 256;
   alignas(T) std::array<unsigned char, can_tell ? sizeof(T) : 0> bytes{};
   if constexpr (can_tell) {
-#if __has_builtin(__builtin_clear_padding)
+#ifdef TARN_CLEAR_PADDING
     bytes.fill(0xFF);
-    __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+    TARN_CLEAR_PADDING(reinterpret_cast<T*>(bytes.data()));
 #else
     [&bytes]<std::size_t... I>(std::index_sequence<I...>) {
       ((bytes[I] = UsesByte<T, I> ? 1 : 0), ...);

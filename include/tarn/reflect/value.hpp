@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/reflect/type.hpp>
 #include <tarn/state/value_ops.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/fwd.hpp>
 
 namespace tarn {

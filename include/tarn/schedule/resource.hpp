@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include <tarn/core/handle.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn {
 

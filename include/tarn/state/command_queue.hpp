@@ -18,6 +18,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/state/column.hpp>
 #include <tarn/state/command_buffer.hpp>
 
@@ -109,7 +110,7 @@ class CommandQueue {
   Note note(const NoteKey& key, void* data = nullptr) noexcept;
   /// The same, but it holds until the outermost deferral ends.
   Note note_for_good(const NoteKey& key) noexcept;
-  [[nodiscard, gnu::pure]] Note find(const NoteKey& key) const noexcept;
+  [[nodiscard, TARN_PURE]] Note find(const NoteKey& key) const noexcept;
   /// Sends the column's look-ups to the notes, and has it `settle` when the queue is empty.
   void involve(Column& column) noexcept {
     column.waits_ = busy_ = true;

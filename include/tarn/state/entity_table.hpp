@@ -31,6 +31,7 @@
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/state/free_slots.hpp>
 #include <tarn/state/slot_floors.hpp>
 #include <tarn/state/type_masks.hpp>
@@ -54,7 +55,7 @@ class EntityTable {
   EntityTable& operator=(const EntityTable&) = delete;
   ~EntityTable();
 
-  [[nodiscard, gnu::always_inline]] bool alive(Entity entity) const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] bool alive(Entity entity) const noexcept {
     // Read before the test, so that a loop can keep it in a register.
     const std::int32_t* flat = flat_.data();
     if (entity.index() < flat_end_) {
@@ -76,7 +77,7 @@ class EntityTable {
 
   [[nodiscard]] bool occupied(std::uint32_t index) const noexcept { return word(index) >= 0; }
   /// The handle of an occupied slot.
-  [[nodiscard, gnu::always_inline]] Entity at(std::uint32_t index) const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] Entity at(std::uint32_t index) const noexcept {
     const Page& page = pages_[index / slot_page];
     return Entity(index, static_cast<std::uint32_t>(page.words[index % slot_page] + page.bias));
   }
@@ -183,7 +184,7 @@ class EntityTable {
     if (!page.is_even()) return page.words[index % slot_page];
     return page.bias != page.bias_if_full && free_.contains(index) ? ~page.bias : page.bias - 1;
   }
-  [[nodiscard, gnu::pure]] bool survives(Entity entity) const noexcept;
+  [[nodiscard, TARN_PURE]] bool survives(Entity entity) const noexcept;
   /// There must be room.
   void extend_to(std::uint32_t extent) noexcept {
     if (range_end_ == extent_ && range_may_grow_) range_end_ = extent;

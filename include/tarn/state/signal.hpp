@@ -9,6 +9,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/state/connection.hpp>
 
 namespace tarn::detail {
@@ -108,7 +109,7 @@ class Signal {
   Connection add(std::unique_ptr<Listener> listener, Role role);
   void note_change() noexcept;
   /// Ends the listeners that have disconnected, unless one may be running.
-  [[gnu::cold]] void sweep() noexcept;
+  [[TARN_COLD]] void sweep() noexcept;
 
   Listener* only_ = nullptr;  // null unless exactly one is connected, and it is no preparer
   Listener* gone_ = nullptr;

@@ -9,6 +9,7 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/core/type_key.hpp>
 
 namespace tarn::detail {
@@ -33,7 +34,7 @@ class TypeMap {
     void* value = nullptr;
   };
 
-  [[nodiscard, gnu::pure]] void* search(const TypeKey& key) const noexcept;
+  [[nodiscard, TARN_PURE]] void* search(const TypeKey& key) const noexcept;
   void place(Slot entry) noexcept;
 
   FlatArray<Slot> slots_;

@@ -10,6 +10,7 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/storage/id_span.hpp>
 
 namespace tarn::detail {
@@ -28,12 +29,12 @@ class IdList {
   void copy_from(const IdList& other);
   void make_room_for(const IdList& other);
 
-  [[nodiscard, gnu::always_inline]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] Memory memory() const noexcept { return pages_.memory(); }
   [[nodiscard]] bool may_count() const noexcept { return may_count_; }
   [[nodiscard]] bool any_page_counts() const noexcept { return listed_ != pages_.size(); }
 
-  [[gnu::always_inline]] std::uint32_t operator[](std::size_t row) const noexcept {
+  [[TARN_ALWAYS_INLINE]] std::uint32_t operator[](std::size_t row) const noexcept {
     const Page& page = pages_[row / set_page];
     return page.words[row % set_page] + page.bias;
   }
@@ -46,7 +47,7 @@ class IdList {
   }
 
   /// Where the id of a row is, or null if its page counts.
-  [[nodiscard, gnu::always_inline]] std::uint32_t* slot(std::size_t row) noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::uint32_t* slot(std::size_t row) noexcept {
     const Page& page = pages_[row / set_page];
     return page.capacity != 0 ? own_words(page) + (row % set_page) : nullptr;
   }
@@ -94,7 +95,7 @@ class IdList {
     std::uint32_t capacity = 0;  // 0 if it counts
   };
 
-  [[gnu::always_inline]] static std::uint32_t* own_words(const Page& page) noexcept {
+  [[TARN_ALWAYS_INLINE]] static std::uint32_t* own_words(const Page& page) noexcept {
     return const_cast<std::uint32_t*>(page.words);  // NOLINT(*-const-cast): it is listed
   }
   [[nodiscard]] std::size_t rows_in(std::size_t page) const noexcept;

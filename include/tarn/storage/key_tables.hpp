@@ -46,7 +46,7 @@ struct KeyEqual {
 template <class Key>
 [[nodiscard]] const Key* findable(const Key& key) {
   if constexpr (std::is_floating_point_v<Key> && NumberKey<Key>) {
-    if (sort_number(key) > sort_number(static_cast<Key>(__builtin_inf()))) return nullptr;
+    if (sort_number(key) > sort_number(static_cast<Key>(infinite))) return nullptr;
   } else if constexpr (std::equality_comparable<Key> &&
                        !std::is_convertible_v<Key, std::string_view>) {
     if (!(key == key)) return nullptr;  // NOLINT(misc-redundant-expression)

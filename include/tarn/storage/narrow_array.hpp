@@ -12,6 +12,7 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn::detail {
 
@@ -31,8 +32,8 @@ class NarrowArray {
       std::memcpy(&word, bytes + (at * width), sizeof word);
       return word & mask;
     }
-    [[gnu::always_inline]] void prefetch(std::size_t at) const noexcept {
-      __builtin_prefetch(bytes + (at * width), 1);
+    [[TARN_ALWAYS_INLINE]] void prefetch(std::size_t at) const noexcept {
+      TARN_PREFETCH_TO_WRITE(bytes + (at * width));
     }
   };
 

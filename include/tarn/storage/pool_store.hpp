@@ -10,6 +10,7 @@
 #include <tarn/core/equality.hpp>
 #include <tarn/core/first_error.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/core/type_key.hpp>
 #include <tarn/core/undo.hpp>
 #include <tarn/core/value_traits.hpp>
@@ -181,7 +182,7 @@ struct PoolStore {
 
  private:
   /// Past the indices of pools that were promised and never got a value.
-  [[gnu::noinline]] void move_last(std::uint32_t pool) {
+  [[TARN_NOINLINE]] void move_last(std::uint32_t pool) {
     const std::size_t last = values.size() - 1;
     const Undo clear([&] { values[last].reset(); });
     values.resize(std::size_t{pool} + 1);
@@ -189,7 +190,7 @@ struct PoolStore {
   }
 
   template <class Value>
-  [[gnu::noinline]] std::uint32_t open_interned(Value&& value, std::uint32_t hash) {
+  [[TARN_NOINLINE]] std::uint32_t open_interned(Value&& value, std::uint32_t hash) {
     table.prepare_to_intern();
     const std::uint32_t pool = open(std::forward<Value>(value));
     table.intern(pool, hash);

@@ -16,6 +16,7 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/storage/id_span.hpp>
 #include <tarn/storage/stray_table.hpp>
 
@@ -36,20 +37,21 @@ class RowIndex {
   void copy_from(const RowIndex& other);
   void make_room_for(const RowIndex& other);
 
-  [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
-    if (const std::uint32_t* page = slots_near(id)) return std::size_t{page[id % set_page]} - 1;
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::size_t row_of(std::uint32_t id) const noexcept {
+    if (const std::uint32_t* slot_page = slots_near(id))
+      return std::size_t{slot_page[id % set_page]} - 1;
     if (open_.holds(id)) return open_.row_of(id);
     return id < others_end_ ? row_of_other(id) : npos;
   }
-  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
-    if (const std::uint32_t* page = slots_near(id)) {
-      __builtin_prefetch(page + (id % set_page));
+  [[TARN_ALWAYS_INLINE]] void prefetch(std::uint32_t id) const noexcept {
+    if (const std::uint32_t* slot_page = slots_near(id)) {
+      TARN_PREFETCH(slot_page + (id % set_page));
     } else if (!strays_.empty()) {
       strays_.prefetch(id);
     }
   }
   /// The slots of its page, or null unless that is dense.
-  [[nodiscard, gnu::always_inline]] std::uint32_t* slots_near(std::uint32_t id) const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::uint32_t* slots_near(std::uint32_t id) const noexcept {
     return id / set_page < pages_.size() ? pages_[id / set_page] : nullptr;
   }
   [[nodiscard]] bool has_runs() const noexcept { return open_.count != 0 || !closed_.empty(); }
@@ -72,8 +74,8 @@ class RowIndex {
   }
   /// For an id that is present, and in no run.
   void set_row(std::uint32_t id, std::size_t row) noexcept {
-    std::uint32_t* page = slots_near(id);
-    (page != nullptr ? page[id % set_page] : strays_.slot(id)) =
+    std::uint32_t* slot_page = slots_near(id);
+    (slot_page != nullptr ? slot_page[id % set_page] : strays_.slot(id)) =
         static_cast<std::uint32_t>(row + 1);
   }
   /// After this, that many strays fit.
@@ -99,10 +101,10 @@ class RowIndex {
     std::uint32_t first_row = 0;
 
     [[nodiscard]] std::uint32_t end() const noexcept { return first + count; }
-    [[nodiscard, gnu::always_inline]] bool holds(std::uint32_t id) const noexcept {
+    [[nodiscard, TARN_ALWAYS_INLINE]] bool holds(std::uint32_t id) const noexcept {
       return id - first < count;
     }
-    [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
+    [[nodiscard, TARN_ALWAYS_INLINE]] std::size_t row_of(std::uint32_t id) const noexcept {
       return std::size_t{first_row} + (id - first);
     }
   };
@@ -112,7 +114,7 @@ class RowIndex {
     SparePage* next;
   };
 
-  [[nodiscard, gnu::pure]] std::size_t row_of_other(std::uint32_t id) const noexcept;
+  [[nodiscard, TARN_PURE]] std::size_t row_of_other(std::uint32_t id) const noexcept;
   /// Null if there is none.
   [[nodiscard]] Run* run_with(std::uint32_t id) noexcept;
   template <class Fn>
@@ -127,8 +129,8 @@ class RowIndex {
   void sort_out_strays(std::size_t more, bool with_headroom);
   void allocate_slots(std::uint32_t page);
   void fill_from_runs(std::uint32_t page) noexcept;
-  void free_slots(std::uint32_t*& page) noexcept;
-  void set_aside(std::uint32_t*& page) noexcept;
+  void free_slots(std::uint32_t*& slot_page) noexcept;
+  void set_aside(std::uint32_t*& slot_page) noexcept;
   void* take_spare() noexcept;
   void free_empty_pages() noexcept;
 

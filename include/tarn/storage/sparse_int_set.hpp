@@ -24,6 +24,7 @@
 #include <tarn/core/error.hpp>
 #include <tarn/core/function_ref.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/storage/id_list.hpp>
 #include <tarn/storage/id_span.hpp>
 #include <tarn/storage/permutation.hpp>
@@ -75,15 +76,15 @@ class SparseIntSet {
 
   /// Appends a row, unless `id` is there already. Any id below 2^32 - 1 is allowed.
   bool insert(std::uint32_t id) {
-    std::uint32_t* page = index_.slots_near(id);
-    if (page == nullptr) {
+    std::uint32_t* slot_page = index_.slots_near(id);
+    if (slot_page == nullptr) {
       if (!index_.continues_run(id, size()) || !ids_.count_on(id)) return insert_elsewhere(id);
       index_.lengthen_run(1);
       return true;
     }
-    if (page[id % detail::set_page] != 0) return false;
+    if (slot_page[id % detail::set_page] != 0) return false;
     ids_.push_back(id);
-    page[id % detail::set_page] = static_cast<std::uint32_t>(size());
+    slot_page[id % detail::set_page] = static_cast<std::uint32_t>(size());
     return true;
   }
 
@@ -102,19 +103,19 @@ class SparseIntSet {
   /// Calls `before(row)` once nothing else can fail. If that throws, the id stays.
   template <std::invocable<std::size_t> Before>
   bool erase(std::uint32_t id, const Before& before) {
-    if (std::uint32_t* page = index_.slots_near(id)) [[likely]] {
-      const std::uint32_t slot = page[id % detail::set_page];
+    if (std::uint32_t* slot_page = index_.slots_near(id)) [[likely]] {
+      const std::uint32_t slot = slot_page[id % detail::set_page];
       if (slot == 0) return false;
       const std::uint32_t last = ids_[size() - 1];
       std::uint32_t* slots_of_last = index_.slots_near(last);
       std::uint32_t* place = ids_.slot(slot - 1);
       if (slots_of_last != nullptr && place != nullptr) [[likely]] {
-        __builtin_prefetch(place, 1);
-        __builtin_prefetch(&slots_of_last[last % detail::set_page], 1);
+        TARN_PREFETCH_TO_WRITE(place);
+        TARN_PREFETCH_TO_WRITE(&slots_of_last[last % detail::set_page]);
         before(std::size_t{slot} - 1);
         *place = last;
         slots_of_last[last % detail::set_page] = slot;
-        page[id % detail::set_page] = 0;
+        slot_page[id % detail::set_page] = 0;
         drop_last_row(id, slot - 1);
         return true;
       }
@@ -131,7 +132,7 @@ class SparseIntSet {
   [[nodiscard]] bool contains(std::uint32_t id) const noexcept { return row_of(id) != npos; }
 
   /// `npos` if `id` is absent.
-  [[nodiscard, gnu::always_inline]] std::size_t row_of(std::uint32_t id) const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] std::size_t row_of(std::uint32_t id) const noexcept {
     return index_.row_of(id);
   }
 
@@ -140,7 +141,7 @@ class SparseIntSet {
   void rows_of(std::span<const Entity> entities, std::uint32_t* rows) const noexcept;
   /// Starts to fetch what `row_of(id)` will read. Unless it is inlined, g++ finds that the call has
   /// no effect, and drops it.
-  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept { index_.prefetch(id); }
+  [[TARN_ALWAYS_INLINE]] void prefetch(std::uint32_t id) const noexcept { index_.prefetch(id); }
 
   [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
     if constexpr (detail::checked_subscripts) check_row(row);

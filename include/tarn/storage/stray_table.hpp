@@ -11,6 +11,7 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn::detail {
 
@@ -25,7 +26,7 @@ class StrayTable {
   /// An empty one with room for `count` ids.
   StrayTable(Memory memory, std::size_t count);
 
-  [[nodiscard, gnu::always_inline]] bool empty() const noexcept { return size_ == 0; }
+  [[nodiscard, TARN_ALWAYS_INLINE]] bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool has_room(std::size_t more) const noexcept {
     return 4 * (size_ + more) <= 3 * entries_.size();
@@ -53,8 +54,8 @@ class StrayTable {
   void clear() noexcept;
   void make_room_for(const StrayTable& other) { entries_.make_room_for(other.entries_); }
 
-  [[gnu::always_inline]] void prefetch(std::uint32_t id) const noexcept {
-    __builtin_prefetch(&entries_[home_of(id)]);
+  [[TARN_ALWAYS_INLINE]] void prefetch(std::uint32_t id) const noexcept {
+    TARN_PREFETCH(&entries_[home_of(id)]);
   }
   [[nodiscard]] MemoryUsage memory_usage() const noexcept {
     return usage_of((std::min)(entries_.size(), std::size_t{size_} * 4 / 3), entries_.capacity(),

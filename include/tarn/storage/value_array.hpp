@@ -9,6 +9,7 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/core/memory.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/core/value_traits.hpp>
 
 namespace tarn::detail {
@@ -64,7 +65,7 @@ class ValueArray {
 
   /// The last value fills the gap.
   void erase(std::size_t row) {
-    __builtin_prefetch(values_.data() + row, 1);
+    TARN_PREFETCH_TO_WRITE(values_.data() + row);
     if (row != values_.size() - 1) move_over(values_[row], values_.back());
     values_.pop_back();
   }

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <tarn/core/equality.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/core/value_traits.hpp>
 #include <tarn/storage/storage.hpp>
 
@@ -27,8 +28,7 @@ concept GivesValues = requires { conformance_traits<S>::make_value(0); };
 template <class S>
 concept GivesStorages = requires { conformance_traits<S>::make_storage(); };
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+TARN_BEGIN_LOOSE_INITIALISERS
 
 /// A value that cannot be moved is always `T(number)`, since that is all that `emplace` can build.
 template <class S, class T = detail::ValueOf<S>>
@@ -49,7 +49,7 @@ T make_value(int number) {
   }
 }
 
-#pragma GCC diagnostic pop
+TARN_END_LOOSE_INITIALISERS
 
 template <class S>
 S make_storage() {
