@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include <boost/dynamic_bitset.hpp>
 
@@ -19,39 +20,54 @@ using RowBits = boost::dynamic_bitset<>;
 
 std::uint32_t narrow(std::size_t row) noexcept { return static_cast<std::uint32_t>(row); }
 
+constexpr std::uint32_t absent = 0xFFFF'FFFF;
+
 /// The rows whose slot has had another occupant.
 RowBits reused_rows(const SparseIntSet& rows, const SparseIntSet& reused) {
   RowBits bits(reused.empty() ? 0 : rows.size());
-  for (const std::uint32_t index : reused.size() < rows.size() ? reused : rows) {
-    if (rows.contains(index) && reused.contains(index)) bits.set(rows.row_of(index));
+  const bool by_slot = reused.size() < rows.size();
+  const SparseIntSet& fewer = by_slot ? reused : rows;
+  std::vector<std::uint32_t> found(fewer.size());
+  (by_slot ? rows : reused).rows_of(fewer.read(0, found.size(), found.data()), found.data());
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    if (found[at] != absent) bits.set(by_slot ? found[at] : at);
   }
   return bits;
 }
 
+/// Most entities are in the same row of both. The others are looked up together, so that their
+/// cache misses overlap.
 void pair_all(RowPairing& pairing, const SparseIntSet& before, const SparseIntSet& after,
               const SparseIntSet& reused) {
   const RowBits cuts = reused_rows(after, reused);
-  std::size_t matched = 0;
-  for (std::size_t row = 0, cut = cuts.find_first(); row < after.size();) {
-    const std::size_t twin = row != cut ? before.row_of(after.id_at(row)) : SparseIntSet::npos;
-    if (twin == SparseIntSet::npos) {
-      if (row == cut) cut = cuts.find_next(cut);
-      extend(pairing.added, {narrow(row), narrow(row), 1});
-      ++row;
-      continue;
-    }
-    const std::size_t size = after.common_rows(row, before, twin, cut - row);
-    pairing.kept.push_back({narrow(twin), narrow(row), narrow(size)});
-    matched += size;
-    row += size;
+  std::vector<std::uint32_t> others;
+  std::vector<std::uint32_t> twins;
+  for (std::size_t row = 0, cut = cuts.find_first(); row < after.size(); ++row) {
+    if (row < before.size()) row += after.common_rows(row, before, row, cut - row);
+    if (row == after.size()) break;
+    others.push_back(narrow(row));
+    twins.push_back(row != cut ? after.id_at(row) : Entity::null_index);
+    if (row == cut) cut = cuts.find_next(cut);
   }
-  if (matched == before.size()) return;
-  RowBits left(before.size());
-  left.set();
-  for (const Run& run : pairing.kept) left.reset(run.before, run.size);
-  for (std::size_t row = left.find_first(); row != RowBits::npos; row = left.find_next(row)) {
-    extend(pairing.removed, {narrow(row), narrow(row), 1});
+  before.rows_of(twins, twins.data());
+
+  RowBits has_moved(others.empty() ? 0 : before.size());
+  pairing.kept.reserve((2 * others.size()) + 1);
+  std::uint32_t next = 0;
+  for (std::size_t at = 0; at <= others.size(); ++at) {
+    const std::uint32_t row = at < others.size() ? others[at] : narrow(after.size());
+    if (row != next) pairing.kept.push_back({next, next, row - next});
+    if (at == others.size()) break;
+    next = row + 1;
+    if (twins[at] != absent) has_moved.set(twins[at]);
+    twins[at] != absent ? extend(pairing.kept, {twins[at], row, 1}) : extend(pairing.added, {row, row, 1});
   }
+  const auto unless_moved = [&](std::size_t row) {
+    if (row < before.size() && (others.empty() || !has_moved.test(row)))
+      extend(pairing.removed, {narrow(row), narrow(row), 1});
+  };
+  std::ranges::for_each(others, unless_moved);
+  for (std::size_t row = after.size(); row < before.size(); ++row) unless_moved(row);
 }
 
 void pair_chosen(RowPairing& pairing, const Comparison& states) {
@@ -94,9 +110,11 @@ void find_in_arrays(std::vector<Run>& found, const Comparison& states, std::span
   const PatchType& type = *states.changes.type;
   const std::size_t size = fixed != 0 ? fixed : type.size;
   const bool is_bytes = type.is_bytes;
+  const auto* old = static_cast<const std::byte*>(states.before.holders.value_array);
+  const auto* now = static_cast<const std::byte*>(states.after.holders.value_array);
   for (const Run& run : runs) {
-    const auto* a = static_cast<const std::byte*>(states.before.value(run.before));
-    const auto* b = static_cast<const std::byte*>(states.after.value(run.after));
+    const std::byte* a = old + (run.before * size);
+    const std::byte* b = now + (run.after * size);
     const auto differs = [&](std::size_t row) {
       const std::size_t at = row * size;
       return std::memcmp(a + at, b + at, size) != 0 && (is_bytes || !type.same(a + at, b + at));
@@ -141,6 +159,16 @@ std::size_t rows_in(std::span<const Run> runs) noexcept {
   return count;
 }
 
+/// Calls `fn(first, size)` with the rows of the runs in one state, joining those that touch.
+void for_each_stretch(std::span<const Run> runs, Row row, const auto& fn) {
+  for (std::size_t at = 0; at < runs.size();) {
+    const std::size_t first = runs[at].*row;
+    std::size_t end = first;
+    for (; at < runs.size() && runs[at].*row == end; ++at) end += runs[at].size;
+    fn(first, end - first);
+  }
+}
+
 }  // namespace
 
 RowPairing::RowPairing(const Comparison& states) {
@@ -157,14 +185,23 @@ FlatArray<Entity> entities_of(std::span<const Run> runs, Row row, const TypeView
   FlatArray<Entity> handles;
   handles.resize_for_overwrite(rows_in(runs));
   Entity* next = handles.data();
-  for (const Run& run : runs) {
-    for (std::size_t done = 0; done < run.size;) {
-      const IdSpan ids = view.holders.indices->stretch(run.*row + done, run.size - done);
-      entities.at_each(ids, next);
-      next += ids.size;
-      done += ids.size;
+  // A batch at a time, since most stretches may be short.
+  std::array<std::uint32_t, 1024> ids;  // NOLINT(*-member-init): written before it is read
+  std::uint32_t waiting = 0;
+  const auto flush = [&] {
+    entities.at_each({ids.data(), 0, waiting}, next);
+    next += std::exchange(waiting, 0);
+  };
+  for_each_stretch(runs, row, [&](std::size_t first, std::size_t size) {
+    for (const std::size_t end = first + size; first < end;) {
+      const IdSpan some = view.holders.indices->stretch(first, std::min(end - first, ids.size() - waiting));
+      some.copy_to(&ids[waiting]);
+      waiting += some.size;
+      first += some.size;
+      if (waiting == ids.size()) flush();
     }
-  }
+  });
+  flush();
   return handles;
 }
 
@@ -173,11 +210,10 @@ std::shared_ptr<const ValueList> values_of(std::span<const Run> runs, Row row, c
   if (runs.empty()) return nullptr;
   const auto values = std::make_shared<ValueList>(type, rows_in(runs));
   const bool in_one_piece = view.holders.value_array != nullptr || type->size == 0;
-  for (const Run& run : runs) {
-    const std::size_t step = in_one_piece ? run.size : 1;
-    for (std::size_t at = 0; at < run.size; at += step)
-      values->append(view.value(run.*row + at), step);
-  }
+  for_each_stretch(runs, row, [&](std::size_t first, std::size_t size) {
+    const std::size_t step = in_one_piece ? size : 1;
+    for (std::size_t at = first; at < first + size; at += step) values->append(view.value(at), step);
+  });
   return values;
 }
 
