@@ -14,7 +14,6 @@
 #include <tarn/core/entity.hpp>
 #include <tarn/core/flow.hpp>
 #include <tarn/core/platform.h>
-#include <tarn/query/handles.hpp>
 #include <tarn/query/matches.hpp>
 #include <tarn/query/readers.hpp>
 #include <tarn/query/terms.hpp>
@@ -25,8 +24,8 @@ namespace tarn::detail {
 
 inline constexpr std::array<std::uint8_t, 8> first_picks{0, 1, 2, 3, 4, 5, 6, 7};
 
-/// Tells whether the chunks of a join are still good. It reads the same words each time, without a
-/// branch, so that the compiler can take the check out of a loop whose body cannot change them.
+/// Tells whether the chunks of a join are still good. It reads the same words each time, without
+/// a branch, so that the compiler can take the check out of a loop whose body cannot change them.
 template <class... Values>
 class ShapeWatch {
  public:
@@ -92,6 +91,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
   struct Readers : LaneReader<I, Lanes, Reader>... {};
 
+  /// A handle is made in the loop, so that the compiler can leave it to the branch that uses it.
+  struct Handles {
+    const EntityTable* entities;
+    IdSpan ids;
+  };
+
   /// One lane of a run.
   template <std::size_t index, class Lane>
   struct Array {
@@ -102,7 +107,8 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
  public:
   using Row = std::tuple<Entity, typename Lanes::Argument...>;
 
-  /// Whether `Body` takes the query's arguments and then `Extra`, with or without the entity first.
+  /// Whether `Body` takes the query's arguments and then `Extra`, with or without the entity
+  /// first.
   template <class Body, class... Extra>
   static constexpr bool takes_values = std::invocable<Body&, typename Lanes::Argument..., Extra...>;
   template <class Body, class... Extra>
@@ -143,18 +149,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   template <class Body, class... Extra>
   [[TARN_ALWAYS_INLINE]] Flow run(const Chunk& chunk, std::size_t first, std::size_t end,
                                   Body& body, Extra&... extra) const {
-    if constexpr (takes_values<Body, Extra&...>) {
-      return visit(chunk, first, end - first, nullptr, body, extra...);
-    } else {
-      Handles handles;
-      for (std::size_t count = 0; first < end; first += count) {
-        watch_.check();
-        count = (std::min)(end - first, Handles::most);
-        const Entity* made = handles.make(*entities_, chunk, first, count);
-        if (visit(chunk, first, count, made, body, extra...) == Flow::stop) return Flow::stop;
-      }
-      return Flow::next;
-    }
+    return visit(chunk, first, end - first, body, extra...);
   }
 
   /// Starts to fetch the first values of a run, for loops whose runs may lie far apart.
@@ -174,9 +169,10 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
 
   template <class Body, class... Extra>
   [[TARN_ALWAYS_INLINE]] Flow visit(const Chunk& chunk, std::size_t first, std::size_t count,
-                                    const Entity* handles, Body& body, Extra&... extra) const {
+                                    Body& body, Extra&... extra) const {
     [[maybe_unused]] const Readers readers = readers_;
     const Watch watch = watch_;
+    Handles handles{entities_, {chunk.ids + first, chunk.id_bias}};
     if (chunk.stride != 0) {
       [[maybe_unused]] const std::uint32_t* rows = chunk.rows + first;
       [[maybe_unused]] const std::size_t stride = chunk.stride;
@@ -201,17 +197,18 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
             call(body, handles, at, static_cast<const Array<I, Lanes>&>(lanes).at(at)..., extra...);
         if (flow == Flow::stop) return flow;
       }
-      if constexpr (!takes_values<Body, Extra&...>) handles += whole;
+      handles.ids.words += whole;
       picks = first_picks.data();
       first += whole;
       count -= whole;
     } else {
       first = 0;
+      handles.ids.words = chunk.ids;
     }
     [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first);
     for (std::size_t at = 0; at < count; ++at) {
       watch.check();
-      const Flow flow = call(body, handles, at,
+      const Flow flow = call(body, handles, picks[at],
                              static_cast<const Array<I, Lanes>&>(lanes).at(picks[at])..., extra...);
       if (flow == Flow::stop) return flow;
     }
@@ -226,12 +223,12 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   }
 
   template <class Body, class... Extra>
-  [[TARN_ALWAYS_INLINE]] static Flow call(Body& body, const Entity* handles, std::size_t at,
+  [[TARN_ALWAYS_INLINE]] static Flow call(Body& body, const Handles& handles, std::size_t at,
                                           typename Lanes::Argument... arguments, Extra&... extra) {
     if constexpr (takes_values<Body, Extra&...>) {
       return detail::step(body, arguments..., extra...);
     } else {
-      return detail::step(body, Entity(handles[at]), arguments..., extra...);
+      return detail::step(body, handles.entities->at(handles.ids[at]), arguments..., extra...);
     }
   }
 
