@@ -4,6 +4,7 @@
 #include <tarn/ledger/removal.hpp>
 
 #include "installation.hpp"
+#include "overrule.hpp"
 #include "patch_hooks.hpp"
 
 namespace tarn {
@@ -15,27 +16,6 @@ void destroy_dependents(const Fitting& fitting, FirstError& errors) noexcept {
   for (const Item& item : fitting.leftovers) {
     if (item.target && item.column->policy().on_delete_target == Cleanup::destroy)
       destroy_now(fitting.world, item.entity, errors);
-  }
-}
-
-/// The patch already has what the hooks wrote when its changes were first made, such as a count
-/// that `on_add` keeps. They have now written that again, so the listed values are put right.
-void overrule_hooks(World& world, const TypeChanges& changes, const Destination& destination) {
-  ComponentColumn* column =
-      destination.slot == nullptr ? destination.column->as_component() : nullptr;
-  if (destination.slot == nullptr && (column == nullptr || column->on_create != nullptr)) return;
-  for (const Group* group : {&changes.changed, &changes.added}) {
-    for (std::size_t at = 0; at < group->size(); ++at) {
-      const Entity entity = group->entities[at];
-      if (column != nullptr && !(world.entities.alive(entity) && column->contains(entity)))
-        continue;
-      const void* found = column != nullptr ? column->value_of(entity) : destination.slot->value();
-      const void* wanted = changes.value_after(*group, at);
-      if (found == nullptr || changes.type->same(found, wanted)) continue;
-      const ValueBox copy(*changes.type->ops, wanted);
-      column != nullptr ? write(world, *column, entity, copy.get())
-                        : destination.slot->assign(copy.get());
-    }
   }
 }
 
@@ -72,10 +52,7 @@ Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError&
   hooks.tell_sets(errors);
   destroy_dependents(fitting, errors);
   errors.attempt([&] { deferral.close(); });
-  for (std::size_t at = 0; !hooks.empty() && at < fitting.destinations.size(); ++at) {
-    errors.attempt(
-        [&] { overrule_hooks(world, fitting.own->types[at], fitting.destinations[at]); });
-  }
+  if (!hooks.empty()) overrule_hooks(fitting, errors);
   return Patch(fitting.own);
 }
 

@@ -24,6 +24,7 @@ class ComponentFitting : TypeFitting {
     fit_held(given.changed, own.changed);
     fit_added();
     fit_enabling();
+    check_new_members();
   }
 
  private:
@@ -80,6 +81,24 @@ class ComponentFitting : TypeFitting {
       own.enabling.push_back(
           {local, is_new ? shown : hiding_of(column_.hidden(), local.index()), one.after});
     }
+  }
+
+  /// The inverse will name the pools by these.
+  void check_new_members() const {
+    for (std::size_t at = 0; at < own.pools.size(); ++at) {
+      const PoolSide& side = own.pools[at].after;
+      const bool is_named = side.member ? will_be_in(side.member.index(), at)
+                                        : !side.exists() || side.state == PoolState::pinned;
+      if (!is_named) refuse(given.pools[at].after.member, " is in another pool of ");
+    }
+  }
+  [[nodiscard]] bool will_be_in(std::uint32_t index, std::size_t pool) const {
+    if (added_.contains(index)) return own.added.after.pools[added_.row_of(index)] == pool;
+    if (!destination.listed.contains(index))
+      return destination.pools[pool] != no_pool &&
+             column_.pool_editor().pool_of(Entity(index)) == destination.pools[pool];
+    return !is_removed(index) &&
+           own.changed.after.pools[destination.listed.row_of(index) - removed_] == pool;
   }
 
   /// A pinned pool that no member names: by its id, or else by its value.

@@ -161,7 +161,12 @@ bool Fitting::is_base(const PatchType& type, const void* theirs, const void* our
 void Fitting::append_renamed(ValueList& values, const PatchType& type, const void* value) const {
   void* copy = values.append(value);
   if (handles == nullptr || !type.holds_entities()) return;
-  type.described->visit_entities(copy, [this](Entity& entity) { entity = renamed(entity); });
+  type.described->visit_entities(copy, [this](Entity& entity) {
+    // No ledger has such a generation. Unlike null, it keeps the keys of a map apart.
+    const Entity dead(entity.index(), entity.generation() | 0x8000'0000U);
+    const Entity local = renamed(entity);
+    entity = local || !entity ? local : dead;
+  });
 }
 
 void Fitting::fit_entities() {
@@ -198,7 +203,9 @@ void Fitting::fit_type(const TypeChanges& changes) {
     one.destination.slot = &ResourceAccess::slot_like(world.resources, *type.empty_slot);
     fit_resource(one);
   } else {
-    one.destination.column = &world.meet(column_like(world, type.recipe));
+    Column& column = *(one.destination.column = &world.meet(column_like(world, type.recipe)));
+    // As after `drop`, which has reset them.
+    if (column.open_to_options && column.indices().empty()) column.set_policy(type.recipe.policy);
     type.role == PatchType::Role::relation ? fit_links(one) : fit_component(one);
   }
   check_old_values(one);

@@ -4,6 +4,7 @@
 
 #include <tarn/changes/history.hpp>
 #include <tarn/ledger/ledger.hpp>
+#include <tarn/ledger/removal.hpp>
 #include <tarn/ledger/snapshot.hpp>
 
 #include "apply.hpp"
@@ -61,17 +62,30 @@ struct History::Steps {
     while (!all.empty()) forget_oldest();
   }
 
-  Open close(std::string_view call) {
+  Open& innermost(std::string_view call) {
     world->queue.check_idle(call);
     if (open.empty()) detail::raise(ErrorCode::invalid_argument, {call, ": no step has begun"});
-    Open last = std::move(open.back());
-    open.pop_back();
-    return last;
+    return open.back();
   }
 
-  void record(std::string name, const Patch& patch) {
-    const std::size_t size = sizeof(Step) + name.capacity() + patch.memory_usage();
-    all.push_back({std::move(name), patch, size});
+  /// A step cannot begin while such a type has a value, so any that it has now are the step's.
+  void remove_what_cannot_be_compared() const {
+    const detail::changes::Focus focus(options.scope);
+    for (const auto& view : detail::changes::StateView(StateRef(*world), focus).types) {
+      if (view.can_copy && view.type->can_diff()) continue;
+      if (view.column == nullptr) {
+        detail::ResourceAccess::find(world->resources, *view.type->recipe.key)->reset();
+        continue;
+      }
+      detail::Column& column = world->types.at(view.column->id());
+      detail::remove_from_all(*world, column);
+      if (column.indices().empty()) column.reset();
+    }
+  }
+
+  void record(const std::string& name, const Patch& patch) {
+    const std::size_t size = sizeof(Step) + name.size() + patch.memory_usage();
+    all.push_back({name, patch, size});
     for (std::size_t step = done; step + 1 < all.size(); ++step) forget(step);
     all.erase(all.begin() + static_cast<std::ptrdiff_t>(done), all.end() - 1);
     bytes += size;
@@ -148,17 +162,23 @@ void History::begin(std::string name) {
 
 void History::commit() {
   Steps& history = steps();
-  Steps::Open step = history.close("commit");
-  if (!history.open.empty()) return;
-  const Patch patch = diff(StateRef(*step.start), StateRef(*history.world), history.options.scope);
-  if (!patch.empty()) history.record(std::move(step.name), patch);
+  const Steps::Open& step = history.innermost("commit");
+  if (history.open.size() == 1) {
+    const Patch patch =
+        diff(StateRef(*step.start), StateRef(*history.world), history.options.scope);
+    if (!patch.empty()) history.record(step.name, patch);
+  }
+  history.open.pop_back();
 }
 
 void History::cancel() {
   Steps& history = steps();
-  const Steps::Open step = history.close("cancel");
-  apply(*history.world->owner,
-        diff(StateRef(*history.world), StateRef(*step.start), history.options.scope));
+  const auto start = std::move(history.innermost("cancel").start);
+  history.open.pop_back();
+  detail::World& world = *history.world;
+  history.remove_what_cannot_be_compared();
+  apply(*world.owner, diff(StateRef(world), StateRef(*start), history.options.scope));
+  world.requests = start->requests;
 }
 
 void History::abandon() noexcept {

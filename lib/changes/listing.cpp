@@ -140,6 +140,7 @@ std::vector<Patch::Change> Patch::changes() const {
     all.push_back({.action = Change::Action::removed, .entity = entity});
   for (const Entity entity : data().created) all.push_back({.entity = entity});
   for (const auto& changes : data().types) detail::changes::list_type(all, changes);
+  for (Change& change : all) change.owner = data_;
   std::ranges::stable_sort(all, {}, [](const Change& one) {
     return std::tuple(one.entity, one.type, one.subject, one.action != Change::Action::removed,
                       one.target);

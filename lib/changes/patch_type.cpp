@@ -76,13 +76,17 @@ void PatchType::choose_rules() {
   is_bytes = is_plain && (size == 0 || (by_description_ ? is_solid(*described) : ops->is_bytes));
 }
 
+bool PatchType::can_copy() const noexcept {
+  return ops != nullptr && ops->copy != nullptr && ops->move != nullptr;
+}
+
 void PatchType::check_can_diff(bool may_copy) const {
-  if (!may_copy || ops == nullptr || ops->copy == nullptr || ops->move == nullptr) {
+  if (!may_copy || !can_copy()) {
     raise(ErrorCode::not_copyable, {"cannot diff ", recipe.name,
                                     ": its values cannot be copied; leave it out with "
                                     "Scope::except"});
   }
-  if (!can_hash() && ops->same == nullptr) refuse(*this, "diff", "its values cannot be compared");
+  if (!can_diff()) refuse(*this, "diff", "its values cannot be compared");
 }
 
 void PatchType::check_can_hash() const {
@@ -95,7 +99,7 @@ void PatchType::check_can_rename() const {
 }
 
 void PatchType::digest(Digest& digest, const void* value, Renaming rename) const {
-  if (is_bytes && !holds_entities()) return digest.add_bytes(value, size);
+  if (is_bytes && !(by_description_ && holds_entities())) return digest.add_bytes(value, size);
   digest.add(*described, value, rename);
 }
 

@@ -98,9 +98,7 @@ class Copying {
              " cannot be copied; see tarn::is_copyable"});
     }
     ValueBox copy(ops, value);
-    if (const Description* description = entities_in(column)) {
-      description->visit_entities(copy.get(), [this](Entity& one) { one = counterpart(one); });
-    }
+    EntityFields(column).visit(copy.get(), [this](Entity& one) { one = counterpart(one); });
     return copy;
   }
 
@@ -138,9 +136,8 @@ class Copying {
     const std::uint32_t pool = pool_of(source_, theirs, holder, view_);
     const auto [known, is_new] = pools_.try_emplace({&theirs, pool});
     if (!is_new) return known->second;
-    const Description* description = entities_in(theirs);
     const auto is_inside = [this](Entity entity) { return is_copied(entity); };
-    if (is_local() && (description == nullptr || !description->any_entity(value, is_inside))) {
+    if (is_local() && !EntityFields(theirs).any(value, is_inside)) {
       return known->second = {.column = &column, .pool = column.pools()->id_of(pool)};
     }
     const ValueBox copy = copy_of(value, theirs, column.ops(), holder);

@@ -100,10 +100,9 @@ class Instantiation {
 
   void find_references(Part& part) const {
     for (ComponentColumn* column : part.values.columns()) {
-      const Description* description = entities_in(*column);
-      if (description == nullptr) continue;
+      const EntityFields fields(*column);
       const auto is_inside = [this](Entity entity) { return part_for(entity) != nullptr; };
-      if (!description->any_entity(value_of(part, *column), is_inside)) continue;
+      if (!fields || !fields.any(value_of(part, *column), is_inside)) continue;
       check_copyable(*column, column->ops(), part.original);
       part.remapped.push_back(column);
     }
@@ -113,11 +112,9 @@ class Instantiation {
   [[nodiscard]] ValueBox copy_for(std::size_t instance, const Column& column, const ValueOps& ops,
                                   const void* original) const {
     ValueBox copy(ops, original);
-    if (const Description* description = entities_in(column)) {
-      description->visit_entities(copy.get(), [&](Entity& entity) {
-        if (const Part* inside = part_for(entity)) entity = inside->copies[instance];
-      });
-    }
+    EntityFields(column).visit(copy.get(), [&](Entity& entity) {
+      if (const Part* inside = part_for(entity)) entity = inside->copies[instance];
+    });
     return copy;
   }
 

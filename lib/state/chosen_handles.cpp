@@ -5,16 +5,21 @@
 
 namespace tarn::detail {
 
-void EntityTable::occupy(Entity entity) {
-  const std::uint32_t index = entity.index();
+/// The new slots are vacant, but for that of `occupant` if it is what the slot would issue.
+void EntityTable::extend_past(std::uint32_t index, Entity occupant) {
   if (index >= extent_) make_room(std::size_t{index} + 1 - extent_);
   while (index >= extent_) {
     const std::uint32_t next = extent_;
     masks_.reset(next);
     extend_to(next + 1);
-    if (at(next) == entity) return;
-    release(next);
+    if (at(next) != occupant) release(next);
   }
+}
+
+void EntityTable::occupy(Entity entity) {
+  const std::uint32_t index = entity.index();
+  extend_past(index, entity);
+  if (alive(entity)) return;
   prepare_to_replace(index, 1);
   move_in(entity);
   masks_.separate(index / slot_page);
@@ -43,7 +48,8 @@ void EntityTable::move_in(Entity entity) noexcept {
 }
 
 void EntityTable::reserve(std::uint32_t index) {
-  if (index >= extent_ || !free_.contains(index)) return;
+  extend_past(index, {});
+  if (!free_.contains(index)) return;
   prepare_to_replace(index, 1);
   std::int32_t& word = pages_[index / slot_page].own_words()[index % slot_page];
   floors_.add(index, ~word);

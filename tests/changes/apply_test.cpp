@@ -1,3 +1,4 @@
+#include <map>
 #include <stdexcept>
 
 #include "fixture.hpp"
@@ -11,6 +12,11 @@ struct Seat {
   int number = 0;
   using tarn_index = UniqueKey<&Seat::number>;
 };
+
+struct Threats {
+  std::map<Entity, int> by_entity;
+};
+BOOST_DESCRIBE_STRUCT(Threats, (), (by_entity))
 
 struct Sparkle {
   static constexpr bool tarn_transient = true;
@@ -118,6 +124,29 @@ TEST_F(Apply, ThePatchHasTheLastWordOverHooksThatRepeatThemselves) {
   apply(client, next());
   EXPECT_EQ(client.resources().get<Health>().points, 1);
   EXPECT_EQ(client.get<Health>(e[0]).points, 11);
+}
+
+TEST_F(Apply, AlsoOverHooksThatAnswerEachCorrection) {
+  for (Ledger* ledger : {&server, &client}) {
+    ledger->on_set<Health>([ledger](Entity entity, Health& health) {
+      ++health.armour;
+      ledger->storage<Paint>().modify_shared(entity, [](Paint& paint) { ++paint.hue; });
+    });
+  }
+  server.set(e[1], Health{5});
+  apply(client, next());
+  EXPECT_TRUE(diff(client, server).empty()) << diff(client, server);
+}
+
+TEST_F(Apply, HandlesOfDeadEntitiesStayApartAsKeys) {
+  reflect<Threats>(server, "Threats");
+  server.set(e[0], Threats{{{e[1], 1}, {e[2], 2}}});
+  server.destroy(Entities{e[1], e[2]});
+  Ledger viewer;
+  HandleMap handles;
+  apply(viewer, diff(Ledger(), server), handles);
+  EXPECT_EQ(viewer.get<Threats>(handles.local(e[0])).by_entity.size(), 2U);
+  EXPECT_EQ(hash(viewer, handles), hash(server));
 }
 
 TEST_F(Apply, AHookThatMakesAnEntityCannotTakeASlotOfThePatch) {

@@ -109,6 +109,19 @@ TEST_F(Undoing, RefusesToBeginWhatItCouldNotRecord) {
   EXPECT_EQ(points(), 10);
 }
 
+TEST_F(Undoing, BringsBackTheOptionsOfADroppedTypeAndASlotThatWasShrunkAway) {
+  const ComponentId id = server.register_component<Aim>({.inheritance = Inherit::shared});
+  server.set(e[0], Aim{});
+  history.step("tidy", [&] {
+    server.drop<Aim>();
+    server.destroy(e[2]);
+    server.shrink_to_fit();
+  });
+  server.create();
+  EXPECT_TRUE(history.undo() && server.alive(e[2]));
+  EXPECT_EQ(by_id::info(server, id).inheritance, Inherit::shared);
+}
+
 TEST_F(Undoing, FollowsItsLedgerAndOutlastsIt) {
   history.step("delete", [&] { server.destroy(e[1]); });
   std::optional<Ledger> moved(std::move(server));
@@ -127,6 +140,15 @@ TEST_F(Undoing, AStepThatThrowsIsTakenBack) {
   EXPECT_THROW(history.step("fail", fail), std::runtime_error);
   EXPECT_EQ(points(), 10);
   EXPECT_FALSE(history.undo());
+
+  const auto add_script = [&] {
+    server.destroy_later(e[2]);
+    server.destroy(e[0]);
+    server.set(e[1], Script{});
+  };
+  EXPECT_ERROR(history.step("script", add_script), registration, "Script");
+  server.end_frame();
+  EXPECT_TRUE(diff(last, server).empty());
 }
 
 #endif

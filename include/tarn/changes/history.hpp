@@ -28,20 +28,21 @@ class History {
   History& operator=(History&& other) noexcept;
   ~History();
 
-  /// Records what `body` changes as one step. If it throws, its changes are taken back.
+  /// Records what `body` changes as one step. If anything throws, its changes are taken back.
   template <class Body>
   void step(std::string name, Body&& body) {
     begin(std::move(name));
     detail::Undo take_back([this] { abandon(); });
     std::forward<Body>(body)();
-    take_back.dismiss();
     commit();
+    take_back.dismiss();
   }
 
   /// The same for a step that spans frames, such as a drag. It holds a copy of the ledger until
   /// `commit` or `cancel`. A step inside another is part of that. If it throws, none has begun.
   void begin(std::string name);
-  /// A step that changed nothing is dropped. Any other ends what could be redone.
+  /// A step that changed nothing is dropped. Any other ends what could be redone. If it throws,
+  /// the step is still open.
   void commit();
   /// Takes back what has changed since the last `begin`.
   void cancel();

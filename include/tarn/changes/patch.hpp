@@ -24,7 +24,7 @@ struct PatchData;
 /// What differs between two states. It owns its values and never changes, so a copy is cheap.
 class Patch {
  public:
-  /// One difference. What it points to lasts as long as the patch.
+  /// One difference.
   struct Change {
     enum class Subject : std::uint8_t { entity, value, pool, link, enabling, resource };
     enum class Action : std::uint8_t { added, changed, removed };
@@ -47,6 +47,7 @@ class Patch {
     const void* before = nullptr;
     const void* after = nullptr;
     std::string note{};  ///< what no value shows, such as "disabled for 2 s" or "pinned"
+    std::shared_ptr<const void> owner{};  ///< of what it points to
   };
 
   /// Changes nothing.

@@ -35,6 +35,9 @@ class PatchType {
     if (is_plain && std::memcmp(a, b, size) == 0) return true;
     return !is_bytes && (by_description_ ? described->equal(a, b) : ops->same(a, b));
   }
+  [[nodiscard]] bool can_diff() const noexcept {
+    return can_copy() && (can_hash() || ops->same != nullptr);
+  }
   [[nodiscard]] bool can_hash() const noexcept { return is_bytes || by_description_; }
   void digest(Digest& digest, const void* value, Renaming rename) const;
   /// With every handle taken for null.
@@ -57,6 +60,7 @@ class PatchType {
 
  private:
   void choose_rules();
+  [[nodiscard]] bool can_copy() const noexcept;
 
   bool by_description_ = false;
 };

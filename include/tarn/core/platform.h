@@ -25,6 +25,7 @@
   _Pragma("GCC diagnostic push")                                     \
   _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
   _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")             \
+  _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")    \
   _Pragma("GCC diagnostic ignored \"-Wconversion\"")
 #define TARN_END_LOOSE_INITIALISERS _Pragma("GCC diagnostic pop")
 

@@ -10,6 +10,7 @@
 #include <tarn/core/type_key.hpp>
 #include <tarn/fwd.hpp>
 #include <tarn/state/column.hpp>
+#include <tarn/state/value_ops.hpp>
 
 namespace tarn::detail {
 
@@ -54,11 +55,20 @@ struct Declaration {
   }
 };
 
-/// Null unless the type is described as holding entities.
-[[nodiscard]] inline const Description* entities_in(const Column& column) noexcept {
-  const Description* description = column.recipe.description.get();
-  return description != nullptr && description->holds_entities() ? description : nullptr;
-}
+/// The handles in the values of a column: by its description, or else those that can be seen.
+class EntityFields {
+ public:
+  explicit EntityFields(const Column& column) noexcept;
+
+  /// Whether a value can have any.
+  explicit operator bool() const noexcept;
+  void visit(void* value, FunctionRef<void(Entity&)> visit) const;
+  [[nodiscard]] bool any(const void* value, FunctionRef<bool(Entity)> test) const;
+
+ private:
+  const Description* description_;
+  const ValueOps* ops_;
+};
 
 /// Whether two run-time types keep their values in the same way.
 [[nodiscard]] inline bool interchangeable(const Recipe& a, const Recipe& b) {

@@ -193,6 +193,7 @@ class EntityTable {
     extent_ = extent;
   }
   Entity recycle();
+  void extend_past(std::uint32_t index, Entity occupant);
   void move_in(Entity entity) noexcept;
   [[nodiscard]] std::vector<std::int32_t> raw_words() const;
   void make_room(std::size_t more);

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <tarn/core/equality.hpp>
 #include <tarn/core/function_ref.hpp>
+#include <tarn/core/value_parts.hpp>
 #include <tarn/core/value_traits.hpp>
 
 namespace tarn::detail {
@@ -25,11 +25,12 @@ struct ValueOps {
   void (*swap)(const ValueOps& ops, void* a, void* b) = nullptr;
   bool swaps_safely = false;  ///< `swap` cannot throw
 
-  // For `diff`, of a C++ type that can be copied.
+  // What can be seen of a C++ type that can be copied, if it has no description.
   bool is_plain = false;  ///< it can be copied as bytes
   bool is_tag = false;
   bool is_bytes = false;  ///< its bytes are its value, with no padding and no address
   bool (*same)(const void* a, const void* b) = nullptr;  ///< for any other that can be compared
+  void (*visit_entities)(void* value, FunctionRef<void(Entity&)> visit) = nullptr;
 };
 
 /// May be copied to a new owner. A type that is not `Copyable` only because it has `on_destroy`
@@ -37,11 +38,6 @@ struct ValueOps {
 template <class T>
 concept Inheritable = Copyable<T> || (HasOnCreate<T> && copy_compiles<T>() &&
                                       requires { typename is_copyable<T>::deduced; });
-
-/// It has no padding, pointer or union. A larger one is quicker to take apart than to ask this of.
-template <class T>
-concept SmallAndSolid = sizeof(T) <= 256 && std::is_trivially_copyable_v<T> &&
-                        requires { typename std::bool_constant<reads_every_bit<T>()>; };
 
 template <class T>
 consteval ValueOps make_value_ops() {
@@ -68,12 +64,16 @@ consteval ValueOps make_value_ops() {
   if constexpr (Copyable<T>) {
     ops.is_plain = std::is_trivially_copyable_v<T>;
     ops.is_tag = Tag<T>;
-    if constexpr (Tag<T> || SmallAndSolid<T>) {
-      ops.is_bytes = true;
-    } else if constexpr (is_comparable<true, T>()) {
-      ops.is_bytes = is_bytewise<T>();
+    constexpr Findings found = look_inside<T>();
+    ops.is_bytes = Tag<T> || found.is_solid;
+    if constexpr (!Tag<T> && !found.is_solid && !found.closed_part) {
       ops.same = [](const void* a, const void* b) {
-        return detail::same_value(*static_cast<const T*>(a), *static_cast<const T*>(b));
+        return detail::same_parts(*static_cast<const T*>(a), *static_cast<const T*>(b));
+      };
+    }
+    if constexpr (found.entity && std::is_move_assignable_v<T>) {
+      ops.visit_entities = [](void* value, FunctionRef<void(Entity&)> visit) {
+        detail::visit_handles(*static_cast<const T*>(value), visit);
       };
     }
   }
