@@ -50,7 +50,6 @@ bench_sources = files(
   'sides/tarn/sweep.cpp',
   'sides/tarn/trees.cpp',
   'sides/tarn/unaligned.cpp',
-  'sides/tarn/unhooked.cpp',
   'sides/tarn/unicode.cpp',
 )
 entt_include = ''

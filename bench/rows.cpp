@@ -16,6 +16,32 @@ std::vector<Row> living_rows() {
   };
 }
 
+/// With the living world, what a user decides by.
+std::vector<Row> everyday_rows() {
+  return {
+      {.id = "create", .title = "create with 2 components, one by one",
+       .must = 1.1, .goal = 1.5},
+      {.id = "destroy", .title = "destroy in random order, 2 types",
+       .must = 1.3, .goal = 2},
+      {.id = "add_remove", .title = "add, then remove, a component",
+       .must = 1.3, .goal = 2},
+      {.id = "get", .title = "checked get in random order, of entities made in order",
+       .must = 1.5, .goal = 3},
+      {.id = "join2", .title = "join 2, same order, kept query, against a view",
+       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal_floor = 1.1},
+      {.id = "join2_group", .title = "the same against an owning group",
+       .workload = "join2", .peers = {"group"}, .must = 1.5, .goal_floor = 1.1},
+      {.id = "pool_iterate", .title = "iterate Position with Material, against a view",
+       .peers = {"copies", "index"}, .must = 1.6, .goal = 3},
+      {.id = "listen_set", .title = "replace with one listener, against a signal",
+       .must = 0.6, .goal = 1},
+      {.id = "checkpoint", .title = "`checkpoint` + `restore`, against copying the same bytes",
+       .peers = {"copy"}, .must = 0.5, .goal = 0.9},
+      {.id = "defence", .title = "a frame of the tower defence, per creep, against owning groups",
+       .peers = {"groups"}, .must = 1.5},
+  };
+}
+
 std::vector<Row> other_world_rows() {
   return {
       {.id = "living_calm", .title = "the frame with 0.1% replaced",
@@ -57,40 +83,22 @@ std::vector<Row> scaling_rows() {
 
 std::vector<Row> speed_rows() {
   return {
-      {.id = "create", .title = "create with 2 components, one by one",
-       .must = 1.1, .goal = 1.5},
-      {.id = "create_bulk", .title = "the same in bulk",
+      {.id = "create_bulk", .title = "create with 2 components, in bulk",
        .must = 3, .goal = 5},
-      {.id = "destroy", .title = "destroy in random order, 2 types",
-       .must = 1.3, .goal = 2},
-      {.id = "destroy_64", .title = "the same, each entity also in one of 62 more types",
+      {.id = "destroy_64", .title = "destroy, each entity also in one of 62 more types",
        .must = 3, .goal = 6},
       {.id = "destroy_bulk", .title = "destroy in random order, 2 types, in bulk"},
-      {.id = "add_remove", .title = "add, then remove, a component",
-       .must = 1.3, .goal = 2},
-      {.id = "get", .title = "checked get in random order, of entities made in order",
-       .must = 1.5, .goal = 3},
-      {.id = "get_aged", .title = "the same after each entity was replaced",
+      {.id = "get_aged", .title = "checked get in random order, after each entity was replaced",
        .must = 0.9, .goal = 1.3},
 
       {.id = "listen_add", .title = "add with one listener, against a signal",
        .must = 0.6, .goal = 1},
-      {.id = "listen_set", .title = "replace with one listener, against a signal",
-       .must = 0.6, .goal = 1},
       {.id = "listen_remove", .title = "remove with one listener, against a signal",
        .must = 0.6, .goal = 1},
-      {.id = "unhooked", .title = "add and remove while other types have hooks, against none having any",
-       .peers = {"no hooks"}},
-      {.id = "unhooked_storage", .title = "the same against a `Component` with no Ledger",
-       .workload = "unhooked", .peers = {"storage"}},
 
       {.id = "iterate", .title = "iterate 1 component, against a view",
        .peers = {"view"}, .must = 2.5, .must_floor = 1.2, .goal_floor = 1.1},
-      {.id = "join2", .title = "join 2, same order, kept query, against a view",
-       .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal_floor = 1.1},
-      {.id = "join2_group", .title = "the same against an owning group",
-       .workload = "join2", .peers = {"group"}, .must = 1.5, .goal_floor = 1.1},
-      {.id = "join2_pages", .title = "the same against a hand-written loop over that group's pages",
+      {.id = "join2_pages", .title = "join 2, against a hand-written loop over an owning group's pages",
        .workload = "join2", .peers = {"pages"}},
       {.id = "join3", .title = "join 3, same order, kept query, against a view",
        .peers = {"view"}, .must = 2.5, .must_floor = 1.3, .goal_floor = 1.1},
@@ -111,8 +119,6 @@ std::vector<Row> speed_rows() {
        .peers = {"Flyweight", "shared_ptr", "index"}, .must = 1.5, .goal = 3},
       {.id = "reintern_batched", .title = "the same against that index, batched and prefetched by hand",
        .workload = "reintern", .peers = {"batched"}},
-      {.id = "pool_iterate", .title = "iterate Position with Material, against a view",
-       .peers = {"copies", "index"}, .must = 1.6, .goal = 3},
       {.id = "pool_visit",
        .title = "pool by pool after `sort_by_pool`, kept query, against a sorted group",
        .peers = {"group"}, .must = 2, .goal_floor = 1.1},
@@ -127,13 +133,9 @@ std::vector<Row> speed_rows() {
        .must = 0.8, .goal = 1.5},
       {.id = "tree_delete", .title = "cascade-delete that tree",
        .peers = {"in bulk", "one by one"}, .must = 0.8, .goal = 1.5},
-      {.id = "chain", .title = "link a chain from the root, against doing so from the leaf",
-       .peers = {"from the leaf"}},
       // The target is 1.5 times `create_many` plus the links; this asks for 1 times both.
       {.id = "instantiate", .title = "`instantiate_many`, against `create_many` and a link each",
        .peers = {"with links"}, .must = 1},
-      {.id = "instantiate_bare", .title = "the same against `create_many` alone",
-       .workload = "instantiate", .peers = {"create_many"}},
 
       {.id = "find_key", .title = "`find` by a unique key, against a Boost flat map",
        .peers = {}, .must_floor = 1.3, .goal_floor = 1.05},
@@ -147,22 +149,14 @@ std::vector<Row> speed_rows() {
 
       {.id = "par_each", .title = "`par_each` on a compute-bound body, 2 cores, against `each`",
        .peers = {"each"}, .must = 1.7, .goal = 1.95},
-      {.id = "checkpoint", .title = "`checkpoint` + `restore`, against copying the same bytes",
-       .peers = {"copy"}, .must = 0.5, .goal = 0.9},
-      {.id = "checkpoint_values", .title = "the same when no row has come, gone or moved",
+      {.id = "checkpoint_values", .title = "`checkpoint` + `restore` when no row has come, gone or moved",
        .peers = {"copy"}, .must = 0.5, .goal = 0.9},
 
-      {.id = "defence", .title = "a frame of the tower defence, per creep, against owning groups",
-       .peers = {"groups"}, .must = 1.5},
-      {.id = "defence_pages", .title = "the same, with hand-written loops over the groups' pages",
+      {.id = "defence_pages", .title = "the tower defence, against hand-written loops over the groups' pages",
        .workload = "defence", .peers = {"pages"}},
       {.id = "sheet_cell", .title = "spreadsheet: restyle cell by cell, against Boost.Flyweight",
        .peers = {"Flyweight"}},
       {.id = "sheet_range", .title = "restyle it in ranges of 1,000 cells",
-       .peers = {"Flyweight"}},
-      {.id = "sheet_named", .title = "edit one named style, which 0.1% of the cells have",
-       .peers = {"Flyweight"}},
-      {.id = "sheet_list", .title = "list the cells of that style",
        .peers = {"Flyweight"}},
 
       {.id = "save_binary", .title = "binary `save` to memory, against copying the same bytes",
@@ -193,8 +187,9 @@ std::vector<Row> speed_rows() {
 std::span<const SpeedTable> speed_tables() {
   static const std::vector<SpeedTable> tables{
       {"The living world", {10'000, 100'000, 1'000'000}, living_rows()},
+      {"Everyday jobs", {100'000, 1'000'000}, everyday_rows()},
       {"Other worlds", {100'000}, other_world_rows()},
-      {"Single jobs", {100'000, 1'000'000}, speed_rows()},
+      {"Other jobs", {100'000, 1'000'000}, speed_rows()},
       {"Scaling", {100'000}, scaling_rows()},
   };
   return tables;

@@ -73,34 +73,9 @@ struct RestyleRanges : Sheet {
   }
 };
 
-/// A flyweight cannot change, and does not know its users: these two walk the sheet.
-struct RestyleNamed : Sheet {
-  using Sheet::Sheet;
-  void run() {
-    const Shared old = std::exchange(named[0], toggled(named[0]));
-    for (Shared& style : styles) {
-      if (style == old) style = named[0];
-    }
-  }
-};
-
-struct ListCells : Sheet {
-  std::uint64_t total = 0;
-
-  using Sheet::Sheet;
-  void run() {
-    for (const auto& [cell, style] : styles.each()) {
-      if (style == named[0]) total += entt::to_entity(cell);
-    }
-  }
-  [[nodiscard]] std::uint64_t result() const { return total; }
-};
-
 const Sides sheet_sides{
     repeated<RestyleCells>("sheet_cell", "Flyweight"),
     repeated<RestyleRanges>("sheet_range", "Flyweight"),
-    repeated<RestyleNamed>("sheet_named", "Flyweight"),
-    repeated<ListCells>("sheet_list", "Flyweight"),
 };
 
 }  // namespace

@@ -23,11 +23,6 @@ struct Instantiate : Spawner {
   void run() { spawned = ledger.instantiate_many(prefab, input.size); }
 };
 
-struct CreateMany : Spawner {
-  using Spawner::Spawner;
-  void run() { create(); }
-};
-
 struct CreateManyAndLink : Spawner {
   struct MadeFrom {};
 
@@ -43,7 +38,6 @@ struct CreateManyAndLink : Spawner {
 
 const Sides prefab_sides{
     once<Instantiate>("instantiate", "tarn"),
-    once<CreateMany>("instantiate", "create_many"),
     once<CreateManyAndLink>("instantiate", "with links"),
 };
 

@@ -57,26 +57,9 @@ struct RestyleRanges : Sheet {
   }
 };
 
-struct RestyleNamed : Sheet {
-  using Sheet::Sheet;
-  void run() { styles.modify_shared(named[0], toggle_bold); }
-};
-
-struct ListCells : Sheet {
-  std::uint64_t total = 0;
-
-  using Sheet::Sheet;
-  void run() {
-    for (const Entity cell : styles.entity_pool(named[0])) total += cell.index();
-  }
-  [[nodiscard]] std::uint64_t result() const { return total; }
-};
-
 const Sides sheet_sides{
     repeated<RestyleCells>("sheet_cell", "tarn"),
     repeated<RestyleRanges>("sheet_range", "tarn"),
-    repeated<RestyleNamed>("sheet_named", "tarn"),
-    repeated<ListCells>("sheet_list", "tarn"),
 };
 
 }  // namespace

@@ -44,22 +44,10 @@ struct TreeBytes : Tree {
   }
 };
 
-/// Each link is checked for a cycle, which must not cost the length of the chain.
-template <bool from_the_root>
-struct Chain : Tree {
-  explicit Chain(const Input& given) : Tree(given) { nodes = ledger.create_many(given.size); }
-  void run() {
-    for (std::size_t step = 1; step < nodes.size(); ++step) {
-      const std::size_t child = from_the_root ? step : nodes.size() - step;
-      parents.add(nodes[child], nodes[child - 1]);
-    }
-  }
-};
-
 const Sides tree_sides{
-    once<BuildTree>("tree_build", "tarn"),        once<DeleteTree>("tree_delete", "tarn"),
-    once<TreeBytes>("bytes_tree", "tarn"),        once<Chain<true>>("chain", "tarn"),
-    once<Chain<false>>("chain", "from the leaf"),
+    once<BuildTree>("tree_build", "tarn"),
+    once<DeleteTree>("tree_delete", "tarn"),
+    once<TreeBytes>("bytes_tree", "tarn"),
 };
 
 }  // namespace
