@@ -131,6 +131,7 @@ void Installation::finish(FirstError& errors) noexcept {
   }
   for (const Entity entity : fitting_.own->created) {
     if (fitting_.is_dying(entity.index())) entities.replace(entity);
+    fitting_.world.requests.withdraw(entity);  // it was for an earlier life
   }
   for (const Entity entity : fitting_.given.destroyed) {
     if (fitting_.handles != nullptr) fitting_.handles->forget(entity);

@@ -35,10 +35,12 @@ TEST_F(Undoing, ADestroyedTreeComesBackInPlaceAlthoughOthersWereMade) {
   const Entity last_child = server.create();
   for (const Entity child : {e[1], last_child}) server.relation<ChildOf>().add(child, e[0]);
   server.relation<ChildOf>().add(e[2], e[1]);
+  server.destroy_later(e[1]);
   history.step("delete", [&] { server.destroy(e[1]); });
   const Entity meanwhile = server.create(Health{3});
   server.shrink_to_fit();
   ASSERT_TRUE(history.undo());
+  server.end_frame();
   EXPECT_EQ(children(server, e[0]), (Entities{e[1], last_child}));
   EXPECT_EQ(server.get<Paint>(e[2]).hue, 7);
   EXPECT_EQ(server.get<Health>(meanwhile).points, 3);

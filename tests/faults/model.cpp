@@ -269,6 +269,7 @@ void Model::check_look_ups(const Ledger& ledger, Entity entity, bool lingers) co
 }
 
 void Model::patch_to(const Model& goal) {
+  std::erase_if(doomed, [this](Entity entity) { return !things.contains(entity); });
   things = goal.things;
   pinned = goal.pinned;
   resource = goal.resource;

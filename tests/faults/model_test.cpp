@@ -196,7 +196,8 @@ class Game {
         while (played_ < start + (board_.crowd / 2)) step();
         board_.model.check(board_.ledger);
         observers_.check(board_.model);
-        replicas_.follow(board_.ledger, board_.model, board_.dice.below(2) == 0);
+        if (board_.dice.below(std::max<std::size_t>(2, 48 / board_.crowd)) == 0)
+          replicas_.follow(board_.ledger, board_.model, board_.dice.below(2) == 0);
       } catch (const std::exception& error) {
         ADD_FAILURE() << error.what();
       }

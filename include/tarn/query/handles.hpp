@@ -9,8 +9,7 @@
 
 namespace tarn::detail {
 
-/// The entities of a chunk, for a body that takes them. Storages hold only their indices. Made
-/// in a batch, the table's layout is asked once, and not in each step of the body's loop.
+/// The entities of a chunk, for a body of `each_chunk` that takes them. Storages hold only indices.
 class Handles {
  public:
   static constexpr std::size_t most = 256;
