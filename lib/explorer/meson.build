@@ -16,6 +16,7 @@ foreach name : [
   'editors.js',
   'entity_actions.js',
   'entity_tree.js',
+  'handover.js',
   'header.js',
   'icon.svg',
   'index.html',

@@ -6,17 +6,16 @@
 namespace tarn::detail::explorer {
 namespace {
 
-template <class Callback>
-const Callback& offered(const Callback& callback, std::string_view action,
-                        std::string_view member) {
-  if (callback) return callback;
+void require_callback(bool is_given, std::string_view action, std::string_view member) {
+  if (is_given) return;
   throw Refusal(Status::not_found, "no_route",
                 "this program does not " + std::string(action) +
                     "; see ExplorerOptions::" + std::string(member));
 }
 
 void save_under(const ExplorerOptions& options, std::string_view name) try {
-  offered(options.on_save_as, "save under another name", "on_save_as")(name);
+  require_callback(options.on_save_as != nullptr, "save under another name", "on_save_as");
+  options.on_save_as(name);
 } catch (const std::invalid_argument& error) {
   throw Refusal(Status::unprocessable, "bad_name", error.what());
 }
@@ -72,7 +71,8 @@ Response save_ledger(const Call& call) try {
   if (call.target.parameters.contains("as")) {
     save_under(options, call.parameter("as"));
   } else {
-    offered(options.on_save, "save", "on_save")();
+    require_callback(options.on_save != nullptr, "save", "on_save");
+    options.on_save();
   }
   call.site.edits.mark_saved();
   return {.status = Status::no_content};
@@ -81,8 +81,10 @@ Response save_ledger(const Call& call) try {
 }
 
 Response reload_ledger(const Call& call) {
-  offered(call.site.options.on_reload, "reload", "on_reload")();
-  call.site.edits = EditLog(*call.site.ledger, call.site.options.undo);
+  const ExplorerOptions& options = call.site.options;
+  require_callback(options.on_reload != nullptr, "reload", "on_reload");
+  options.on_reload();
+  call.site.edits = EditLog(*call.site.ledger, options.undo);
   return {.status = Status::no_content};
 }
 

@@ -159,6 +159,19 @@ class Outages(PageTest):
         child = self.host.get("/entities/258v0")
         self.assertEqual((child["parent"], list(child["components"])), ("0v0", ["Name"]))
 
+    def test_the_tab_that_opens_the_new_address_takes_over(self) -> None:
+        page = self.start("#/entities/0v0")
+        page.click(".heading button", "Disable")
+        page.see(".heading .badge", "disabled")
+        page.type(HEALTH, "42")
+        self.host.stop()
+        page.new_tab()
+        port = str(self.host.port)
+        self.open(Served(self, sys.argv[1], "--write", "--port", port), "#/entities/0v0")
+        page.click(".notice button", "Apply again")
+        page.see(".heading .badge", "disabled")
+        self.see_value("Health", "current", "42")
+
     def test_a_program_that_hangs_is_named_and_the_page_goes_on_after_it(self) -> None:
         page = self.start("#/entities/0v0")
         page.type(HEALTH, "5")

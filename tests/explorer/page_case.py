@@ -68,7 +68,7 @@ class PageTest(unittest.TestCase):
         if choice:
             self.browser.click("dialog button", choice)
         self.browser.wait_for(Browser.element(".toast", "is changed") + ".remove() ?? true")
-        self.browser.see_none(f"{card(card_name)} button", "Apply")
+        self.browser.wait_for("!document.querySelector('[type=submit]:disabled')")  # refreshed
 
     def add_component(self, name: str) -> None:
         self.browser.choose('[aria-label="Add a component"]', name)

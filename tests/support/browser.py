@@ -39,7 +39,7 @@ def find_chromium() -> str | None:
 
 
 class Browser:
-    """One tab. `events` has what the browser has reported since `open`.
+    """One tab at a time. `events` has what the browser has reported since `open`.
 
     It agrees when a page asks whether to leave it.
     """
@@ -60,6 +60,11 @@ class Browser:
         self._last_id = 0
         self._session: dict[str, str] = {}
         self.events: list[dict[str, Any]] = []
+        self.new_tab()
+
+    def new_tab(self) -> None:
+        """The one before stays open, and is heard from no more."""
+        self._session = {}
         target = self.call("Target.createTarget", url="about:blank")
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Runtime", "Log", "Network", "Page"):
@@ -78,7 +83,7 @@ class Browser:
         while (reply := self._receive()).get("id") != sent:
             if reply.get("method") == "Page.javascriptDialogOpening":
                 self._send("Page.handleJavaScriptDialog", {"accept": True})
-            if "method" in reply:
+            if "method" in reply and reply.get("sessionId") == self._session.get("sessionId"):
                 self.events.append(reply)
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")

@@ -73,7 +73,7 @@ function notices(connection, lost, unsaved) {
   }
   if (connection === "locked") {
     return unsaved > 0 && h(".notice.amber", {}, `This tab has ${counted(unsaved, "edit")} that `,
-      "the program had not saved. Give the new token here to be offered them again.");
+      "the program had not saved. Open the new address to be offered them again.");
   }
   return lost > 0 && h(".notice.amber", {},
     h("span.grow", {}, `${counted(lost, "unsaved edit was", "unsaved edits were")} lost when the `,

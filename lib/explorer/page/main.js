@@ -1,5 +1,6 @@
 // Which view the address names, and the refresh that keeps it current.
 import { fill, toast } from "./dom.js";
+import { askOtherTabs } from "./handover.js";
 import { startHeader } from "./header.js";
 import { entities } from "./inspector.js";
 import { lostEdits, model, onChange, setCurrent, unsavedEdits } from "./model.js";
@@ -58,7 +59,11 @@ function navigate() {
 }
 
 const fetchCurrent = latest(() => Promise.all([get(["health"]), get(["schema"])]),
-  ([health, schema]) => setCurrent(health, schema));
+  ([health, schema]) => {
+    const isFirst = !model.health.session;
+    setCurrent(health, schema);
+    if (isFirst) askOtherTabs();
+  });
 
 /** @param {boolean} outdated */
 async function refresh(outdated) {
@@ -93,6 +98,7 @@ async function attempt(step) {
 
 async function keepCurrent() {
   if (!document.hidden || !current) await attempt(() => refresh(false));
+  else if (model.applied.length > 0) await attempt(fetchCurrent); // to see them saved
   setTimeout(keepCurrent, REFRESH_MS);
 }
 
