@@ -14,6 +14,21 @@ has_exceptions = (
   get_option('cpp_eh') != 'none' and cpp.compiles('void f() { throw 0; }', name: 'throw')
 )
 
+is_windows = host_machine.system() == 'windows'
+is_web = host_machine.system() == 'emscripten'
+is_msvc = cpp.get_argument_syntax() == 'msvc'
+if is_msvc
+  if get_option('default_library') != 'static'
+    error('with MSVC, tarn can only be static: see docs/platforms.md')
+  endif
+  add_project_arguments('/bigobj', '/utf-8', language: 'cpp')
+elif is_windows
+  add_project_arguments('-Wa,-mbig-obj', language: 'cpp')
+endif
+if is_windows
+  add_project_arguments('-DNOMINMAX', '-DWIN32_LEAN_AND_MEAN', language: 'cpp')
+endif
+
 boost_dep = dependency('boost', version: '>=1.81', required: false)
 if not boost_dep.found()
   # Newer versions of Meson overlook a Boost that has headers and no library.
@@ -22,7 +37,8 @@ if not boost_dep.found()
   boost_folders += meson.get_external_property('boost_root', [])  # BOOST_ROOT sets it too
   boost_args = []
   foreach folder : boost_folders
-    boost_args += '-I' + (import('fs').is_dir(folder / 'include') ? folder / 'include' : folder)
+    headers = import('fs').is_dir(folder / 'include') ? folder / 'include' : folder
+    boost_args += (is_msvc ? '-I' : '-isystem') + headers
   endforeach
   boost_probe = '#include <boost/version.hpp>\nstatic_assert(BOOST_VERSION >= 108100, "");'
   if not cpp.compiles(boost_probe, args: boost_args, name: 'Boost 1.81 headers')

@@ -5,13 +5,19 @@ exact_floats = cpp.get_supported_arguments('-fno-fast-math')
 
 tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
 # For dlopen and fesetenv, where the C library keeps them apart.
-system_deps = [dependency('dl', required: false), cpp.find_library('m', required: false)]
+system_deps = (
+  is_windows or is_web ? []
+  : [dependency('dl', required: false), cpp.find_library('m', required: false)]
+)
 
 # The headers inline much of the library, so only a patch release keeps the ABI.
 version_parts = meson.project_version().split('.')
 library_settings = {
   'version': meson.project_version(),
   'soversion': '@0@.@1@'.format(version_parts[0], version_parts[1]),
+  # Templates call the library's internals, so it exports everything.
+  'gnu_symbol_visibility': is_windows ? '' : 'default',
+  'link_args': is_windows and not is_msvc ? ['-Wl,--export-all-symbols'] : [],
   'install': installs,
   'install_rpath': '$ORIGIN',
   'build_by_default': installs,  # otherwise it is built only for a target that uses it

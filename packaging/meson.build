@@ -1,6 +1,12 @@
-# What `meson install` adds to the libraries: headers, pkg-config files and a CMake package.
+# What `meson install` adds to the libraries: headers, gdb's printers, pkg-config files and a CMake
+# package.
 
 install_subdir('../include/tarn', install_dir: get_option('includedir'))
+install_data(
+  '../tools/gdb/tarn_layout.py',
+  '../tools/gdb/tarn_printers.py',
+  install_dir: get_option('datadir') / 'tarn/gdb',
+)
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
@@ -42,9 +48,13 @@ foreach name : ['tarnConfig.cmake', 'tarnConfigVersion.cmake']
       'version': meson.project_version(),
       'libdir': installed_libdir,
       'includedir': get_option('prefix') / get_option('includedir'),
+      'bindir': get_option('prefix') / get_option('bindir'),
+      'soversion': library_settings['soversion'],
       'default_library': get_option('default_library'),
       'components': ' '.join(components),
       'compile_options': ' '.join(tarn_args),
+      'links_json': 'io' in components and not builds_json ? 'TRUE' : 'FALSE',
+      'socket_libraries': ' '.join(socket_libraries),
       'with_tbb': tbb_dep.found() ? 'TRUE' : 'FALSE',
     },
     install_dir: get_option('libdir') / 'cmake/tarn',

@@ -4,6 +4,10 @@ if not (gtest_main_dep.found() and gmock_dep.found())
   subdir_done()
 endif
 
+if is_web  # the tests read and write this machine's files
+  gtest_main_dep = declare_dependency(link_args: '-sNODERAWFS', dependencies: gtest_main_dep)
+endif
+
 # Only the tests and the examples have C sources.
 add_languages('c', native: false)
 

@@ -1,33 +1,16 @@
 #include "guard.hpp"
 
 #include <algorithm>
-#include <arpa/inet.h>
-#include <array>
-#include <netinet/in.h>
-#include <sys/random.h>
+#include <random>
 
 #include <tarn/core/error.hpp>
 #include <tarn/inspect/ids.hpp>
 #include <tarn/io/text.hpp>
 
+#include "transport.hpp"
+
 namespace tarn::detail::explorer {
 namespace {
-
-enum class Reach : std::uint8_t { loopback, one_network, every_network };
-
-Reach reach_of(const std::string& address) {
-  if (in_addr v4{}; ::inet_pton(AF_INET, address.c_str(), &v4) == 1) {
-    if (v4.s_addr == INADDR_ANY) return Reach::every_network;
-    return address.starts_with("127.") ? Reach::loopback : Reach::one_network;
-  }
-  if (in6_addr v6{}; ::inet_pton(AF_INET6, address.c_str(), &v6) == 1) {
-    if (std::ranges::equal(v6.s6_addr, in6addr_any.s6_addr)) return Reach::every_network;
-    return std::ranges::equal(v6.s6_addr, in6addr_loopback.s6_addr) ? Reach::loopback
-                                                                    : Reach::one_network;
-  }
-  raise(ErrorCode::invalid_argument, {"the explorer's address ", io::in_quotes(address),
-                                      " is not an IP address, such as 127.0.0.1"});
-}
 
 /// Without its port, which a tunnel changes, or the brackets of an IPv6 address.
 std::string_view host_name(std::string_view host) noexcept {
@@ -64,13 +47,10 @@ bool same_secret(std::string_view given, std::string_view secret) noexcept {
 }  // namespace
 
 std::string random_token() {
-  std::array<unsigned char, 16> bytes{};
-  if (::getentropy(bytes.data(), bytes.size()) != 0) {
-    raise(ErrorCode::io, {"the system gives no random bytes for the explorer's token"});
-  }
   constexpr std::string_view digits = "0123456789abcdef";
-  std::string token;
-  for (const unsigned byte : bytes) token.append({digits[byte / 16], digits[byte % 16]});
+  std::random_device system;
+  std::string token(32, '0');
+  for (char& digit : token) digit = digits[system() % digits.size()];
   return token;
 }
 

@@ -1,7 +1,9 @@
+socket_libraries = is_windows ? ['ws2_32', 'mswsock'] : []
+
 explorer_option = get_option('explorer').require(
   not is_disabler(tarn_io_dep),
   error_message: 'tarn-explorer needs tarn-io',
-)
+).require(not is_web, error_message: 'tarn-explorer needs sockets')
 if not explorer_option.allowed()
   tarn_explorer_dep = disabler()
   subdir_done()
@@ -46,6 +48,11 @@ configure_file(
   configuration: {'files': page_files},
 )
 
+socket_deps = []
+foreach name : socket_libraries
+  socket_deps += cpp.find_library(name)
+endforeach
+
 tarn_explorer_lib = library(
   'tarn-explorer',
   files(
@@ -73,10 +80,10 @@ tarn_explorer_lib = library(
     'router.cpp',
     'session_routes.cpp',
     'target.cpp',
-    'transport.cpp',
+    'transport.cpp',  # last, so that in a unity build no file follows windows.h
   ),
   cpp_args: '-DTARN_EXPLORER_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [tarn_io_dep, dependency('threads')],
+  dependencies: [tarn_io_dep, dependency('threads'), socket_deps],
   kwargs: library_settings,
 )
 

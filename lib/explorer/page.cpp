@@ -1,5 +1,4 @@
 // The files of page/, which Meson has made into string literals.
-#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -29,9 +28,11 @@ std::optional<Response> page_file(const Target& target) {
   const std::vector<std::string>& path = target.segments;
   if (!path.empty() && (path.size() != 2 || path.front() != "page")) return std::nullopt;
   const std::string_view name = path.empty() ? "index.html" : std::string_view(path.back());
-  const auto* file = std::ranges::find(page_files, name, &PageFile::name);
-  if (file == page_files.end()) return std::nullopt;
-  return Response{.body = std::string(file->text), .content_type = content_type_of(name)};
+  for (const PageFile& file : page_files) {
+    if (file.name != name) continue;
+    return Response{.body = std::string(file.text), .content_type = content_type_of(name)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace tarn::detail::explorer

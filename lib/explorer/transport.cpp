@@ -13,10 +13,12 @@
 #include <utility>
 #include <vector>
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
 #include <tarn/core/error.hpp>
+#include <tarn/io/text.hpp>
 
 namespace tarn::detail::explorer {
 namespace {
@@ -42,8 +44,24 @@ Clock::time_point from_now(Seconds span) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(bounded);
 }
 
-/// So that a program which this one starts does not keep the port open.
+// `close_on_exec` is so that a program which this one starts does not keep the port open.
+// `claim_port` lets it be used again at once, but by one socket at a time.
+#ifdef _WIN32
+
+void close_on_exec(SOCKET socket) noexcept {
+  ::SetHandleInformation(reinterpret_cast<HANDLE>(socket), HANDLE_FLAG_INHERIT, 0);
+}
+
+/// Here `reuse_address` would let two programs listen on one port.
+void claim_port(Acceptor& /*acceptor*/) {}
+
+#else
+
 void close_on_exec(int descriptor) noexcept { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
+
+void claim_port(Acceptor& acceptor) { acceptor.set_option(Acceptor::reuse_address(true)); }
+
+#endif
 
 std::string address_reached(const Socket& socket) {
   Failure ignored;
@@ -53,6 +71,17 @@ std::string address_reached(const Socket& socket) {
 }
 
 }  // namespace
+
+Reach reach_of(const std::string& address) {
+  Failure failure;
+  const asio::ip::address parsed = asio::ip::make_address(address, failure);
+  if (failure) {
+    raise(ErrorCode::invalid_argument, {"the explorer's address ", io::in_quotes(address),
+                                        " is not an IP address, such as 127.0.0.1"});
+  }
+  if (parsed.is_unspecified()) return Reach::every_network;
+  return parsed.is_loopback() ? Reach::loopback : Reach::one_network;
+}
 
 struct Transport::Server {
   Server(const ExplorerLimits& given, Handler answer)
@@ -70,6 +99,8 @@ struct Transport::Server {
   Handler handler;
   std::vector<Client*> clients;  // before `context`, whose end is theirs
   asio::io_context context{1};
+  // So that it never stops for want of work.
+  asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
   Acceptor acceptor{context};
   std::optional<Clock::time_point> accept_again;
   std::uint16_t port = 0;
@@ -230,11 +261,10 @@ Transport::Transport(const ExplorerOptions& options, Handler handler) try
   Acceptor& acceptor = server_->acceptor;
   acceptor.open(endpoint.protocol());
   close_on_exec(acceptor.native_handle());
-  acceptor.set_option(Acceptor::reuse_address(true));
+  claim_port(acceptor);
   acceptor.bind(endpoint);
   acceptor.listen();
   server_->port = acceptor.local_endpoint().port();
-  server_->context.get_executor().on_work_started();  // so that it never stops for want of work
   server_->accept();
 } catch (const boost::system::system_error& error) {
   raise(ErrorCode::io, {"cannot listen on ", options.address, ", port ",

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include <tarn/core/seconds.hpp>
 #include <tarn/explorer/options.hpp>
@@ -10,6 +11,11 @@
 #include "conversation.hpp"
 
 namespace tarn::detail::explorer {
+
+enum class Reach : std::uint8_t { loopback, one_network, every_network };
+
+/// Who could connect to a socket there. Throws `ErrorCode::invalid_argument` for no IP address.
+[[nodiscard]] Reach reach_of(const std::string& address);
 
 /// A `Conversation` for each client, on sockets that never block. It knows nothing of ledgers.
 class Transport {

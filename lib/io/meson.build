@@ -1,5 +1,5 @@
 io_option = get_option('io').require(has_exceptions, error_message: 'tarn-io needs exceptions')
-boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: io_option)
+boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], required: false)
 # Newer versions of Meson take a module whose library is missing to need none.
 json_probe = '''
   #include <boost/json/error.hpp>
@@ -8,9 +8,27 @@ json_probe = '''
 has_json = (
   boost_json_dep.found() and cpp.links(json_probe, dependencies: boost_json_dep, name: 'Boost.JSON')
 )
-if not io_option.require(has_json, error_message: 'tarn-io needs the Boost.JSON library').allowed()
+json_option = get_option('build_boost_json').disable_auto_if(has_json or not meson.is_cross_build())
+builds_json = json_option.allowed()
+io_option = io_option.require(
+  has_json or builds_json,
+  error_message: 'tarn-io needs the Boost.JSON library, or -Dbuild_boost_json=enabled',
+)
+if not io_option.allowed()
   tarn_io_dep = disabler()
   subdir_done()
+endif
+
+# An object of its own, which a program that has Boost.JSON already does not draw on.
+json_objects = []
+if builds_json
+  boost_json_dep = declare_dependency(compile_args: '-DBOOST_ALL_NO_LIB', dependencies: boost_dep)
+  json_objects = static_library(
+    'boost-json',
+    'boost_json.cpp',
+    dependencies: boost_json_dep,
+    build_by_default: false,
+  )
 endif
 
 tarn_io_lib = library(
@@ -57,6 +75,7 @@ tarn_io_lib = library(
   export_sources,
   files('platform.cpp'),  # last, so that in a unity build no file follows windows.h
   cpp_args: exact_floats,
+  link_whole: json_objects,
   dependencies: [tarn_dep, boost_json_dep],
   kwargs: library_settings,
 )

@@ -235,6 +235,18 @@ class Installed(Consumer):
         self.check_cmake(moved, "-Dtarn_USE_STATIC_LIBS=ON", shared=False)
         self.assertIn("-DTARN_CHECKS", (self.cmake(moved) / "build.ninja").read_text())
 
+    def test_cmake_keeps_to_a_range_of_versions(self) -> None:
+        version = introspect(own_build(), "projectinfo")["version"]
+        for wanted in (f"0.0.1...{version}", f"{version}...<99"):
+            self.cmake(prefix(), f"-Dwanted_version={wanted}")
+        for wanted in (f"0.0.1...<{version}", "0.0.1...0.0.2", "98...99"):
+            with self.assertRaisesRegex(AssertionError, r"requested\s+version\s+range"):
+                self.cmake(prefix(), f"-Dwanted_version={wanted}")
+
+    def test_gdb_finds_both_files_of_its_printers(self) -> None:
+        self.assertEqual({file.name for file in (prefix() / "share/tarn/gdb").iterdir()},
+                         {file.name for file in (ROOT / "tools/gdb").glob("*.py")})
+
     def test_cmake_refuses_what_is_not_there(self) -> None:
         for option, words in (("-Dwanted_component=sound", "tarn::sound is not installed"),
                               ("-Dwanted_version=99", r'requested\s+version\s+"99"')):

@@ -8,6 +8,7 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/error.hpp>
+#include <tarn/core/hash.hpp>
 #include <tarn/core/memory.hpp>
 #include <tarn/core/type_key.hpp>
 #include <tarn/core/undo.hpp>
@@ -20,6 +21,11 @@
 namespace tarn::test::basics {
 
 static_assert(sizeof(Entity) == 8 && std::is_trivially_copyable_v<Entity>);
+static_assert(alignof(Entity) == 4);
+
+static_assert(detail::high_product(UINT64_MAX, UINT64_MAX) == UINT64_MAX - 1);
+static_assert(detail::high_product(0xA076'1D64'78BD'642F, 0xE703'7ED1'A0B4'28DB) ==
+              0x90CC'C565'88C0'8119);
 static_assert(!std::is_convertible_v<std::uint32_t, Entity> &&
               !std::is_convertible_v<Entity, bool>);
 static_assert(ComponentValue<int> && !ComponentValue<Entity> && !ComponentValue<const int> &&

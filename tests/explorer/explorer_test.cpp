@@ -1,13 +1,7 @@
 // The Explorer as a program sees it. Its clients are sockets on this same thread, so a call that
 // waited for one would never return. routes_test.py has the routes.
-#include <arpa/inet.h>
-#include <array>
-#include <malloc.h>
-#include <netinet/in.h>
 #include <stdexcept>
 #include <string>
-#include <sys/socket.h>
-#include <unistd.h>
 #include <utility>
 
 #include <gmock/gmock.h>
@@ -19,9 +13,7 @@
 #include "../../lib/explorer/router.hpp"
 #include "support/errors.hpp"
 #include "support/failures.hpp"
-
-// NOLINTNEXTLINE(readability-identifier-naming): a sanitizer's own count, if there is one
-extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+#include "system.hpp"
 
 namespace tarn::test::serving {
 
@@ -32,22 +24,9 @@ using detail::explorer::Status;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-std::size_t heap_in_use() {
-  if (__sanitizer_get_current_allocated_bytes != nullptr) {
-    return __sanitizer_get_current_allocated_bytes();
-  }
-  return mallinfo2().uordblks + mallinfo2().hblkhd;
-}
-
 class Client {
  public:
-  explicit Client(Explorer& explorer) : explorer_(&explorer) {
-    const sockaddr_in address{AF_INET, htons(explorer.port()), {htonl(INADDR_LOOPBACK)}, {}};
-    EXPECT_EQ(::connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
-  }
-  Client(const Client&) = delete;
-  Client& operator=(const Client&) = delete;
-  ~Client() { ::close(socket_); }
+  explicit Client(Explorer& explorer) : explorer_(&explorer), socket_(explorer.port()) {}
 
   [[nodiscard]] std::string request_for(const std::string& target,
                                         const std::string& method = "GET") const {
@@ -55,20 +34,15 @@ class Client {
            explorer_->token() + "\r\n\r\n";
   }
 
-  void send(std::string_view bytes) const {
-    EXPECT_EQ(::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL), std::ssize(bytes));
-  }
+  void send(std::string_view bytes) const { socket_.send(bytes); }
 
   /// Polls the explorer until one whole answer has come, or the connection has closed.
   [[nodiscard]] std::string receive() const {
     std::string answer;
-    std::array<char, 16'384> buffer{};
     while (!answer.ends_with("\n}\n") &&
            !(answer.starts_with("HTTP/1.1 204") && answer.ends_with("\r\n\r\n"))) {
       explorer_->poll();
-      const ssize_t got = ::recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
-      if (got == 0) break;
-      if (got > 0) answer.append(buffer.data(), static_cast<std::size_t>(got));
+      if (!socket_.receive(answer)) break;
     }
     return answer;
   }
@@ -81,7 +55,7 @@ class Client {
 
  private:
   Explorer* explorer_;
-  int socket_ = ::socket(AF_INET, SOCK_STREAM, 0);
+  LoopbackSocket socket_;
 };
 
 // These three use the router alone, so that no port is opened to other machines.
@@ -305,12 +279,13 @@ TEST(Explorer, TakesNoMoreMemoryOrWorkAfterTenThousandRequests) {
   };
 
   const Allocations first = allocations_in(ask_a_thousand);
-  const std::size_t heap = heap_in_use();
+  const std::optional<std::size_t> heap = heap_in_use();
   for (int thousand = 1; thousand < 10; ++thousand) ask_a_thousand();
   const Allocations last = allocations_in(ask_a_thousand);
-  EXPECT_LT(heap_in_use(), heap + 8000);  // under a byte a request
   EXPECT_LT(last.bytes, first.bytes + (first.bytes / 20));
   EXPECT_EQ(ledger.memory_usage(), ledger_bytes);
+  if (!heap) GTEST_SKIP() << "this C library does not say how much of the heap is in use";
+  EXPECT_LT(heap_in_use(), *heap + 8000);  // under a byte a request
 }
 
 }  // namespace tarn::test::serving

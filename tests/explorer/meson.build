@@ -1,9 +1,13 @@
 explorer_tests = executable(
   'explorer-tests',
   files('expression_test.cpp', 'explorer_test.cpp', 'http_test.cpp'),
-  dependencies: [test_dep, tarn_explorer_dep],
+  dependencies: [test_dep, tarn_explorer_dep, socket_deps],
 )
 test('explorer', explorer_tests, protocol: 'gtest', timeout: 300)
+
+if meson.is_cross_build()  # the rest start a program themselves, and send it signals
+  subdir_done()
+endif
 
 explorer_host = executable('explorer-host', 'host.cpp', dependencies: tarn_explorer_dep)
 

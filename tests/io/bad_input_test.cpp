@@ -6,6 +6,7 @@
 #include "io/scratch.hpp"
 #include "support/errors.hpp"
 #include "support/failures.hpp"
+#include "support/thread_executor.hpp"
 
 namespace tarn::test::saved::bad_input {
 namespace {
@@ -174,6 +175,7 @@ TEST(LongSchemas, TakeNoStack) {
     second.restore(first.checkpoint());
     return by_id::type(second, ComponentId{0})->holds_entities() ? file : nullptr;
   };
+  if (!has_threads) GTEST_SKIP() << "a small stack needs a thread";
   pthread_attr_t small_stack;
   ::pthread_attr_init(&small_stack);
   ::pthread_attr_setstacksize(&small_stack, std::size_t{256} << 10U);

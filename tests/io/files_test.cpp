@@ -1,12 +1,6 @@
-// Paths and streams, and writers that fail.
-#include <csignal>
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+// Paths and streams. system_files_test.cpp has what differs between systems.
 #include <tarn/io/checksum.hpp>
+#include <tarn/io/replace_file.hpp>
 
 #include "io/scratch.hpp"
 #include "support/errors.hpp"
@@ -15,26 +9,6 @@ namespace tarn::test::saved::files {
 namespace {
 
 namespace fs = std::filesystem;
-
-Ledger large_ledger() {
-  Ledger ledger = empty_ledger();
-  ledger.create_many(10'000, Position{});
-  return ledger;
-}
-
-/// Runs `body` in a process that can write `bytes` to a file and no more. Returns its status.
-int with_room_for(rlim_t bytes, void (*when_full)(int), FunctionRef<int()> body) {
-  const pid_t child = ::fork();
-  if (child == 0) {
-    const rlimit limit{bytes, bytes};
-    ::setrlimit(RLIMIT_FSIZE, &limit);
-    static_cast<void>(std::signal(SIGXFSZ, when_full));
-    ::_exit(body());
-  }
-  int status = -1;
-  ::waitpid(child, &status, 0);
-  return status;
-}
 
 TEST(SaveFiles, TakeTheirFormatFromTheExtensionAndAreReadByTheirContents) {
   const Scratch scratch;
@@ -51,92 +25,37 @@ TEST(SaveFiles, TakeTheirFormatFromTheExtensionAndAreReadByTheirContents) {
   EXPECT_EQ(scratch.count(), 3);
 }
 
-TEST(SaveFiles, GoInPlaceToADescriptorAndFailOnAClosedPipe) {
+TEST(SaveFiles, MayHaveNamesOutsideAscii) {
   const Scratch scratch;
-  const fs::path log = scratch.write("log", "before ");
-  const int file = ::open(log.c_str(), O_WRONLY | O_APPEND);
-  fs::create_symlink("/dev/fd/" + std::to_string(file), scratch / "as-stdout-is");
-  save(sample_ledger(), scratch / "as-stdout-is");
-  EXPECT_EQ(::write(file, " after", 6), 6);
-  ::close(file);
-  EXPECT_EQ(contents_of(log), "before " + saved_as(Format::binary, sample_ledger()) + " after");
-
-  std::array<int, 2> ends{};
-  ASSERT_EQ(::pipe(ends.data()), 0);
-  const std::string pipe = "/dev/fd/" + std::to_string(ends[1]);
-  std::ofstream stream(pipe);
-  ::close(ends[0]);
-  const auto usual = std::signal(SIGPIPE, SIG_DFL);
-  EXPECT_ERROR(save(sample_ledger(), pipe), io, "Broken pipe");
-  EXPECT_ERROR(save(sample_ledger(), stream), io, "stream");
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  stream.close();
-  static_cast<void>(std::signal(SIGPIPE, usual));
-  ::close(ends[1]);
-}
-
-TEST(SaveFiles, KeepTheirOwnerWhereTheyMay) {
-  const Scratch scratch;
-  const fs::path path = scratch.write("game", "old");
-  if (::chown(path.c_str(), 1234, 5678) != 0) GTEST_SKIP() << "this user cannot give a file away";
+  const fs::path folder = scratch / "" / u8"Gr\u00F6\u00DFe \u4E16\u754C \U0001F3AE";
+  fs::create_directory(folder);
+  const fs::path path = folder / u8"\u0438\u0433\u0440\u0430.json";
+  Ledger ledger = empty_ledger();
+  EXPECT_ERROR(load(ledger, path), io, "Größe 世界 🎮", "игра.json");
+  save(ledger, path);
   save(sample_ledger(), path);
-  struct stat status{};
-  ASSERT_EQ(::stat(path.c_str(), &status), 0);
-  EXPECT_EQ(std::pair(status.st_uid, status.st_gid), std::pair(1234U, 5678U));
+  EXPECT_EQ(contents_of(path), saved_as(Format::json, sample_ledger()));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+  load(ledger, path);
+  EXPECT_EQ(ledger.size(), 7U);
+
+  std::ofstream(folder / u8"\u00E9p\u00E9e.json") << R"({"components": {"Health": [3, 4]}})";
+  std::ofstream(folder / "heir.json") << R"({"base": "épée.json"})";
+  EXPECT_TRUE(ledger.has<Health>(load_prefab(ledger, folder / "heir.json").entity));
 }
 
-TEST(SaveFiles, HaveATemporaryNameOfWholeCharacters) {
-  const Scratch scratch;
-  std::string name;
-  for (int letter = 0; letter < 80; ++letter) name += "€";
-  with_room_for(
-      0, [](int) { ::_exit(0); }, [&] { return save(sample_ledger(), scratch / name), 0; });
-  ASSERT_EQ(scratch.count(), 1);
-  const std::string left = fs::directory_iterator(scratch / "")->path().filename();
-  EXPECT_TRUE(left.starts_with("." + name.substr(0, 198) + ".")) << left;
-}
-
-TEST(SaveFiles, SurviveAWriterThatIsKilledAtAnyPoint) {
-  const Ledger large = large_ledger();
-  for (const Format format : both_formats) {
-    const Scratch scratch;
-    const fs::path path = scratch.write("game", "the good save");
-    const rlim_t size = saved_as(format, large).size();
-    for (const rlim_t written : {rlim_t{0}, size / 2, size - 1}) {
-      const int status = with_room_for(
-          written, [](int) { static_cast<void>(std::raise(SIGKILL)); },
-          [&] { return save(large, path, {format}), 0; });
-      EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-      EXPECT_EQ(contents_of(path), "the good save");
-    }
-    save(large, path, {format});
-    EXPECT_EQ(fs::file_size(path), size);
-  }
-}
-
-TEST(SaveFiles, SurviveAWriteThatFails) {
+TEST(SaveFiles, StayWholeWhileTheirSuccessorIsWrittenAndIfThatFails) {
   const Scratch scratch;
   const fs::path path = scratch.write("game", "the good save");
-  const Ledger large = large_ledger();
-  const int status = with_room_for(50'000, SIG_IGN, [&] {
-    const ExpectedError expected(ErrorCode::io, "cannot write", "game", "too large");
-    return raises([&] { save(large, path); }, expected) ? 7 : 1;
-  });
-  EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 7);
+  const auto fail_halfway = [&](detail::io::Sink sink) {
+    sink("half a save");
+    EXPECT_EQ(scratch.count(), 2);
+    EXPECT_EQ(contents_of(path), "the good save");
+    throw std::domain_error("halfway");
+  };
+  EXPECT_THROW(detail::io::replace_file(path, fail_halfway), std::domain_error);
   EXPECT_EQ(contents_of(path), "the good save");
   EXPECT_EQ(scratch.count(), 1);
-}
-
-TEST(SaveFiles, KeepTheirPermissionsAndTheLinksToThem) {
-  const Scratch scratch;
-  const fs::path real = scratch.write("real", "old");
-  const fs::perms private_to_owner = fs::perms::owner_read | fs::perms::owner_write;
-  fs::permissions(real, private_to_owner);
-  fs::create_symlink("real", scratch / "link");
-  save(sample_ledger(), scratch / "link");
-  EXPECT_TRUE(fs::is_symlink(scratch / "link"));
-  EXPECT_EQ(contents_of(real), saved_as(Format::binary, sample_ledger()));
-  EXPECT_EQ(fs::status(real).permissions(), private_to_owner);
 }
 
 TEST(SaveFiles, ThatCannotBeReachedGiveThePathAndTheCause) {
@@ -164,8 +83,10 @@ TEST(SaveStreams, WorkInBothFormatsAndReportFailure) {
   EXPECT_ERROR(save(ledger, unopened), io, "stream");
   std::ifstream missing(fixture("absent"));
   EXPECT_ERROR(load(ledger, missing), io, "stream");
+#if defined(__GLIBCXX__) && !defined(_WIN32)  // another's stream does not open, or seems empty
   std::ifstream folder(fixture(""));
   EXPECT_ERROR(load(ledger, folder), io, "<stream>", "directory");
+#endif
 }
 
 TEST(SaveBytes, NeedNoAlignment) {

@@ -13,6 +13,7 @@ io_tests = executable(
     'containers_test.cpp',
     'evolution_test.cpp',
     'files_test.cpp',
+    'floats_test.cpp',
     'loading_test.cpp',
     'parts_test.cpp',
     'patches_test.cpp',
@@ -20,6 +21,7 @@ io_tests = executable(
     'replacing_test.cpp',
     'saves_test.cpp',
     'whole_test.cpp',
+    'system_files_test.cpp',  # last, so that in a unity build no file follows windows.h
   ),
   cpp_args: '-DTARN_IO_FILES="@0@"'.format(meson.current_source_dir() / 'files'),
   link_with: io_sample,

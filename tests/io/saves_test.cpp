@@ -38,6 +38,12 @@ TEST(Saves, OfVersionTwoLoadForGood) {
   }
 }
 
+/// Every platform writes these bytes and loads them, so each loads the saves of any other.
+TEST(Saves, AreTheSameBytesOnEveryPlatform) {
+  EXPECT_EQ(saved_as(Format::json, later_sample_ledger()), contents_of(fixture("version2.json")));
+  EXPECT_EQ(saved_as(Format::binary, later_sample_ledger()), contents_of(fixture("version2.tarn")));
+}
+
 TEST(Saves, OpenWithoutTheirTypesAndAreWrittenBackByteForByte) {
   const Ledger original = sample_ledger();
   for (const Format from : both_formats) {

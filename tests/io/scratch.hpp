@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -36,13 +36,20 @@ inline std::string joined(const Report& report) {
   return text;
 }
 
+inline Ledger large_ledger() {
+  Ledger ledger = empty_ledger();
+  ledger.create_many(10'000, Position{});
+  return ledger;
+}
+
 /// A folder that goes when the test ends.
 class Scratch {
  public:
   Scratch() {
-    std::string pattern = ::testing::TempDir() + "tarn-io-XXXXXX";
-    EXPECT_NE(::mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
+    do {
+      folder_ = std::filesystem::temp_directory_path() /
+                ("tarn-io-" + std::to_string(std::random_device()()));
+    } while (!std::filesystem::create_directory(folder_));
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;

@@ -282,6 +282,7 @@ TEST(WholeSaves, RemoveOnlyAResourceThatTheWriterKnewAndLacked) {
 }
 
 TEST(WholeSaves, KeepEveryBitInAnyFloatingPointMode) {
+#ifdef FE_DOWNWARD
   Ledger ledger = empty_ledger();
   const Entity entity = ledger.create(Health{1e-40F, 0.1F}, Mixed{.real = 5e-324});
   const std::string expected = saved_as(Format::json, ledger);
@@ -300,6 +301,9 @@ TEST(WholeSaves, KeepEveryBitInAnyFloatingPointMode) {
   EXPECT_EQ(mode, FE_DOWNWARD);
   EXPECT_EQ(written, expected);
   EXPECT_TRUE(detail::same_value(ledger.get<Health>(prefab), ledger.get<Health>(entity)));
+#else
+  GTEST_SKIP() << "this processor has one mode";
+#endif
 }
 
 template <class T>

@@ -15,4 +15,6 @@ ledger_tests = executable(
 )
 test('ledger', ledger_tests, protocol: 'gtest', timeout: 120)
 
-subdir('identity')
+if not is_web  # which has no shared libraries
+  subdir('identity')
+endif

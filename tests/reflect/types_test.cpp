@@ -203,7 +203,7 @@ TEST(Types, ALayoutThatCannotBeIsRefused) {
   for (const auto& layout : layouts) {
     EXPECT_ERROR(schema.structure("Bad", layout.second), invalid_argument, "Bad", layout.first);
   }
-  EXPECT_ERROR(schema.array(*word, std::size_t{1} << 62U), out_of_range, "too large");
+  EXPECT_ERROR(schema.array(*word, (SIZE_MAX / 4) + 1), out_of_range, "too large");
   EXPECT_ERROR(schema.enumeration("E", Kind::uint8, {{"a", 256}}), invalid_argument, "256");
   EXPECT_ERROR(schema.enumeration("E", Kind::uint8, {{"a", 1}, {"a", 2}}), invalid_argument,
                "name");

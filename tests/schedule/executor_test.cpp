@@ -135,7 +135,7 @@ class OldPool final : public Executor {
  public:
   [[nodiscard]] std::size_t concurrency() const noexcept override { return 4; }
   void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
-    std::jthread([&] {
+    std::thread([&] {
       std::fesetenv(FE_DFL_ENV);
       for (std::size_t at = 0; at < count; ++at) task(at);
       EXPECT_EQ(std::fegetround(), FE_TONEAREST);
@@ -161,6 +161,7 @@ std::pair<int, int> count_where(Executor& executor, bool (*holds)()) {
 }
 
 TEST(Executors, RunTasksInTheCallersFloatingPointMode) {
+#ifdef FE_UPWARD
   OldPool pool;
   const auto limited = make_executor(2);
   const std::pair everywhere(Workload::rows, 2);
@@ -179,6 +180,9 @@ TEST(Executors, RunTasksInTheCallersFloatingPointMode) {
 #endif
     std::fesetenv(FE_DFL_ENV);
   }
+#else
+  GTEST_SKIP() << "this processor has one mode";
+#endif
 }
 
 }  // namespace tarn::test::executor

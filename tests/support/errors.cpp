@@ -4,9 +4,12 @@
 #include <cstdio>
 #include <optional>
 #include <string>
+
+#ifndef __cpp_exceptions
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 namespace tarn::test {
 namespace {

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <new>
 
+#include <boost/align/aligned_alloc.hpp>
+
 #include <tarn/core/undo.hpp>
 
 namespace tarn::test {
@@ -15,7 +17,7 @@ thread_local const Fuse* allocation_fuse = nullptr;
 thread_local Shortage shortage_now = Shortage::passing;
 #endif
 
-/// Null if it is to fail.
+/// Null if it is to fail. Windows frees in another way what was given an `alignment` other than 0.
 void* try_acquire(std::size_t bytes, std::size_t alignment) noexcept {
 #ifdef __cpp_exceptions
   if (allocation_fuse != nullptr) {
@@ -27,10 +29,9 @@ void* try_acquire(std::size_t bytes, std::size_t alignment) noexcept {
     }
   }
 #endif
-  void* block = nullptr;
-  const int status =
-      posix_memalign(&block, std::max(alignment, sizeof(void*)), std::max<std::size_t>(bytes, 1));
-  return status == 0 ? block : nullptr;
+  bytes = std::max<std::size_t>(bytes, 1);
+  if (alignment == 0) return std::malloc(bytes);
+  return boost::alignment::aligned_alloc(std::max(alignment, sizeof(void*)), bytes);
 }
 
 void* checked(void* block) {
@@ -54,7 +55,7 @@ void* counted_new(std::size_t bytes, std::align_val_t alignment) {
   return checked(counted_new_or_null(bytes, alignment));
 }
 
-constexpr std::align_val_t usual_alignment{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
+constexpr std::align_val_t usual_alignment{0};
 
 }  // namespace
 
@@ -77,7 +78,7 @@ void* CountingResource::do_allocate(std::size_t bytes, std::size_t alignment) {
 
 void CountingResource::do_deallocate(void* block, std::size_t bytes, std::size_t /*alignment*/) {
   bytes_in_use_ -= bytes;
-  std::free(block);
+  boost::alignment::aligned_free(block);
 }
 
 #ifdef __cpp_exceptions
@@ -115,12 +116,14 @@ void* operator new(std::size_t bytes, std::align_val_t alignment,
 
 void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  boost::alignment::aligned_free(block);
+}
 void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
+  boost::alignment::aligned_free(block);
 }
 void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept { std::free(block); }
 void operator delete(void* block, std::align_val_t /*alignment*/,
                      const std::nothrow_t& /*tag*/) noexcept {
-  std::free(block);
+  boost::alignment::aligned_free(block);
 }

@@ -56,6 +56,11 @@ class Served:
         self._process.send_signal(signal.SIGINT)
         return self._process.stderr.readline()
 
+    def kill(self) -> None:
+        """For a program that an emulator keeps signals from."""
+        self._process.kill()
+        self._errors = self._process.communicate(timeout=60)[1]
+
     def stop(self, status: int = 0) -> str:
         """Returns what the program wrote to standard error."""
         if self._errors is None:

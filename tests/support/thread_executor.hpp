@@ -8,11 +8,18 @@
 #include <vector>
 
 #include <tarn/core/executor.hpp>
+#include <tarn/core/undo.hpp>
 
 namespace tarn::test {
 
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+inline constexpr bool has_threads = false;
+#else
+inline constexpr bool has_threads = true;
+#endif
+
 /// Starts its threads anew for each `run`, so runs can nest. Thread `t` starts with task `t`, so
-/// that every thread has work however few cores there are.
+/// that every thread has work however few cores there are. Without threads, they take turns.
 class ThreadExecutor final : public Executor {
  public:
   explicit ThreadExecutor(std::size_t threads) noexcept : threads_(threads) {}
@@ -25,8 +32,13 @@ class ThreadExecutor final : public Executor {
       // Relaxed, or this would order the tasks and hide their races.
       for (; at < count; at = next.fetch_add(1, std::memory_order_relaxed)) task(at);
     };
-    std::vector<std::jthread> others;
-    for (std::size_t at = 1; at < std::min(threads_, count); ++at) others.emplace_back(work, at);
+    std::vector<std::thread> others;
+    const detail::Undo join([&others] {
+      for (std::thread& other : others) other.join();
+    });
+    for (std::size_t at = 1; at < std::min(threads_, count); ++at) {
+      has_threads ? void(others.emplace_back(work, at)) : work(at);
+    }
     work(0);
   }
 

@@ -41,6 +41,7 @@ class Threads : public ::testing::Test {
 };
 
 TEST_F(Threads, SystemsThatDoNotConflictAreInProgressTogether) {
+  if (!has_threads) GTEST_SKIP() << "there is one thread";
   std::latch both(2);
   const auto meet_then_fill = [&](const auto& query) {
     both.arrive_and_wait();

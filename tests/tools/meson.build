@@ -10,6 +10,19 @@ test(
 
 if tools_option.allowed()
   test(
+    'command_anywhere',
+    python,
+    args: [files('anywhere_test.py'), tarn_command, files('../io/files/version2.tarn')],
+    env: python_env,
+    protocol: 'tap',
+    suite: 'tools',
+    timeout: 300,
+  )
+endif
+
+# These start their programs without an emulator.
+if tools_option.allowed() and not meson.is_cross_build()
+  test(
     'command',
     python,
     args: [files('command_test.py'), tarn_command, files('../io/files/version1.json')],

@@ -9,6 +9,7 @@
 #include "files.hpp"
 #include "matches.hpp"
 #include "parquet.hpp"
+#include "platform.hpp"
 #include "print.hpp"
 #include "progress.hpp"
 #include "subcommand.hpp"

@@ -1,8 +1,6 @@
 #include "files.hpp"
 
 #include <fstream>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <tarn/core/error.hpp>
 #include <tarn/io/saves.hpp>
@@ -42,13 +40,6 @@ std::optional<std::uintmax_t> size_of(const std::filesystem::path& file) {
   std::error_code unknown;
   const std::uintmax_t size = std::filesystem::file_size(file, unknown);
   return unknown ? std::nullopt : std::optional(size);
-}
-
-bool is_standard_output(const std::filesystem::path& file) {
-  struct stat named{};
-  struct stat output{};
-  return ::stat(file.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &output) == 0 &&
-         named.st_dev == output.st_dev && named.st_ino == output.st_ino;
 }
 
 }  // namespace command

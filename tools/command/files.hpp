@@ -25,7 +25,4 @@ void write_save(const tarn::Ledger& ledger, const std::filesystem::path& file,
 /// Nothing for a pipe or a device.
 [[nodiscard]] std::optional<std::uintmax_t> size_of(const std::filesystem::path& file);
 
-/// Then nothing else may be printed, since it would become part of the file.
-[[nodiscard]] bool is_standard_output(const std::filesystem::path& file);
-
 }  // namespace command

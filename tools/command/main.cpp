@@ -6,6 +6,7 @@
 
 #include <tarn/io/text.hpp>
 
+#include "platform.hpp"
 #include "print.hpp"
 #include "subcommand.hpp"
 
@@ -61,6 +62,7 @@ int dispatch(std::span<const char* const> words, int& failure_status) {
 }  // namespace command
 
 int main(int argc, char** argv) {
+  const command::Utf8Terminal terminal;
   int failure_status = 1;
   try {
     std::ios::sync_with_stdio(false);

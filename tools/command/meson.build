@@ -35,6 +35,8 @@ tarn_command = executable(
   'serve.cpp',
   'served_file.cpp',
   'stats.cpp',
+  'platform.cpp',  # last, so that in a unity build no file follows windows.h
+  is_windows ? import('windows').compile_resources('utf8.rc', depend_files: 'utf8.manifest') : [],
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [console_dep, tarn_explorer_dep],
   link_with: parquet_lib,

@@ -1,29 +1,23 @@
 #include "progress.hpp"
 
 #include <chrono>
-#include <condition_variable>
 #include <cstdio>
-#include <mutex>
-#include <stop_token>
 #include <string_view>
-#include <unistd.h>
 
+#include "platform.hpp"
 #include "print.hpp"
 
 namespace command {
 namespace {
 
-void paint_until(const std::stop_token& stop, const std::string& activity) {
+void paint_until(const std::future<void>& stop, const std::string& activity) {
   using std::chrono::steady_clock;
   constexpr std::string_view spinner = "|/-\\";
   constexpr std::chrono::milliseconds quiet_time(300);
   constexpr std::chrono::milliseconds frame_time(100);
 
-  std::mutex unshared;
-  std::unique_lock lock(unshared);
-  std::condition_variable_any alarm;
   const auto stops_within = [&](std::chrono::milliseconds time) {
-    return alarm.wait_for(lock, stop, time, [&stop] { return stop.stop_requested(); });
+    return stop.wait_for(time) == std::future_status::ready;
   };
 
   const steady_clock::time_point start = steady_clock::now();
@@ -40,7 +34,8 @@ void paint_until(const std::stop_token& stop, const std::string& activity) {
 }  // namespace
 
 Progress::Progress(const std::string& activity) {
-  if (::isatty(STDERR_FILENO) == 1) painter_ = std::jthread(paint_until, printable(activity));
+  if (!errors_go_to_terminal()) return;
+  painter_ = std::async(std::launch::async, paint_until, stop_.get_future(), printable(activity));
 }
 
 }  // namespace command

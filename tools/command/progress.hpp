@@ -1,7 +1,7 @@
 #pragma once
 
+#include <future>
 #include <string>
-#include <thread>
 
 namespace command {
 
@@ -12,7 +12,8 @@ class Progress {
   explicit Progress(const std::string& activity);
 
  private:
-  std::jthread painter_;
+  std::future<void> painter_;  // its end waits for the thread
+  std::promise<void> stop_;    // which the end of this, just before, stops
 };
 
 /// What `work` returns.

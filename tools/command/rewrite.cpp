@@ -9,6 +9,7 @@
 #include "console/file_names.hpp"
 #include "console/numbers.hpp"
 #include "files.hpp"
+#include "platform.hpp"
 #include "print.hpp"
 #include "progress.hpp"
 #include "subcommand.hpp"

@@ -1,12 +1,8 @@
 #include "served_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fcntl.h>
 #include <stdexcept>
-#include <sys/stat.h>
 #include <system_error>
-#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -62,7 +58,9 @@ void ServedFile::save() {
 
 void ServedFile::save_as(std::string_view name) {
   const std::string quoted = tarn::detail::io::in_quotes(name);
-  const auto is_allowed = [](unsigned char byte) { return byte >= ' ' && byte != '/'; };
+  const auto is_allowed = [](unsigned char byte) {
+    return byte >= ' ' && byte != '/' && byte != '\\' && byte != ':';
+  };
   if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, is_allowed)) {
     throw std::invalid_argument(quoted + " must be a file's name, with no folder or leading dot");
   }
@@ -86,22 +84,13 @@ void ServedFile::save_aside() {
   }
 }
 
-std::optional<ServedFile::Stamp> ServedFile::stamp_of(const std::filesystem::path& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-  return Stamp{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-}
-
 /// An empty file claims the name, and makes the copy no more readable than the original.
 bool ServedFile::save_new(const std::filesystem::path& path) {
-  const auto mode = (static_cast<mode_t>(permissions_) & 0666U) | 0600U;
-  const int claim = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (claim < 0 && errno == EEXIST) return false;
-  if (claim < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-  }
-  ::close(claim);
-  tarn::detail::Undo give_up([&path] { ::unlink(path.c_str()); });
+  if (!claim_name(path, permissions_)) return false;
+  tarn::detail::Undo give_up([&path] {
+    std::error_code ignored;
+    std::filesystem::remove(path, ignored);
+  });
   const bool keeps_format = path.extension() == path_.extension();
   write_save(ledger_, path,
              keeps_format ? tarn::SaveOptions{.format = format_} : tarn::SaveOptions{});

@@ -1,7 +1,6 @@
 // The file that `tarn serve` shows. No call here replaces what another program has written.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include <tarn/ledger/ledger.hpp>
 
 #include "files.hpp"
+#include "platform.hpp"
 
 namespace command {
 
@@ -31,18 +31,6 @@ class ServedFile {
   void save_aside();
 
  private:
-  /// What differs after any write to a file, or once another has taken its name.
-  struct Stamp {
-    std::uint64_t inode;
-    std::int64_t size;
-    std::int64_t seconds;
-    std::int64_t nanoseconds;
-
-    bool operator==(const Stamp&) const = default;
-  };
-
-  /// Nothing if there is no file.
-  [[nodiscard]] static std::optional<Stamp> stamp_of(const std::filesystem::path& path);
   /// False if the name is taken.
   [[nodiscard]] bool save_new(const std::filesystem::path& path);
 

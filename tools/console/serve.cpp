@@ -12,7 +12,16 @@ namespace {
 
 std::atomic<int> stop_signal = 0;
 
-void request_stop(int signal) { stop_signal = signal; }
+#ifdef SIGHUP
+constexpr int hang_up = SIGHUP;
+#else
+constexpr int hang_up = SIGBREAK;
+#endif
+
+void request_stop(int signal) {
+  stop_signal = signal;
+  std::signal(signal, request_stop);  // Windows forgets a handler once it has called it
+}
 
 }  // namespace
 
@@ -38,7 +47,7 @@ tarn::Explorer open_explorer(tarn::Ledger& ledger, tarn::ExplorerOptions options
 
 int serve_until_stopped(tarn::Explorer& explorer, tarn::FunctionRef<void()> announce) {
   stop_signal = 0;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, hang_up}) {
     // One that the caller has had ignored, as nohup does, stays so.
     if (std::signal(signal, request_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
   }

@@ -1,10 +1,18 @@
 # shellcheck shell=bash disable=SC2154  # root comes from common.sh
 # Configures and builds under build/. Source common.sh, not this.
 
+# logged COMMAND...: shows its output only if it fails, and then exits.
+logged() {
+  local log
+  if log=$("$@" 2>&1); then return; fi
+  printf '%s\n' "$log" >&2
+  die "this failed: $*"
+}
+
 # configure NAME [MESON_OPTION...]: makes build/NAME a build directory with exactly these options.
 # It starts afresh when they, the compiler, its flags or the place of the sources have changed.
 configure() {
-  local dir=$root/build/${1:?} settings log
+  local dir=$root/build/${1:?} settings
   shift
   # C and C++ must come from one compiler, or their sanitizers do not link.
   if [[ -z ${CC:-} && ${CXX:-} == *clang++* ]]; then local -x CC=${CXX/clang++/clang}; fi
@@ -12,10 +20,7 @@ configure() {
   if [[ -f $dir/build.ninja && $(cat "$dir/settings" 2>/dev/null) == "$settings" ]]; then return; fi
   say "configuring ${dir#"$root"/}"
   rm -rf "$dir"
-  if ! log=$(meson setup "$dir" "$root" "$@" 2>&1); then
-    printf '%s\n' "$log" >&2
-    die "meson could not configure ${dir#"$root"/}."
-  fi
+  logged meson setup "$dir" "$root" "$@"
   printf '%s\n' "$settings" >"$dir/settings"
 }
 

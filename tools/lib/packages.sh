@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154  # root comes from common.sh
 # Finds out what is missing and installs it. Source common.sh, not this.
 
 # What the scripts build tarn with. It also builds without oneTBB, and then uses one thread.
@@ -36,7 +36,10 @@ have() {
     libgmock-dev) pkg-config --exists gmock ;;
     libbenchmark-dev) pkg-config --exists benchmark ;;
     unicode-data) [[ -f /usr/share/unicode/UnicodeData.txt ]] ;;
-    lib* | llvm-*) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]] ;;
+    qemu-user) command -v qemu-aarch64 ;;
+    lib* | lld-* | llvm-* | g++-* | mingw-* | googletest | wine64)
+      [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]]
+      ;;
     *) command -v "$1" ;;
   esac &>/dev/null
 }
@@ -77,4 +80,15 @@ require() {
   ((${#missing[@]} > 0)) || return 0
   have apt-get || die "install your system's equivalents of these Debian packages: ${missing[*]}"
   apt_install "${missing[@]}"
+}
+
+# conda_environment NAME PACKAGE...: makes build/NAME hold exactly these packages of conda-forge.
+conda_environment() {
+  local dir=$root/build/${1:?} packages=("${@:2}")
+  if [[ $(cat "$dir/packages" 2>/dev/null) == "${packages[*]}" ]]; then return; fi
+  have micromamba || die "$1 comes from conda-forge: install micromamba, and try again."
+  say "installing ${packages[*]} in build/$1"
+  rm -rf "$dir"
+  micromamba create --yes --quiet --prefix "$dir" --channel conda-forge "${packages[@]}" >&2
+  echo "${packages[*]}" >"$dir/packages"
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tarn/core/platform.h>
 #include <tarn/core/seconds.hpp>
 
 namespace tarn {
@@ -29,7 +30,7 @@ struct ExplorerLimits {
 
 /// What `on_save` or `on_save_as` throws rather than replace a file that someone else has written.
 /// The page then offers to reload, or to save under another name.
-class [[gnu::visibility("default")]] SaveConflict : public std::runtime_error {
+class TARN_EXPORT SaveConflict : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };

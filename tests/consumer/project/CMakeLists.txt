@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
 project(consumer C CXX)
 
+set(Boost_LIBRARIES mine)
 find_package(tarn ${wanted_version} REQUIRED COMPONENTS io explorer conformance ${wanted_component})
+if(NOT Boost_LIBRARIES STREQUAL "mine")
+  message(FATAL_ERROR "find_package(tarn) changed Boost_LIBRARIES")
+endif()
 find_package(GTest CONFIG REQUIRED)
 
 function(add_program source)

@@ -27,11 +27,11 @@ struct List {
 };
 
 /// Sets `Grid<int, 2>{1}`, `Grid<int, 3>{2}` and `List<Grid<char, 2>, int>{3}`, spelled so.
-[[gnu::visibility("default")]] Entity create_templates_in_plugin(Ledger& ledger);
+TARN_EXPORT Entity create_templates_in_plugin(Ledger& ledger);
 /// Sets `Second` and then `First`, and a `Secret` of its own.
-[[gnu::visibility("default")]] Entity create_in_plugin(Ledger& ledger);
-[[gnu::visibility("default")]] int sum_in_plugin(const Ledger& ledger);
-[[gnu::visibility("default")]] int get_in_plugin(const Ledger& ledger, Entity entity);
+TARN_EXPORT Entity create_in_plugin(Ledger& ledger);
+TARN_EXPORT int sum_in_plugin(const Ledger& ledger);
+TARN_EXPORT int get_in_plugin(const Ledger& ledger, Entity entity);
 
 /// Sets a `Secret` of its own, and returns the id of that type.
 ComponentId set_in_neighbour(Ledger& ledger, Entity entity);
