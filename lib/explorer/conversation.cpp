@@ -8,6 +8,8 @@
 #include <utility>
 
 #include <boost/beast/http/status.hpp>
+#include <boost/date_time/posix_time/conversion.hpp>
+#include <boost/date_time/posix_time/posix_time_types.hpp>
 
 namespace tarn::detail::explorer {
 namespace {
@@ -20,11 +22,11 @@ constexpr std::string_view standing_headers =
     "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n";
 
 std::string present_date() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
+  const std::tm parts =
+      boost::posix_time::to_tm(boost::posix_time::second_clock::universal_time());
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  text << std::put_time(::gmtime_r(&now, &parts), "%a, %d %b %Y %H:%M:%S GMT");
+  text << std::put_time(&parts, "%a, %d %b %Y %H:%M:%S GMT");
   return std::move(text).str();
 }
 

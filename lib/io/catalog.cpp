@@ -1,6 +1,7 @@
 #include "catalog.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <tarn/io/json_names.hpp>
 #include <tarn/io/text.hpp>
@@ -63,6 +64,18 @@ std::vector<KnownType> known_types(const World& world, TypeRole role) {
     if (std::ranges::count(all, known.name, &KnownType::name) == 0) all.push_back(known);
   }
   return all;
+}
+
+std::vector<KnownType> known_types(const World& world) {
+  std::vector<KnownType> all;
+  for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {
+    std::ranges::move(known_types(world, role), std::back_inserter(all));
+  }
+  return all;
+}
+
+bool answers_to(const KnownType& known, std::string_view name) {
+  return known.name == name || std::ranges::count(known.type->evolution().former_names, name) != 0;
 }
 
 const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,

@@ -39,6 +39,11 @@ struct KnownType {
 [[nodiscard]] const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,
                                          std::optional<JsonValue> typed = std::nullopt);
 
+/// The same as `known_types`, in all roles together.
+[[nodiscard]] std::vector<KnownType> known_types(const World& world);
+/// Whether it has this name, or had it.
+[[nodiscard]] bool answers_to(const KnownType& known, std::string_view name);
+
 inline constexpr std::string_view unknown_type = "the ledger has no described type of that name";
 
 /// Why no run-time type can be registered under a name that `known_types` lacks, or nothing.

@@ -34,6 +34,7 @@ struct Incoming {
   Population population;
   std::vector<IncomingSection> sections;
   std::vector<std::string> absent_resources;
+  std::vector<std::string> skipped_types;  ///< those that had values
 };
 
 /// What a reader is given.

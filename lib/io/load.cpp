@@ -36,6 +36,7 @@ class Load {
     for (const Entity entity : population.doomed) requests_.destroy_later(entity);
     requests_.reset = population.reset;
     find_absent_resources();
+    forget_known(file.skipped_types);
     world.entities.prepare_to_take(spare_.entities);
     aligner_ = prepare_alignment(world, population.alignment_wait.value_or(0));
   }
@@ -82,6 +83,7 @@ class Load {
     world_.clocks = std::move(file_.population.clocks);
     for (ResourceSlot* slot : absent_) slot->reset();
     world_.unknown_absent_resources = std::move(unknown_absent_);
+    world_.skipped_types = std::move(file_.skipped_types);
     resume_alignment(
         world_, std::move(aligner_), file_.population.alignment_wait.value_or(0),
         [this](const Column& column) { return order_for(column); }, nullptr);
@@ -129,6 +131,14 @@ class Load {
           ResourceAccess::find(spare_.resources, key) == nullptr) {
         absent_.push_back(slot);
       }
+    }
+  }
+
+  /// Such a type was skipped on purpose, as a transient one is.
+  void forget_known(std::vector<std::string>& names) const {
+    if (names.empty()) return;
+    for (const KnownType& known : known_types(world_)) {
+      std::erase_if(names, [&known](const std::string& name) { return answers_to(known, name); });
     }
   }
 

@@ -216,6 +216,7 @@ bool HeadReader::find_target(JsonValue key, JsonValue group, const std::vector<K
   }
   if (!obstacle.empty() && has_contents) {
     intake_->reading.warn(key, skipped(section.role, section.name, obstacle));
+    file_->skipped_types.push_back(section.name);
   }
   return obstacle.empty();
 }

@@ -64,6 +64,7 @@ void save_resources(const World& world, std::vector<std::unique_ptr<ResourceSlot
 /// Both have the same types under the same ids.
 void copy_rules(World& target, const World& source) {
   target.unknown_absent_resources = source.unknown_absent_resources;
+  target.skipped_types = source.skipped_types;
   for (const auto& column : source.types.all()) {
     Column& copy = target.types.at(column->id());
     copy.open_to_options = column->open_to_options;

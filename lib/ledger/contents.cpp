@@ -63,6 +63,7 @@ void clear(World& world, FirstError& errors) noexcept {
   world.queue.discard();
   world.entities.release_all();
   world.requests.forget_doomed();
+  world.skipped_types.clear();
 }
 
 }  // namespace tarn::detail

@@ -42,6 +42,30 @@ TEST(OldSaves, MatchFieldsByNameWhenTypesAndStoragesHaveChanged) {
   }
 }
 
+TEST(OldSaves, AreNotWrittenOverWithoutATypeThatWasReflectedTooLate) {
+  const Scratch scratch;
+  Ledger old = empty_ledger();
+  const Entity entity = old.create(Team{"red"});
+  const std::string bytes = saved_as(Format::binary, old);
+  const auto path = scratch.write("game", bytes);
+
+  Ledger ledger;
+  load(ledger, path);
+  EXPECT_NO_THROW(static_cast<void>(saved_as(Format::json, ledger)));  // the game has no teams
+  reflect<LaterTeam>(ledger, "Team");
+  EXPECT_ERROR(save(ledger, path), registration, "Team", "before the load");
+  EXPECT_ERROR(save(ledger.clone(), path), registration, "Team");
+  EXPECT_EQ(contents_of(path), bytes);
+
+  Ledger new_game = ledger.clone();
+  new_game.clear();
+  EXPECT_NO_THROW(static_cast<void>(saved_as(Format::json, new_game)));
+  load(ledger, path);
+  save(ledger, path);
+  load(ledger, path, {.strict = true});
+  EXPECT_EQ(ledger.get<LaterTeam>(entity).name, "red");
+}
+
 TEST(OldSaves, ClaimMemoryForEachCopyOfWhatWasPooled) {
   Ledger old = empty_ledger();
   old.create_many(5000, Team{std::string(100'000, 'x')});

@@ -87,7 +87,12 @@ bool is_standard_output(const std::filesystem::path& file) {
 std::optional<Stamp> stamp_of(const std::filesystem::path& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-  return Stamp{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+#ifdef __APPLE__
+  const timespec written = status.st_mtimespec;
+#else
+  const timespec written = status.st_mtim;
+#endif
+  return Stamp{status.st_ino, status.st_size, written.tv_sec, written.tv_nsec};
 }
 
 bool claim_name(const std::filesystem::path& path, std::filesystem::perms permissions) {

@@ -93,6 +93,8 @@ struct World {
   StageClocks clocks;
   /// Resources that the last save to be opened whole knew and lacked, and that are unknown here.
   std::vector<std::string> unknown_absent_resources;
+  /// The types whose values the last load left out, because they were unknown here.
+  std::vector<std::string> skipped_types;
   bool applying_patch = false;
   Signal on_reset;
   Signal before_restore;  ///< for observers, while the ledger still holds the old state
