@@ -37,8 +37,14 @@ def tidy(unit: Unit, source: Path) -> Result:
     overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
     return run(
         "clang-tidy-22", "--quiet", f"--vfsoverlay={overlay}", unit.path, "--", *unit.command.flags,
-        cwd=unit.command.directory,
+        *headers_to_skip(unit), cwd=unit.command.directory,
     )
+
+
+def headers_to_skip(unit: Unit) -> list[str]:
+    """The public headers are linted by themselves and with lib/. Elsewhere that adds half again."""
+    is_library = unit.files[0].relative_to(ROOT).parts[0] in ("include", "lib")
+    return [] if is_library else ["--system-header-prefix=tarn/"]
 
 
 def type_check(unit: Unit, source: Path) -> Result:

@@ -46,7 +46,8 @@ void compare_enabling(const Comparison& states) {
 void compare_resource(const Comparison& states) {
   const auto& [population, before, after, changes] = states;
   if (before.type && after.type && states.is_unchanged(before.value(0), after.value(0))) return;
-  Group& group = !after.type ? changes.removed : (before.type ? changes.changed : changes.added);
+  Group& if_it_exists = before.type ? changes.changed : changes.added;
+  Group& group = after.type ? if_it_exists : changes.removed;
   const Run only{0, 0, 1};
   group.entities.push_back({});
   if (before.type) group.before.values = values_of({&only, 1}, &Run::before, before, changes.type);

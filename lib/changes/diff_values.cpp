@@ -35,10 +35,15 @@ RowBits reused_rows(const SparseIntSet& rows, const SparseIntSet& reused) {
   return bits;
 }
 
-/// Most entities are in the same row of both. The others are looked up together, so that their
-/// cache misses overlap.
-void pair_all(RowPairing& pairing, const SparseIntSet& before, const SparseIntSet& after,
-              const SparseIntSet& reused) {
+/// The rows of a later state whose entity was not in the same row before.
+struct Strangers {
+  std::vector<std::uint32_t> rows;
+  std::vector<std::uint32_t> twins;  // where each was, or `absent`
+};
+
+/// They are few, and are looked up together, so that their cache misses overlap.
+Strangers find_strangers(const SparseIntSet& before, const SparseIntSet& after,
+                         const SparseIntSet& reused) {
   const RowBits cuts = reused_rows(after, reused);
   std::vector<std::uint32_t> others;
   std::vector<std::uint32_t> twins;
@@ -50,7 +55,14 @@ void pair_all(RowPairing& pairing, const SparseIntSet& before, const SparseIntSe
     if (row == cut) cut = cuts.find_next(cut);
   }
   before.rows_of(twins, twins.data());
+  return {std::move(others), std::move(twins)};
+}
 
+void pair_all(RowPairing& pairing, const SparseIntSet& before, const SparseIntSet& after,
+              const SparseIntSet& reused) {
+  const Strangers strangers = find_strangers(before, after, reused);
+  const std::vector<std::uint32_t>& others = strangers.rows;
+  const std::vector<std::uint32_t>& twins = strangers.twins;
   RowBits has_moved(others.empty() ? 0 : before.size());
   pairing.kept.reserve((2 * others.size()) + 1);
   std::uint32_t next = 0;
@@ -60,7 +72,8 @@ void pair_all(RowPairing& pairing, const SparseIntSet& before, const SparseIntSe
     if (at == others.size()) break;
     next = row + 1;
     if (twins[at] != absent) has_moved.set(twins[at]);
-    twins[at] != absent ? extend(pairing.kept, {twins[at], row, 1}) : extend(pairing.added, {row, row, 1});
+    twins[at] != absent ? extend(pairing.kept, {twins[at], row, 1})
+                        : extend(pairing.added, {row, row, 1});
   }
   const auto unless_moved = [&](std::size_t row) {
     if (row < before.size() && (others.empty() || !has_moved.test(row)))
@@ -194,7 +207,8 @@ FlatArray<Entity> entities_of(std::span<const Run> runs, Row row, const TypeView
   };
   for_each_stretch(runs, row, [&](std::size_t first, std::size_t size) {
     for (const std::size_t end = first + size; first < end;) {
-      const IdSpan some = view.holders.indices->stretch(first, std::min(end - first, ids.size() - waiting));
+      const IdSpan some =
+          view.holders.indices->stretch(first, std::min(end - first, ids.size() - waiting));
       some.copy_to(&ids[waiting]);
       waiting += some.size;
       first += some.size;
@@ -212,7 +226,8 @@ std::shared_ptr<const ValueList> values_of(std::span<const Run> runs, Row row, c
   const bool in_one_piece = view.holders.value_array != nullptr || type->size == 0;
   for_each_stretch(runs, row, [&](std::size_t first, std::size_t size) {
     const std::size_t step = in_one_piece ? size : 1;
-    for (std::size_t at = first; at < first + size; at += step) values->append(view.value(at), step);
+    for (std::size_t at = first; at < first + size; at += step)
+      values->append(view.value(at), step);
   });
   return values;
 }

@@ -160,11 +160,11 @@ class ComponentFitting : TypeFitting {
       }
       if (!theirs.after.exists()) continue;
       const bool stays = pool != no_pool && !theirs.edited;
+      const PoolId new_id = fitting.handles != nullptr ? PoolId{} : theirs.after.id;
       ours.after = {stays && theirs.before.state == theirs.after.state ? ours.before.state
                                                                        : theirs.after.state,
-                    pool != no_pool ? ours.before.id
-                                    : (fitting.handles != nullptr ? PoolId{} : theirs.after.id),
-                    fitting.renamed(theirs.after.member), next(*new_values)};
+                    pool != no_pool ? ours.before.id : new_id, fitting.renamed(theirs.after.member),
+                    next(*new_values)};
       stays ? void(new_values->append(column_.pool_editor().value(pool)))
             : fitting.append_renamed(*new_values, type_, given.value_after(theirs));
     }

@@ -28,7 +28,8 @@ void fit_resource(const TypeFitting& type) {
 
 void rename_new_values(const TypeFitting& type, const Group& given, Group& own) {
   own.after.values = given.after.values;
-  if (!given.after.values || !type.fitting.handles || !type.own.type->holds_entities()) return;
+  if (!given.after.values || type.fitting.handles == nullptr || !type.own.type->holds_entities())
+    return;
   const auto values = std::make_shared<ValueList>(type.own.type, given.size());
   for (std::size_t at = 0; at < given.size(); ++at)
     type.fitting.append_renamed(*values, *type.own.type, (*given.after.values)[at]);
@@ -228,18 +229,20 @@ void Fitting::find_leftovers() {
     }
     leftovers.push_back(item);
   };
+  const auto note_links = [&](RelationColumn& relation, End end, Entity entity) {
+    relation.links().for_each(end, entity.index(), [&](std::uint32_t link) {
+      const Event ends = relation.event(world.entities, link);
+      if (end == End::source || !is_dying(ends.entity.index()))
+        note({&relation, ends.entity, ends.target}, link);
+    });
+  };
   for (const Entity entity : own->destroyed) {
     world.types.for_each_in(world.entities.masks().of(entity.index()), [&](Column& column) {
-      const RelationColumn* relation = column.as_relation();
-      if (relation == nullptr) {
-        return column.contains(entity) ? note({&column, entity}, entity.index()) : void();
-      }
-      for (const End end : {End::source, End::target}) {
-        relation->links().for_each(end, entity.index(), [&](std::uint32_t link) {
-          const Event ends = relation->event(world.entities, link);
-          if (end == End::source || !is_dying(ends.entity.index()))
-            note({&column, ends.entity, ends.target}, link);
-        });
+      if (RelationColumn* relation = column.as_relation()) {
+        note_links(*relation, End::source, entity);
+        note_links(*relation, End::target, entity);
+      } else if (column.contains(entity)) {
+        note({&column, entity}, entity.index());
       }
     });
   }

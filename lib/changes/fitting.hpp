@@ -58,7 +58,7 @@ class Fitting {
   [[nodiscard]] bool is_born(std::uint32_t index) const noexcept { return born_.contains(index); }
 
   /// Whether a value of the ledger is the old one that a patch has.
-  [[nodiscard]] bool is_base(const PatchType& type, const void* given, const void* own) const;
+  [[nodiscard]] bool is_base(const PatchType& type, const void* theirs, const void* ours) const;
   /// Adds a copy of a new value, with this ledger's handles.
   void append_renamed(ValueList& values, const PatchType& type, const void* value) const;
   /// Null for an entity that will not be here.

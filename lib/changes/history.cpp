@@ -36,7 +36,7 @@ struct History::Steps {
     const detail::changes::PatchData& data = all[step].patch.data();
     return step < done ? data.destroyed : data.created;
   }
-  void reserve_slots(std::size_t step) noexcept {
+  void reserve_slots(std::size_t step) const noexcept {
     // Without the memory for this, an undo may be refused.
     detail::FirstError().attempt([&] {
       for (const Entity entity : absent(step)) world->entities.reserve(entity.index());

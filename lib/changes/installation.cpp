@@ -104,6 +104,7 @@ void Installation::free_key(ComponentColumn& column, Entity entity, const void* 
 void Installation::prepare_to_finish() {
   World& world = fitting_.world;
   std::vector<std::uint32_t> with_leftovers;
+  with_leftovers.reserve(fitting_.leftovers.size());
   for (const Item& item : fitting_.leftovers) with_leftovers.push_back(item.entity.index());
   prepare_to_destroy(world, with_leftovers);
   std::size_t replaced = 0;

@@ -8,6 +8,8 @@
 #include <tarn/changes/patch_data.hpp>
 #include <tarn/reflect/descriptions.hpp>
 
+#include "sort_stably.hpp"
+
 namespace tarn {
 namespace detail::changes {
 namespace {
@@ -76,9 +78,8 @@ void list_type(std::vector<Listed>& all, const TypeChanges& changes) {
   for (const PoolChange& pool : changes.pools) {
     std::string note = note_on(pool);
     if (!pool.edited && note.empty()) continue;
-    const Action action = !pool.after.exists()
-                              ? Action::removed
-                              : (pool.before.exists() ? Action::changed : Action::added);
+    Action action = pool.before.exists() ? Action::changed : Action::added;
+    if (!pool.after.exists()) action = Action::removed;
     Listed& one =
         add(Subject::pool, action, pool.after.exists() ? pool.after.member : pool.before.member,
             std::move(note));
@@ -141,7 +142,7 @@ std::vector<Patch::Change> Patch::changes() const {
   for (const Entity entity : data().created) all.push_back({.entity = entity});
   for (const auto& changes : data().types) detail::changes::list_type(all, changes);
   for (Change& change : all) change.owner = data_;
-  std::ranges::stable_sort(all, {}, [](const Change& one) {
+  detail::changes::sort_stably(all, [](const Change& one) {
     return std::tuple(one.entity, one.type, one.subject, one.action != Change::Action::removed,
                       one.target);
   });

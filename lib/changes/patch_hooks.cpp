@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sort_stably.hpp"
+
 namespace tarn::detail::changes {
 namespace {
 
@@ -17,7 +19,7 @@ bool hears_writes(const Column& column) noexcept {
 }
 
 void sort_by_rank(auto& items) {
-  std::ranges::stable_sort(items, {}, [](const Item& item) { return item.column->rank(); });
+  sort_stably(items, [](const Item& item) { return item.column->rank(); });
 }
 
 /// What a hook does to the copy is lost, so the ledger gets the patch's own value.

@@ -71,7 +71,8 @@ void PatchType::choose_rules() {
   const bool is_native = recipe.key != nullptr && (!declared || declared->is_native());
   by_description_ = described != nullptr && !has_unseen_part(*described);
   if (ops == nullptr) return;
-  size = is_native ? (ops->is_tag ? 0 : ops->size) : described->size();
+  size = is_native ? ops->size : described->size();
+  if (is_native && ops->is_tag) size = 0;
   is_plain = is_native ? ops->is_plain : described->is_plain();
   is_bytes = is_plain && (size == 0 || (by_description_ ? is_solid(*described) : ops->is_bytes));
 }

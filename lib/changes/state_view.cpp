@@ -36,14 +36,16 @@ Holders holders_of(const Column& column) noexcept {
           .value_array = component.value_array()};
 }
 
+bool is_empty(const Holders& holders) noexcept {
+  if (holders.pools != nullptr) return holders.pools->count() == 0;
+  if (holders.links != nullptr) return holders.links->size() == 0;
+  return holders.indices != nullptr ? holders.indices->empty() : holders.entities.empty();
+}
+
 /// Null if it holds nothing.
 TypeView* add_view(std::vector<TypeView>& views, const Recipe& recipe, const ValueOps* ops,
                    const Holders& holders, Declarations declarations) {
-  const bool is_empty = holders.pools != nullptr     ? holders.pools->count() == 0
-                        : holders.links != nullptr   ? holders.links->size() == 0
-                        : holders.indices != nullptr ? holders.indices->empty()
-                                                     : holders.entities.empty();
-  if (is_empty) return nullptr;
+  if (is_empty(holders)) return nullptr;
   TypeView& view = views.emplace_back();
   view.type = std::make_shared<PatchType>(
       recipe, recipe.key != nullptr ? ops : nullptr, holders.pools != nullptr,

@@ -22,8 +22,7 @@ constexpr std::string_view standing_headers =
     "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n";
 
 std::string present_date() {
-  const std::tm parts =
-      boost::posix_time::to_tm(boost::posix_time::second_clock::universal_time());
+  const std::tm parts = boost::posix_time::to_tm(boost::posix_time::second_clock::universal_time());
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text << std::put_time(&parts, "%a, %d %b %Y %H:%M:%S GMT");

@@ -35,7 +35,7 @@ class QuietPipes {
   ~QuietPipes();
 
  private:
-  bool blocks_;
+  [[maybe_unused]] bool blocks_;  // Windows has no such signal
 };
 
 }  // namespace tarn::detail::io

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,7 +35,8 @@ std::from_chars_result parse_float_with_strtod(std::string_view text, Float& val
     const std::size_t count = std::min(rest.find_first_not_of("0123456789"), rest.size());
     return std::exchange(rest, rest.substr(count)).substr(0, count);
   };
-  const std::from_chars_result malformed{text.data(), std::errc::invalid_argument};
+  const std::from_chars_result malformed{std::to_address(text.begin()),
+                                         std::errc::invalid_argument};
   const char* const end = text.data() + text.size();
 
   const std::string sign = take_one_of("-") != '\0' ? "-" : "";
@@ -67,7 +69,7 @@ std::from_chars_result parse_float_with_strtod(std::string_view text, Float& val
 
 template <class Float>
 std::from_chars_result parse_float(std::string_view text, Float& value) {
-  if constexpr (requires { std::from_chars(text.data(), text.data(), value); }) {
+  if constexpr (requires(const char* at) { std::from_chars(at, at, value); }) {
     return std::from_chars(text.data(), text.data() + text.size(), value);
   } else {
     return parse_float_with_strtod(text, value);

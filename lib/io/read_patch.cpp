@@ -132,9 +132,9 @@ class PatchReader {
   void take_type() {
     const auto section = static_cast<PatchSection>(take_number(4));
     const std::string_view name = in_.take(in_.take_count());
-    const TypeRole role = section == PatchSection::relation   ? TypeRole::relation
-                          : section == PatchSection::resource ? TypeRole::resource
-                                                              : TypeRole::component;
+    TypeRole role = TypeRole::component;
+    if (section == PatchSection::relation) role = TypeRole::relation;
+    if (section == PatchSection::resource) role = TypeRole::resource;
     place_ =
         std::string(patch_name) + ": the " + std::string(to_string(role)) + " " + in_quotes(name);
     const auto type =

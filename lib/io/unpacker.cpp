@@ -244,7 +244,7 @@ void Unpacker::enter() {
 std::string_view Unpacker::take(std::size_t size) {
   if (size > rest_.size()) [[unlikely]]
     raise_bad_file((*this)(), "its bytes end inside a value");
-  const std::string_view taken(rest_.data(), size);
+  const std::string_view taken = rest_.substr(0, size);
   rest_.remove_prefix(size);
   return taken;
 }

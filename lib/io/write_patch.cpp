@@ -36,7 +36,9 @@ std::vector<std::uint32_t> put_entities(Output& out, std::span<const Entity> ent
   std::vector<std::uint32_t> order(entities.size());
   std::iota(order.begin(), order.end(), 0U);
   const auto index_at = [entities](std::uint32_t at) { return entities[at].index(); };
-  if (!std::ranges::is_sorted(order, {}, index_at)) std::ranges::stable_sort(order, {}, index_at);
+  if (!std::ranges::is_sorted(order, {}, index_at)) {
+    std::ranges::sort(order, {}, [&](std::uint32_t at) { return std::pair(index_at(at), at); });
+  }
   put_count(out, order.size());
   Entity last(0);
   for (const std::uint32_t at : order) {
@@ -52,9 +54,10 @@ class PatchTypeWriter {
  public:
   PatchTypeWriter(Output& out, const TypeChanges& changes, const Limits& limits)
       : out_(out), changes_(changes), type_(*changes.type), limits_(limits) {
-    const std::string why = type_.described == nullptr ? "it is not reflected"
-                            : is_utf8(name())          ? why_not_whole(*type_.described)
-                                                       : "its name is not UTF-8";
+    std::string why = "it is not reflected";
+    if (type_.described != nullptr) {
+      why = is_utf8(name()) ? why_not_whole(*type_.described) : "its name is not UTF-8";
+    }
     if (!why.empty()) {
       raise(ErrorCode::registration, {"cannot write a patch of ", name(), ": ", why,
                                       ". To leave it out, see Scope::except"});
@@ -135,8 +138,8 @@ class PatchTypeWriter {
 
   void put_enabling(std::size_t first) {
     // A slot that changes hands can be here twice, and a tie keeps its order.
-    std::vector<Entity> entities;
-    for (const changes::Enabling& one : changes_.enabling) entities.push_back(one.entity);
+    std::vector<Entity> entities(changes_.enabling.size());
+    std::ranges::transform(changes_.enabling, entities.begin(), &changes::Enabling::entity);
     for (const std::uint32_t at : put_entities(out_, entities)) {
       base_order_.push_back(first + at);
       const changes::Hiding hiding = changes_.enabling[at].after;
@@ -174,6 +177,7 @@ class PatchTypeWriter {
 std::string patch_bytes(const Patch& patch, const Limits& limits) {
   const changes::PatchData& data = patch.data();
   std::vector<const TypeChanges*> types;
+  types.reserve(data.types.size());
   for (const TypeChanges& changes : data.types) types.push_back(&changes);
   std::ranges::sort(types, {}, [](const TypeChanges* changes) {
     return std::tie(changes->type->role, changes->type->recipe.name);

@@ -2,9 +2,9 @@
 
 Usage: consumer_test.py PROJECT_ROOT COMPILER...
 
-tarn is compiled twice, unoptimised and in joined files: whole for a parent with a git wrap, whose
-installed copy then serves pkg-config and CMake; and its core from the `meson dist` archive.
-TARN_THOROUGH=1 also installs that archive as a project of its own: static, file by file, and shared.
+tarn is compiled once, unoptimised and in joined files, for a parent with a git wrap, whose installed
+copy then serves pkg-config and CMake. TARN_THOROUGH=1 also builds the `meson dist` archive: its core
+for a parent, and installed as a project of its own: static, file by file, and shared.
 """
 
 import functools
@@ -195,10 +195,9 @@ class Subproject(Consumer):
         self.assertEqual(introspect(whole_parent(), "tests"), [])
 
     def test_the_core_from_the_dist_archive_needs_only_the_headers_of_boost(self) -> None:
-        run("ninja", "-C", bare_parent())
-        self.check_programs(bare_parent(), shared=False, names=["game"])
-        self.assertNotRegex(run("ninja", "-C", bare_parent(), "-t", "commands"),
-                            "boost_json|tbb|gtest")
+        commands = run("ninja", "-C", bare_parent(), "-t", "commands")
+        self.assertIn("libtarn.a", commands)
+        self.assertNotRegex(commands, "boost_json|tbb|gtest")
 
     def test_a_parent_that_links_statically_installs_nothing_of_tarn(self) -> None:
         self.assertEqual(introspect(bare_parent(), "installed"), {})
@@ -267,6 +266,10 @@ class Released(Consumer):
         self.assertIn("tarn", run(installed / "bin" / "tarn", "--version"))
         self.check_pkg_config(installed, kind)
         self.check_cmake(installed, shared=kind == "shared")
+
+    def test_the_core_from_the_dist_archive_serves_a_bare_parent(self) -> None:
+        run("ninja", "-C", bare_parent())
+        self.check_programs(bare_parent(), shared=False, names=["game"])
 
     def test_a_static_release_installs_and_serves(self) -> None:
         self.check_release("static", "--buildtype=plain")

@@ -131,6 +131,11 @@ class Layout(unittest.TestCase):
 
 
 class Headers(unittest.TestCase):
+    def test_each_that_a_program_includes_compiles_alone(self) -> None:
+        said = "".join(include([header]) for header in ENTRY_HEADERS)
+        self.assertFalse(said, said)
+
+    @unittest.skipUnless(os.environ.get("TARN_THOROUGH"), "it takes TARN_THOROUGH=1")
     def test_each_compiles_alone(self) -> None:
         said = "".join(include(chain) for chain in chains())
         self.assertFalse(said, said)

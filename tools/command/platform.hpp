@@ -13,7 +13,7 @@ class Utf8Terminal {
   Utf8Terminal() noexcept;
   Utf8Terminal(const Utf8Terminal&) = delete;
   Utf8Terminal& operator=(const Utf8Terminal&) = delete;
-  ~Utf8Terminal();
+  ~Utf8Terminal();  // NOLINT(performance-trivially-destructible): on Windows it has work
 };
 
 /// Whether standard error is a terminal that can wipe a line.

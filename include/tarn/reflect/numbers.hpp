@@ -51,7 +51,7 @@ std::optional<To> fitted(From number) noexcept {
     if (!std::in_range<To>(number)) return std::nullopt;
   } else if constexpr (std::integral<To>) {
     const bool inside =
-        number >= static_cast<From>((Limits::min)()) && number < std::ldexp(1.0, Limits::digits);
+        number >= static_cast<From>(Limits::lowest()) && number < std::ldexp(1.0, Limits::digits);
     if (!inside || std::trunc(number) != number) return std::nullopt;
   } else if constexpr (std::floating_point<From>) {
     const auto rounded = static_cast<To>(number);
