@@ -60,8 +60,8 @@ std::optional<std::int64_t> bits_named(const Type& type, std::string_view name) 
   if (!type.is_flags()) return std::nullopt;
   return with_number(type.element().kind(), [name](auto number) -> std::optional<std::int64_t> {
     if constexpr (std::is_integral_v<decltype(number)>) {
-      const char* const end = name.data() + name.size();
-      const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), number);
+      const char* const end = std::to_address(name.end());
+      const auto [stop, error] = std::from_chars(std::to_address(name.begin()), end, number);
       if (error == std::errc{} && stop == end) return static_cast<std::int64_t>(number);
     }
     return std::nullopt;
