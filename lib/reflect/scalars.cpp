@@ -6,6 +6,7 @@
 #include <charconv>
 #include <concepts>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <utility>
 

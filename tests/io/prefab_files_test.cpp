@@ -112,7 +112,8 @@ TEST(PrefabFiles, BuildOnTheirBasesFieldByFieldAndBringTheirChildren) {
 
   const std::string text = contents_of(path);
   EXPECT_ERROR(load_prefab(ledger, bytes_of(text)), bad_file, "LoadOptions::name");
-  EXPECT_TRUE(ledger.has<Frozen>(load_prefab(ledger, bytes_of(text), {.name = path}).entity));
+  EXPECT_TRUE(
+      ledger.has<Frozen>(load_prefab(ledger, bytes_of(text), {.name = path.string()}).entity));
 }
 
 TEST(PrefabFiles, ThatFormACycleOrMultiplyWithoutEndAreRefused) {

@@ -44,8 +44,9 @@ constexpr bool reals_ascend =
 enum class Layer : std::int8_t { ground = -1, sky = 1 };
 
 static_assert(reals_ascend<float> && reals_ascend<double>);
-static_assert(ascend<std::int8_t>({-128, -1, 0, 127}) && ascend({INT64_MIN, -1L, 0L, INT64_MAX}));
-static_assert(ascend({0UL, UINT64_MAX}) && ascend({false, true}) &&
+static_assert(ascend<std::int8_t>({-128, -1, 0, 127}) &&
+              ascend<std::int64_t>({INT64_MIN, -1, 0, INT64_MAX}));
+static_assert(ascend<std::uint64_t>({0, UINT64_MAX}) && ascend({false, true}) &&
               ascend({Layer::ground, Layer::sky}));
 
 class OrderModel : public ::testing::TestWithParam<std::size_t> {

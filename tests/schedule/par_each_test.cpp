@@ -28,7 +28,7 @@ TEST_F(ParEach, VisitsWhatEachVisitsInItsOrderWhereverTheCutsFall) {
   query.each([&](Entity entity, const Number& number, const Paint& paint, const Other* other) {
     expected.push_back(digest(entity, number, paint, other));
   });
-  for (const std::size_t threads : {0UL, 1UL, 2UL, 3UL, 50UL, 5000UL, SIZE_MAX}) {
+  for (const std::size_t threads : std::to_array<std::size_t>({0, 1, 2, 3, 50, 5000, SIZE_MAX})) {
     BackwardExecutor cutter(threads);
     ledger.set_executor(cutter);
     log.clear();

@@ -5,6 +5,13 @@
 
 #include <tarn/tarn.hpp>
 
+// A DLL that marks nothing exports all, and so its own copy of a static tarn too.
+#ifdef _WIN32
+#define FROM_PLUGIN __declspec(dllexport)
+#else
+#define FROM_PLUGIN TARN_EXPORT
+#endif
+
 namespace tarn::test::identity {
 
 struct First {
@@ -27,11 +34,11 @@ struct List {
 };
 
 /// Sets `Grid<int, 2>{1}`, `Grid<int, 3>{2}` and `List<Grid<char, 2>, int>{3}`, spelled so.
-TARN_EXPORT Entity create_templates_in_plugin(Ledger& ledger);
+FROM_PLUGIN Entity create_templates_in_plugin(Ledger& ledger);
 /// Sets `Second` and then `First`, and a `Secret` of its own.
-TARN_EXPORT Entity create_in_plugin(Ledger& ledger);
-TARN_EXPORT int sum_in_plugin(const Ledger& ledger);
-TARN_EXPORT int get_in_plugin(const Ledger& ledger, Entity entity);
+FROM_PLUGIN Entity create_in_plugin(Ledger& ledger);
+FROM_PLUGIN int sum_in_plugin(const Ledger& ledger);
+FROM_PLUGIN int get_in_plugin(const Ledger& ledger, Entity entity);
 
 /// Sets a `Secret` of its own, and returns the id of that type.
 ComponentId set_in_neighbour(Ledger& ledger, Entity entity);
