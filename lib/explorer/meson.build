@@ -1,4 +1,8 @@
 socket_libraries = is_windows ? ['ws2_32', 'mswsock'] : []
+socket_deps = []
+foreach name : socket_libraries
+  socket_deps += cpp.find_library(name)
+endforeach
 
 explorer_option = get_option('explorer').require(
   not is_disabler(tarn_io_dep),
@@ -47,11 +51,6 @@ configure_file(
   output: 'page_files.inc',
   configuration: {'files': page_files},
 )
-
-socket_deps = []
-foreach name : socket_libraries
-  socket_deps += cpp.find_library(name)
-endforeach
 
 tarn_explorer_lib = library(
   'tarn-explorer',
