@@ -32,6 +32,7 @@ tarn_lib = library(
     'core/error.cpp',
     'core/executor.cpp',
     'core/flat_array.cpp',
+    'core/float_mode.cpp',
     'core/memory.cpp',
     'core/modules.cpp',
     'core/type_key.cpp',

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cfenv>
 
 #include <boost/container/small_vector.hpp>
 
 #include <tarn/core/error.hpp>
 #include <tarn/core/executor.hpp>
+#include <tarn/core/float_mode.hpp>
 
 #ifdef TARN_WITH_TBB
 #include <oneapi/tbb/parallel_for.h>
@@ -98,14 +98,12 @@ std::unique_ptr<Executor> make_executor(std::size_t threads) {
 
 void detail::run_tasks(Executor& executor, std::size_t count, ExecutorTask task) {
   boost::container::small_vector<bool, 512> done(count);
-  std::fenv_t callers{};
-  std::fegetenv(&callers);
+  const FloatMode callers;
   executor.run(count, [&](std::size_t at) {
-    std::fenv_t own{};
-    std::fegetenv(&own);
-    std::fesetenv(&callers);
+    const FloatMode own;
+    callers.adopt();
     task(at);
-    std::fesetenv(&own);
+    own.adopt();
     done[at] = true;
   });
   for (std::size_t at = 0; at < count; ++at) {

@@ -267,8 +267,10 @@ Transport::Transport(const ExplorerOptions& options, Handler handler) try
   server_->port = acceptor.local_endpoint().port();
   server_->accept();
 } catch (const boost::system::system_error& error) {
-  raise(ErrorCode::io, {"cannot listen on ", options.address, ", port ",
-                        std::to_string(options.port), ": ", error.code().message()});
+  const bool is_taken = error.code() == asio::error::address_in_use;  // Wine has no text for it
+  raise(ErrorCode::io,
+        {"cannot listen on ", options.address, ", port ", std::to_string(options.port), ": ",
+         is_taken ? "Address already in use" : error.code().message()});
 }
 
 Transport::~Transport() = default;

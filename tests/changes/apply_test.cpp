@@ -45,7 +45,7 @@ TEST_F(Apply, HooksAndTrackersHearOfJustWhatChanged) {
   };
   client.on_add<Health>(note(" add "));
   client.on_set<Health>(note(" set "));
-  client.on_remove<Health>(
+  const ScopedConnection while_heard_lasts = client.on_remove<Health>(
       [&](Entity, const Health& old) { heard += " lose " + std::to_string(old.points); });
   const Tracker painted = track<Paint>(client);
   server.set(e[0], Health{10, 1});

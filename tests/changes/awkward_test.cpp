@@ -29,7 +29,9 @@ struct Holder {
 struct Odd {
   Wrapped<Padded> wrapped{};
   std::shared_ptr<Holder<Undefined>> pointer{};
+#ifdef __GLIBCXX__  // libc++ cannot even copy it
   std::set<Padded> unordered{};
+#endif
 };
 
 struct Volatile {

@@ -122,7 +122,9 @@ TEST(Explorer, HasARandomTokenUnlessItIsToldToNeedNone) {
   Ledger ledger;
   Explorer guarded(ledger, {.port = 0});
   Explorer open(ledger, {.port = 0, .require_token = false});
-  EXPECT_THAT(guarded.url(), ::testing::MatchesRegex(".*/#token=[0-9a-f]{32}"));
+  EXPECT_TRUE(guarded.url().ends_with("/#token=" + guarded.token()));
+  EXPECT_EQ(guarded.token().size(), 32U);
+  EXPECT_EQ(guarded.token().find_first_not_of("0123456789abcdef"), std::string::npos);
   EXPECT_NE(guarded.token(), Explorer(ledger, {.port = 0}).token());
   for (const auto& [explorer, status] : {std::pair(&guarded, "401"), std::pair(&open, "200")}) {
     const Client stranger(*explorer);

@@ -29,7 +29,9 @@ TEST(SaveFiles, ThatAreReadOnlyOrOpenElsewhereAreRefusedAndKept) {
   }
   EXPECT_EQ(scratch.count(), 1);
   ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_READONLY);
-  EXPECT_ERROR(save(sample_ledger(), path), io, "game", "denied");
+  if (!std::ofstream(path, std::ios::app)) {  // Wine lets root write to it
+    EXPECT_ERROR(save(sample_ledger(), path), io, "game", "denied");
+  }
   ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL);
   EXPECT_EQ(contents_of(path), "the good save");
 }

@@ -5,6 +5,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include <tarn/core/float_mode.hpp>
+
 #include "io/scratch.hpp"
 #include "support/errors.hpp"
 
@@ -286,8 +288,7 @@ TEST(WholeSaves, KeepEveryBitInAnyFloatingPointMode) {
   Ledger ledger = empty_ledger();
   const Entity entity = ledger.create(Health{1e-40F, 0.1F}, Mixed{.real = 5e-324});
   const std::string expected = saved_as(Format::json, ledger);
-  std::fenv_t usual;
-  std::fegetenv(&usual);
+  const detail::FloatMode usual;
   std::fesetround(FE_DOWNWARD);
 #ifdef __SSE__
   _mm_setcsr(_mm_getcsr() | 0x8040U);  // flush to zero, and take tiny numbers for zero
@@ -297,7 +298,7 @@ TEST(WholeSaves, KeepEveryBitInAnyFloatingPointMode) {
   const Entity prefab =
       load_prefab(ledger, bytes_of(R"({"components": {"Health": [1e-40, 0.1]}})")).entity;
   const int mode = std::fegetround();
-  std::fesetenv(&usual);
+  usual.adopt();
   EXPECT_EQ(mode, FE_DOWNWARD);
   EXPECT_EQ(written, expected);
   EXPECT_TRUE(detail::same_value(ledger.get<Health>(prefab), ledger.get<Health>(entity)));

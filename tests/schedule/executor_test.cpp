@@ -9,6 +9,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include <tarn/core/float_mode.hpp>
+
 #include "fixture.hpp"
 
 namespace tarn::test::executor {
@@ -136,7 +138,7 @@ class OldPool final : public Executor {
   [[nodiscard]] std::size_t concurrency() const noexcept override { return 4; }
   void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
     std::thread([&] {
-      std::fesetenv(FE_DFL_ENV);
+      detail::FloatMode::adopt_default();
       for (std::size_t at = 0; at < count; ++at) task(at);
       EXPECT_EQ(std::fegetround(), FE_TONEAREST);
     }).join();
@@ -178,7 +180,7 @@ TEST(Executors, RunTasksInTheCallersFloatingPointMode) {
     };
     EXPECT_EQ(count_where(*executor, flushes), everywhere);
 #endif
-    std::fesetenv(FE_DFL_ENV);
+    detail::FloatMode::adopt_default();
   }
 #else
   GTEST_SKIP() << "this processor has one mode";

@@ -59,6 +59,14 @@ constexpr std::align_val_t usual_alignment{0};
 
 }  // namespace
 
+#ifdef __MINGW32__
+/// lld drops the unwind table of libstdc++'s `do_allocate`. This class emits a copy that has one.
+struct Arena : std::pmr::monotonic_buffer_resource {
+  ~Arena() override;
+};
+Arena::~Arena() = default;
+#endif
+
 Allocations allocations_in(FunctionRef<void()> action) {
   const Allocations before = so_far;
   action();

@@ -1,8 +1,8 @@
 // What threads may do at once. ThreadSanitizer is the judge of most of it.
 #include <array>
-#include <latch>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include <gtest/gtest.h>
 
@@ -42,9 +42,10 @@ class Threads : public ::testing::Test {
 
 TEST_F(Threads, SystemsThatDoNotConflictAreInProgressTogether) {
   if (!has_threads) GTEST_SKIP() << "there is one thread";
-  std::latch both(2);
+  std::atomic<int> arrived = 0;  // MinGW's std::latch can miss its wake-up
   const auto meet_then_fill = [&](const auto& query) {
-    both.arrive_and_wait();
+    ++arrived;
+    while (arrived != 2) std::this_thread::yield();
     query.par_each([](auto& cell, const Paint& paint) { cell.value = paint.colour; });
   };
   Schedule schedule;

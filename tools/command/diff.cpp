@@ -13,8 +13,8 @@ namespace command {
 namespace {
 
 struct DiffArguments {
-  std::string first;
-  std::string second;
+  std::filesystem::path first;
+  std::filesystem::path second;
 
   void declare(console::Syntax& syntax) {
     syntax.operand("A", first);

@@ -18,8 +18,8 @@ namespace command {
 namespace {
 
 struct ExportArguments {
-  std::string file;
-  std::string out;
+  std::filesystem::path file;
+  std::filesystem::path out;
   std::string query;
 
   void declare(console::Syntax& syntax) {
@@ -32,18 +32,18 @@ struct ExportArguments {
 };
 
 /// A name without an extension, such as /dev/stdout, gets CSV.
-bool asks_for_parquet(const std::string& out) {
+bool asks_for_parquet(const std::filesystem::path& out) {
   const std::string extension = console::extension_of(out);
   if (extension == ".parquet") return true;
   if (extension == ".csv" || extension.empty()) return false;
-  throw UsageError("export writes a .csv or a .parquet file, not " + out +
+  throw UsageError("export writes a .csv or a .parquet file, not " + text_of(out) +
                    "; `tarn convert` writes saves");
 }
 
 int run_export(const ExportArguments& arguments, const Common& common) {
-  const std::string& out = arguments.out;
+  const std::filesystem::path& out = arguments.out;
   if (std::error_code absent; std::filesystem::equivalent(arguments.file, out, absent)) {
-    throw UsageError(out + " is the save itself, which a table cannot replace");
+    throw UsageError(text_of(out) + " is the save itself, which a table cannot replace");
   }
   const bool as_parquet = asks_for_parquet(out);
   if (as_parquet && write_parquet == nullptr) {
@@ -55,7 +55,7 @@ int run_export(const ExportArguments& arguments, const Common& common) {
   const tarn::Ledger ledger = read_save(arguments.file);
   tarn::ArrowStream stream =
       tarn::to_arrow(ledger, find_matches(ledger, arguments.query), {.borrow = true});
-  with_progress("writing " + std::filesystem::path(out).filename().string(), [&] {
+  with_progress("writing " + text_of(out.filename()), [&] {
     if (!as_parquet) return tarn::write_csv(stream, out);
     tarn::detail::io::replace_file(
         out, [&stream](tarn::detail::io::Sink sink) { write_parquet(stream.get(), sink); });
@@ -70,8 +70,8 @@ int run_export(const ExportArguments& arguments, const Common& common) {
       json.number("bytes_out", bytes);
     });
   } else if (bytes) {
-    std::cout << "Wrote " << console::count_of(stream.rows(), "row") << " to " << printable(out)
-              << ": " << console::count_of(*bytes, "byte") << ".\n";
+    std::cout << "Wrote " << console::count_of(stream.rows(), "row") << " to "
+              << printable(text_of(out)) << ": " << console::count_of(*bytes, "byte") << ".\n";
   }
   return 0;
 }

@@ -12,7 +12,7 @@ namespace command {
 
 tarn::Ledger read_save(const std::filesystem::path& file, Purpose purpose) {
   tarn::Ledger ledger;
-  const tarn::Report report = with_progress("reading " + file.filename().string(), [&] {
+  const tarn::Report report = with_progress("reading " + text_of(file.filename()), [&] {
     return tarn::load(ledger, file, {.open_unknown_types = true});
   });
   if (purpose == Purpose::rewrite && !report.warnings.empty()) {
@@ -26,7 +26,7 @@ tarn::Ledger read_save(const std::filesystem::path& file, Purpose purpose) {
 
 void write_save(const tarn::Ledger& ledger, const std::filesystem::path& file,
                 const tarn::SaveOptions& options) {
-  with_progress("writing " + file.filename().string(),
+  with_progress("writing " + text_of(file.filename()),
                 [&] { return tarn::save(ledger, file, options); });
 }
 

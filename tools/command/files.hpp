@@ -6,9 +6,13 @@
 #include <optional>
 
 #include <tarn/io/options.hpp>
+#include <tarn/io/paths.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 namespace command {
+
+using tarn::detail::io::path_of;
+using tarn::detail::io::text_of;
 
 enum class Purpose : bool { look, rewrite };
 

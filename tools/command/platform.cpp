@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include <tarn/io/paths.hpp>
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -63,7 +65,8 @@ bool claim_name(const std::filesystem::path& path, std::filesystem::perms /*perm
   if (claim == INVALID_HANDLE_VALUE) {
     const auto error = static_cast<int>(::GetLastError());
     if (error == ERROR_FILE_EXISTS) return false;
-    throw std::system_error(error, std::system_category(), "cannot write " + path.string());
+    throw std::system_error(error, std::system_category(),
+                            "cannot write " + tarn::detail::io::text_of(path));
   }
   const bool is_file = ::GetFileType(claim) == FILE_TYPE_DISK;  // a name such as NUL is a device's
   ::CloseHandle(claim);
@@ -100,7 +103,8 @@ bool claim_name(const std::filesystem::path& path, std::filesystem::perms permis
   const int claim = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (claim < 0 && errno == EEXIST) return false;
   if (claim < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + tarn::detail::io::text_of(path));
   }
   ::close(claim);
   return true;

@@ -19,7 +19,7 @@ namespace {
 using tarn::by_id::PoolInfo;
 
 struct PoolsArguments {
-  std::string file;
+  std::filesystem::path file;
   std::string type;
   std::size_t limit = SIZE_MAX;
 

@@ -40,7 +40,7 @@ std::string line_for(const tarn::Ledger& ledger, std::span<const tarn::TypeInfo>
 }
 
 struct QueryArguments {
-  std::string file;
+  std::filesystem::path file;
   std::string query;
   std::size_t limit = SIZE_MAX;
   bool count = false;

@@ -18,8 +18,8 @@ namespace command {
 namespace {
 
 struct ConvertArguments {
-  std::string in;
-  std::string out;
+  std::filesystem::path in;
+  std::filesystem::path out;
 
   void declare(console::Syntax& syntax) {
     syntax.operand("IN", in);
@@ -76,7 +76,7 @@ std::vector<Merge> merge_equal_pools(tarn::Ledger& ledger) {
 /// Writes OUT, which may be IN, and reports on it.
 void finish(const ConvertArguments& files, const Common& common, const tarn::Ledger& ledger,
             const std::vector<Merge>* merges) {
-  const std::string& out = files.out;
+  const std::filesystem::path& out = files.out;
   const std::optional<std::uintmax_t> bytes_in = size_of(files.in);
   write_save(ledger, out);
   if (is_standard_output(out)) return;
@@ -96,8 +96,8 @@ void finish(const ConvertArguments& files, const Common& common, const tarn::Led
     });
   }
   if (!bytes_out) return;
-  std::cout << "Wrote " << console::count_of(ledger.size(), "entity") << " to " << printable(out)
-            << ": " << console::count_of(*bytes_out, "byte")
+  std::cout << "Wrote " << console::count_of(ledger.size(), "entity") << " to "
+            << printable(text_of(out)) << ": " << console::count_of(*bytes_out, "byte")
             << (bytes_in ? ", from " + console::with_commas(*bytes_in) : "") << ".\n";
   if (merges == nullptr) return;
   for (const auto& [name, before, after] : *merges) {

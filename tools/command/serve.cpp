@@ -14,7 +14,7 @@ namespace command {
 namespace {
 
 struct ServeArguments {
-  std::string file;
+  std::filesystem::path file;
   console::Listening listening;
   bool write = false;
 
@@ -35,7 +35,7 @@ void announce(const ServeArguments& arguments, const Common& common, const tarn:
       json.flag("writable", arguments.write);
     });
   } else {
-    std::cout << "Serving " << printable(arguments.file) << " ("
+    std::cout << "Serving " << printable(text_of(arguments.file)) << " ("
               << console::count_of(entities, "entity") << ") at " << server.url() << '\n'
               << (arguments.write ? "The file changes only when you press Save."
                                   : "It is read-only; --write allows edits.")
@@ -53,7 +53,7 @@ std::optional<std::string> keep_unsaved_edits(ServedFile& file, const tarn::Expl
   } catch (const std::exception& error) {
     return "cannot keep " + edits + ": " + tarn::detail::io::cause_of(error);
   }
-  print_notice("kept " + edits + " in " + file.path().string());
+  print_notice("kept " + edits + " in " + text_of(file.path()));
   return std::nullopt;
 }
 
@@ -66,7 +66,7 @@ int run_serve(const ServeArguments& arguments, const Common& common) {
   };
   server = console::open_explorer(file.ledger(),
                                   {.allow_writes = arguments.write,
-                                   .title = file.path().filename().string(),
+                                   .title = text_of(file.path().filename()),
                                    .on_save = [&file] { file.save(); },
                                    .on_save_as = save_as,
                                    .on_reload = [&file] { file.reload(); }},

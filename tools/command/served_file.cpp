@@ -29,7 +29,7 @@ void ServedFile::reload() {
   loaded.shrink_to_fit();  // as `tarn stats` does, so that both give the same figures
   if (purpose_ == Purpose::rewrite) {
     if (!std::filesystem::is_regular_file(path_)) {
-      throw std::runtime_error("cannot save edits to " + path_.string() +
+      throw std::runtime_error("cannot save edits to " + text_of(path_) +
                                ": it is not a plain file");
     }
     permissions_ = std::filesystem::status(path_).permissions();
@@ -41,13 +41,13 @@ void ServedFile::reload() {
 
 /// The file is looked at as late as can be, since a large ledger takes a while to write.
 void ServedFile::save() {
-  with_progress("writing " + path_.filename().string(), [this] {
+  with_progress("writing " + text_of(path_.filename()), [this] {
     std::vector<std::byte> bytes;
     tarn::Report report = tarn::save(ledger_, bytes, {.format = format_});
     tarn::detail::io::replace_file(path_, [&](tarn::detail::io::Sink sink) {
       sink({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
       if (const std::optional<Stamp> now = stamp_of(path_); now && now != stamp_) {
-        throw tarn::SaveConflict("Another program has written " + path_.filename().string() +
+        throw tarn::SaveConflict("Another program has written " + text_of(path_.filename()) +
                                  " since it was read here.");
       }
     });
@@ -65,11 +65,11 @@ void ServedFile::save_as(std::string_view name) {
     throw std::invalid_argument(quoted + " must be a file's name, with no folder or leading dot");
   }
   try {
-    console::check_name_of_save(std::string(name));
+    console::check_name_of_save(path_of(name));
   } catch (const console::UsageError& error) {
     throw std::invalid_argument(error.what());
   }
-  if (!save_new(path_.parent_path() / name)) {
+  if (!save_new(path_.parent_path() / path_of(name))) {
     throw tarn::SaveConflict("There is a file " + quoted + " already.");
   }
 }

@@ -61,7 +61,7 @@ void print_advice(const inspect::Stats& stats) {
 }
 
 struct StatsArguments {
-  std::string file;
+  std::filesystem::path file;
 
   void declare(console::Syntax& syntax) { syntax.operand("FILE", file); }
 };

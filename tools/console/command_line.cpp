@@ -79,6 +79,13 @@ void Syntax::operand(const std::string& name, std::string& target) {
   app_->add_option(name, target)->required();
 }
 
+void Syntax::operand(const std::string& name, std::filesystem::path& target) {
+  const auto take = [&target](const std::string& word) {
+    target = std::u8string(word.begin(), word.end());
+  };
+  app_->add_option_function<std::string>(name, take)->required();
+}
+
 void Syntax::flag(const std::string& name, bool& target, const std::string& help) {
   app_->add_flag_callback(name, [&target] { target = true; }, help);
 }

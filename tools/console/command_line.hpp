@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -32,6 +33,8 @@ class Syntax {
 
   /// A word that must be given, after the operands declared before it.
   void operand(const std::string& name, std::string& target);
+  /// Words are UTF-8, which the constructor of a path does not take them for on Windows.
+  void operand(const std::string& name, std::filesystem::path& target);
 
   void flag(const std::string& name, bool& target, const std::string& help);
 

@@ -5,12 +5,14 @@
 #include <cctype>
 #include <string_view>
 
+#include <tarn/io/paths.hpp>
+
 #include "command_line.hpp"
 
 namespace console {
 
 std::string extension_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
+  std::string extension = tarn::detail::io::text_of(file.extension());
   for (char& letter : extension) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
@@ -24,7 +26,8 @@ void check_name_of_save(const std::filesystem::path& file) {
        ".jsonl", ".ndjson", ".xls", ".xlsx", ".ods", ".sqlite", ".duckdb"});
   const bool is_packed = std::ranges::count(packers, extension_of(file)) != 0;
   if (std::ranges::count(tables, extension_of(is_packed ? file.stem() : file)) == 0) return;
-  throw UsageError(file.string() + " would hold a tarn save, which is not what its name says: " +
+  throw UsageError(tarn::detail::io::text_of(file) +
+                   " would hold a tarn save, which is not what its name says: " +
                    "`tarn export` turns a save into a .csv or a .parquet file");
 }
 

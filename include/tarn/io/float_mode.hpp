@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cfenv>
+#include <tarn/core/float_mode.hpp>
 
 namespace tarn::detail::io {
 
@@ -8,16 +8,13 @@ namespace tarn::detail::io {
 /// those to zero, and the conversions between numbers and text then do too.
 class ExactFloats {
  public:
-  ExactFloats() noexcept {
-    std::fegetenv(&before_);
-    std::fesetenv(FE_DFL_ENV);
-  }
+  ExactFloats() noexcept { FloatMode::adopt_default(); }
   ExactFloats(const ExactFloats&) = delete;
   ExactFloats& operator=(const ExactFloats&) = delete;
-  ~ExactFloats() { std::fesetenv(&before_); }
+  ~ExactFloats() { before_.adopt(); }
 
  private:
-  std::fenv_t before_{};
+  FloatMode before_;
 };
 
 }  // namespace tarn::detail::io
