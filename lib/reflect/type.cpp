@@ -255,7 +255,8 @@ const void* Type::data(const void* sequence) const {
 void Type::resize(void* sequence, std::size_t count) const {
   if (count == this->count(sequence)) return;
   if (kind() == Kind::array || is_keyed(kind()) || (kind() == Kind::optional && count > 1) ||
-      count > Schema::max_elements) {
+      count > Schema::max_elements ||
+      count > PTRDIFF_MAX / std::max<std::size_t>(element().size(), 1)) {
     raise(ErrorCode::out_of_range, {name(), " cannot have ", std::to_string(count), " elements"});
   }
   if (data_.native != nullptr) {

@@ -99,6 +99,7 @@ TEST(ExportedStream, APooledValueIsCopiedOnceForEachBatch) {
 }
 
 TEST(ExportedStream, ARowThatWouldOverflowTheOffsetsIsRefused) {
+  if (sizeof(std::size_t) < 8) GTEST_SKIP() << "no vector here is long enough";
   Schema schema;
   OneValue one(schema.vector(schema.structure("Nothing", {})));
   one.value().resize(std::size_t{1} << 31U);

@@ -28,4 +28,11 @@ io_tests = executable(
   dependencies: [test_dep, tarn_io_dep],
 )
 test('io', io_tests, protocol: 'gtest', timeout: 300)
-test('io_at_exit', executable('at-exit', 'at_exit.cpp', dependencies: tarn_io_dep))
+
+at_exit = executable(
+  'at-exit',
+  'at_exit.cpp',
+  link_args: is_web ? ['-sEXIT_RUNTIME'] : [],  # or no destructor of a global runs
+  dependencies: tarn_io_dep,
+)
+test('io_at_exit', at_exit)

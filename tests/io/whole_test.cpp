@@ -284,7 +284,7 @@ TEST(WholeSaves, RemoveOnlyAResourceThatTheWriterKnewAndLacked) {
 }
 
 TEST(WholeSaves, KeepEveryBitInAnyFloatingPointMode) {
-#ifdef FE_DOWNWARD
+#if defined(FE_DOWNWARD) && !defined(__wasm__)
   Ledger ledger = empty_ledger();
   const Entity entity = ledger.create(Health{1e-40F, 0.1F}, Mixed{.real = 5e-324});
   const std::string expected = saved_as(Format::json, ledger);

@@ -163,7 +163,7 @@ std::pair<int, int> count_where(Executor& executor, bool (*holds)()) {
 }
 
 TEST(Executors, RunTasksInTheCallersFloatingPointMode) {
-#ifdef FE_UPWARD
+#if defined(FE_UPWARD) && !defined(__wasm__)
   OldPool pool;
   const auto limited = make_executor(2);
   const std::pair everywhere(Workload::rows, 2);

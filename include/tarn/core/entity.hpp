@@ -47,7 +47,8 @@ class Entity {
 std::ostream& operator<<(std::ostream& out, Entity entity);
 
 [[nodiscard]] constexpr std::size_t hash_value(Entity entity) noexcept {
-  return static_cast<std::size_t>((std::uint64_t{entity.generation()} << 32U) | entity.index());
+  constexpr std::uint64_t weight = sizeof(std::size_t) < 8 ? 0x9E37'79B9U : std::uint64_t{1} << 32U;
+  return static_cast<std::size_t>((entity.generation() * weight) + entity.index());
 }
 
 }  // namespace tarn

@@ -6,6 +6,8 @@
 #include <iosfwd>
 #include <string>
 
+#include <tarn/core/entity.hpp>
+
 namespace tarn {
 
 /// Names one pool of one `PooledComponent`. It is good until that pool goes, or `make_unique` or
@@ -33,7 +35,7 @@ class PoolId {
 std::ostream& operator<<(std::ostream& out, PoolId id);
 
 [[nodiscard]] constexpr std::size_t hash_value(PoolId id) noexcept {
-  return static_cast<std::size_t>((std::uint64_t{id.serial()} << 32U) | id.index());
+  return hash_value(Entity(id.index(), id.serial()));
 }
 
 namespace detail {
