@@ -1,5 +1,7 @@
-// All that the core asks of the operating system.
+// All that the core asks of the operating system and the C++ run time.
 #include "platform.hpp"
+
+#include <string_view>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -38,5 +40,13 @@ void* open_module_at(const void* /*address*/) noexcept { return nullptr; }
 void close_module(void* /*handle*/) noexcept {}
 
 #endif
+
+bool same_across_modules(const std::type_info& a, const std::type_info& b) noexcept {
+#ifdef _LIBCPP_VERSION  // its `==` compares addresses
+  return std::string_view(a.name()) == b.name();
+#else
+  return a == b;
+#endif
+}
 
 }  // namespace tarn::detail

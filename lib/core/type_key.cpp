@@ -3,6 +3,8 @@
 
 #include <tarn/core/type_key.hpp>
 
+#include "platform.hpp"
+
 namespace tarn::detail {
 namespace {
 
@@ -22,7 +24,7 @@ bool same_type(const TypeKey& a, const TypeKey& b) noexcept {
   // No C++ type has the size 0: such a key is a run-time resource's, and goes by its name alone.
   if (a.size == 0) return a.name == b.name;
   if (is_private(a.name) || is_private(b.name)) return false;
-  if (a.rtti != nullptr && b.rtti != nullptr) return *a.rtti == *b.rtti;
+  if (a.rtti != nullptr && b.rtti != nullptr) return same_across_modules(*a.rtti, *b.rtti);
   return a.exact_hash == b.exact_hash;
 }
 

@@ -72,7 +72,7 @@ class Reading(HostTest):
         self.assertEqual(figures["game::Secret"], (1, None, None))
         self.assertGreater(by_name["Health"]["could_save"], 2000)
         self.assertEqual(by_name["Name"]["could_save"], 0)
-        self.assertGreater(by_name["Material"]["pooling_saves"], 8000)
+        self.assertGreater(by_name["Material"]["pooling_saves"], 7000)  # libc++ has smaller strings
 
     def test_pages_cover_every_entity_once(self) -> None:
         pages = [self.ids(f"/entities?offset={offset}") for offset in range(0, 400, 100)]
