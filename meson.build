@@ -29,12 +29,21 @@ if is_windows
   add_project_arguments('-DNOMINMAX', '-DWIN32_LEAN_AND_MEAN', language: 'cpp')
 endif
 
-boost_dep = dependency('boost', version: '>=1.81', required: false)
+boost_folders = []
+foreach property : ['boost_includedir', 'boost_root']  # BOOST_ROOT sets the second too
+  folder = meson.get_external_property(property, '/usr')
+  # g++ cannot find its own headers after -isystem/usr/include, which pkg-config would pass on.
+  boost_folders += folder in ['/usr', '/usr/include'] ? [] : folder
+endforeach
+# Outside the system's folders, Boost.Describe's macros would draw warnings from clang.
+boost_dep = dependency(
+  'boost',
+  version: '>=1.81',
+  required: false,
+  include_type: boost_folders.length() == 0 ? 'preserve' : 'system',
+)
 if not boost_dep.found()
   # Newer versions of Meson overlook a Boost that has headers and no library.
-  boost_folders = []
-  boost_folders += meson.get_external_property('boost_includedir', [])
-  boost_folders += meson.get_external_property('boost_root', [])  # BOOST_ROOT sets it too
   boost_args = []
   foreach folder : boost_folders
     headers = import('fs').is_dir(folder / 'include') ? folder / 'include' : folder

@@ -3,8 +3,6 @@ tarn_args = get_option('checks') ? ['-DTARN_CHECKS'] : []
 # A game may build its subprojects with -ffast-math, under which a NaN passes for a number.
 exact_floats = cpp.get_supported_arguments('-fno-fast-math')
 
-# Outside the system's folders, Boost.Describe's macros would draw warnings from clang.
-boost_headers_dep = boost_dep.as_system()
 tbb_dep = dependency('tbb', version: '>=2021', required: get_option('tbb'))
 # For dlopen and fesetenv, where the C library keeps them apart.
 system_deps = (
@@ -196,7 +194,7 @@ tarn_lib = library(
   cpp_args: tarn_args + exact_floats
     + cpp.get_supported_arguments('-Wno-stringop-overread', '-fno-gnu-unique')
     + (tbb_dep.found() ? ['-DTARN_WITH_TBB'] : []),
-  dependencies: [boost_headers_dep, tbb_dep, system_deps],
+  dependencies: [boost_dep, tbb_dep, system_deps],
   kwargs: library_settings,
 )
 
@@ -204,7 +202,7 @@ tarn_dep = declare_dependency(
   link_with: tarn_lib,
   include_directories: tarn_include,
   compile_args: tarn_args,
-  dependencies: boost_headers_dep,
+  dependencies: boost_dep,
 )
 meson.override_dependency('tarn', tarn_dep)
 
