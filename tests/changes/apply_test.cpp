@@ -151,7 +151,7 @@ TEST_F(Apply, HandlesOfDeadEntitiesStayApartAsKeys) {
 
 TEST_F(Apply, AHookThatMakesAnEntityCannotTakeASlotOfThePatch) {
   Entity made;
-  client.on_remove<Health>(
+  const ScopedConnection while_made_lasts = client.on_remove<Health>(
       [&](Entity) { made = is_applying(client) ? client.create(Sparkle{}) : made; });
   server.remove<Health>(e[0]);
   const Entity born = server.create();
