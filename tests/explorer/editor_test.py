@@ -188,6 +188,90 @@ class Outages(PageTest):
         self.assertEqual(self.host.get("/health")["entities"], 257)
 
 
+class Repeating(PageTest):
+    """The ledger that gets the lost edits is not quite the one that lost them."""
+
+    FLAGS = ("--write", "--save", "--plain")
+
+    def restart(self, *requests: tuple[str, str, object]) -> None:
+        self.host.stop()
+        self.host = Served(self, sys.argv[1], *self.FLAGS, "--port", str(self.host.port))
+        for request in requests:
+            self.assertLess(self.host.ask(*request).status, 300)
+        self.browser.call("Page.navigate", url=self.host.url)
+        self.browser.click(".notice button", "Apply again")
+
+    def test_typed_text_follows_an_entity_that_gets_another_id(self) -> None:
+        page = self.start("#/entities", *self.FLAGS)
+        page.click("button", "New")
+        page.see(".heading", "257v0")
+        self.add_component("Health")
+        page.type(HEALTH, "7")
+        self.restart(("POST", "/entities", {"components": {"Health": {}}}))
+        page.see_none(".notice")
+        page.click("#drafts")
+        page.see("dialog", "Health of 258v0: current = 7")
+        page.click("dialog button", "Apply all")
+        page.see_none("#drafts")
+        healths = [self.host.value(entity, "Health")["current"] for entity in ("257v0", "258v0")]
+        self.assertEqual(healths, [100, 7])
+
+    def test_an_edit_of_a_pool_does_not_go_to_another_with_its_id(self) -> None:
+        page = self.start("#/entities/6v0", *self.FLAGS)
+        page.type(field("Material", "texture"), "silk")
+        self.apply("Material", "This entity")
+        page.click("a.badge", "own pool")
+        page.see(".side", "Members")
+        page.type(field("Material", "shine"), "3")
+        self.apply("Material")
+        self.restart(("PATCH", "/entities/7v0/components/Material", {"texture": "wool"}))
+        page.see("dialog", "the pool of 6v0")
+        page.click("dialog button", "Change")
+        page.see_none(".notice")
+        self.assertEqual([self.host.value(e, "Material")["shine"] for e in ("6v0", "7v0")], [3, 0])
+
+    def test_a_destroy_that_now_takes_others_asks_again(self) -> None:
+        page = self.start("#/entities/6v0", *self.FLAGS)
+        page.click("button", "Destroy")
+        page.click("dialog button", "Destroy")
+        page.see("#save", "Save 1 edit")
+        self.restart(("PUT", "/entities/0v0/links/ChildOf/6v0", None))
+        page.see("dialog", "3 other entities will go too.")
+        page.click("dialog button", "Cancel")
+        page.see(".notice", "1 unsaved edit was lost")
+        self.assertEqual(self.host.get("/health")["entities"], 257)
+
+    def test_an_undo_of_a_saved_edit_and_its_redo_leave_nothing_to_repeat(self) -> None:
+        page = self.start("#/entities/0v0", *self.FLAGS)
+        page.type(HEALTH, "42")
+        self.apply("Health")
+        page.click("#save", "Save 1 edit")
+        page.see("#save", "Saved")
+        page.click("#undo")
+        self.see_value("Health", "current", "80")
+        page.click("#redo")
+        self.see_value("Health", "current", "42")
+        page.type(field("Name", "text"), "Queen")
+        self.apply("Name")
+        self.restart()
+        page.see_none(".notice")
+        self.assertEqual(self.host.value("0v0", "Name")["text"], "Queen")
+
+    def test_edits_of_a_ledger_with_another_title_are_not_repeated_unasked(self) -> None:
+        page = self.start("#/entities", *self.FLAGS)
+        page.click("button", "New")
+        page.see("#save", "Save 1 edit")
+        page.evaluate("""window.isOld = true;
+            sessionStorage.edits = sessionStorage.edits.replace("<b>Game</b>", "other.tarn")""")
+        page.call("Page.reload")
+        page.wait_for("!window.isOld")
+        self.restart()
+        page.see("dialog", "Apply edits of other.tarn to <b>Game</b>?")
+        self.assertEqual(self.host.get("/health")["entities"], 257)
+        page.click("dialog button", "Apply here")
+        page.see("#save", "Save 1 edit")
+
+
 class Structure(PageTest):
     def test_destroy_tells_its_whole_effect(self) -> None:
         page = self.start("#/entities/0v0")
@@ -307,4 +391,4 @@ class Lists(PageTest):
 
 
 if __name__ == "__main__":
-    sys.exit(run(Drafts, Undoing, Outages, Structure, Lists))
+    sys.exit(run(Drafts, Undoing, Outages, Repeating, Structure, Lists))

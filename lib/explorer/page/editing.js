@@ -96,6 +96,15 @@ export async function sendDraft(draft) {
 }
 
 /**
+ * @param {Draft} draft
+ * @param {string} name
+ * @param {string} pool
+ * @returns {Draft}
+ */
+export const forPool = (draft, name, pool) =>
+  ({ ...draft, path: ["components", name, "pools", pool], subject: `${name} of pool ${pool}` });
+
+/**
  * Asks whom an edit of a shared value is for, by what the pool is now. Null if it is for nobody.
  * @param {Draft} draft
  * @returns {Promise<Draft | null>}
@@ -105,16 +114,18 @@ async function addressed(draft) {
   const isPool = root === "components";
   if (!isPool && kind !== "components") return draft;
   const { pool, pool_size: poolSize, size = poolSize } = await get(draft.path);
-  if (!(size > 1)) return draft;
+  const member = isPool ? (await get([...draft.path, "members"], { limit: 1 })).items[0]?.id : owner;
+  const own = isPool ? { ...draft, member } : draft;
+  if (!(size > 1)) return own;
   const shared = `${count(size)} entities share this value.`;
   const all = { key: "all", text: `All ${count(size)}`, style: isPool ? ".primary" : "" };
-  if (isPool) return (await ask(`Change ${owner} for the whole pool?`, shared, [all])) ? draft : null;
+  if (isPool) return (await ask(`Change ${owner} for the whole pool?`, shared, [all])) ? own : null;
 
   const choice = await ask(`Change ${draft.subject} for whom?`,
     `${shared} If only this one changes, it gets a pool of its own.`,
     [all, { key: "one", text: "This entity", style: ".primary" }]);
   if (choice !== "all") return choice ? draft : null;
-  return { ...draft, path: ["components", name, "pools", pool], subject: `${name} of pool ${pool}` };
+  return { ...forPool(draft, name, pool), member };
 }
 
 /**
@@ -129,16 +140,17 @@ export const applyDraft = (draft) => thenRefresh(async () => {
 });
 
 /**
- * The step may be another client's, or one that has been saved. Then it is an edit of its own.
+ * The step may be another client's, or one that has been saved. Then it is an edit of its own,
+ * until a move the other way takes it back.
  * @param {"undo" | "redo"} direction
  */
 export const travel = (direction) => thenRefresh(async () => {
   const { answer: step, headers } = await request("POST", direction);
-  const undone = direction === "undo";
   const own = model.applied.find((one) =>
-    one.session === headers.get("Tarn-Session") && one.revision === step.revision);
-  const name = `${undone ? "Undo" : "Redo"}: ${step.name}`;
+    one.session === headers.get("Tarn-Session") && (one.step ?? one.revision) === step.revision);
+  const undone = direction !== (own?.step ? own.path[0] : "redo");
+  const name = `${direction === "undo" ? "Undo" : "Redo"}: ${step.name}`;
   if (own) update({ applied: model.applied.map((one) => (one === own ? { ...one, undone } : one)) });
-  else record({ name, method: "POST", path: [direction] }, headers);
+  else record({ name, method: "POST", path: [direction], step: step.revision }, headers);
   toast(name);
 });

@@ -29,8 +29,12 @@ const confirmLoss = (question, verb, effects) => ask(question,
 const heirsText = (total, name) =>
   `${counted(total, "instance")} will lose the inherited ${shortName(name)}.`;
 
-/** @param {string} id */
-async function destroy(id) {
+/**
+ * Tells the whole effect, by the server's plan. Resolves to whether the user agrees.
+ * @param {string} id
+ * @param {{unlessAlone?: boolean}} options With it, nothing is asked if no other entity is affected.
+ */
+export async function confirmDestroy(id, { unlessAlone } = {}) {
   const { destroyed, lost_values: values, lost_links: links } = await get(["entities", id, "dependents"]);
   const effects = [
     destroyed > 0 ? `${counted(destroyed, "other entity", "other entities")} will go too.`
@@ -39,9 +43,13 @@ async function destroy(id) {
     ...Object.entries(links).map(([name, total]) =>
       `${counted(total, `${shortName(name)} link`)} from other entities will be removed.`),
   ];
-  if (await confirmLoss(`Destroy ${id}?`, "Destroy", effects)) {
-    await edit(`Destroy ${id}`, "DELETE", ["entities", id]);
-  }
+  if (unlessAlone && destroyed === 0 && effects.length === 1) return true;
+  return Boolean(await confirmLoss(`Destroy ${id}?`, "Destroy", effects));
+}
+
+/** @param {string} id */
+async function destroy(id) {
+  if (await confirmDestroy(id)) await edit(`Destroy ${id}`, "DELETE", ["entities", id]);
 }
 
 /** @param {{id: string, disabled: boolean, parent: string | null}} entity */

@@ -33,6 +33,8 @@ import { toJson } from "./changes.js";
  * @property {string[]} path
  * @property {string} subject As in "Health of 7v0".
  * @property {Change[]} changes
+ * @property {string} [session] The one in which it was last typed in.
+ * @property {string} [member] An entity in its pool, since another session numbers new pools anew.
  *
  * @typedef {object} Edit A request that changes the ledger.
  * @property {string} name
@@ -40,6 +42,7 @@ import { toJson } from "./changes.js";
  * @property {string[]} path
  * @property {any} [body]
  * @property {Draft} [draft] The one that it applies.
+ * @property {number} [step] The revision of the edit that it undoes or redoes.
  *
  * @typedef {object} Receipt
  * @property {string} session
@@ -103,7 +106,8 @@ export const draftFor = (path) => model.drafts.find((draft) => toJson(draft.path
 export function setDraft(draft) {
   const old = draftFor(draft.path);
   const others = model.drafts.filter((other) => other !== old);
-  update({ drafts: draft.changes.length > 0 ? [...others, draft] : others });
+  const { session } = model.health;
+  update({ drafts: draft.changes.length > 0 ? [...others, { ...draft, session }] : others });
 }
 
 /** @param {Draft} draft One that has been typed over since stays. */

@@ -1,12 +1,16 @@
 // The user's work that the ledger does not have: drafts, and edits that a session took with it.
 import { toJson } from "./changes.js";
-import { ask, button, counted, fill, h, link } from "./dom.js";
-import { applyDraft, changesText, send, sendDraft, thenRefresh } from "./editing.js";
+import { ask, brief, button, counted, fill, h, link } from "./dom.js";
+import { applyDraft, changesText, forPool, send, sendDraft, thenRefresh } from "./editing.js";
+import { componentPath, confirmDestroy } from "./entity_actions.js";
 import { dropDraft, forget, lostEdits, model, update } from "./model.js";
 import { refreshPage } from "./refresh.js";
-import { messageOf } from "./server.js";
+import { find, get, messageOf } from "./server.js";
 
-/** @typedef {import("./model.js").AppliedEdit} AppliedEdit */
+/**
+ * @typedef {import("./model.js").AppliedEdit} AppliedEdit
+ * @typedef {import("./model.js").Draft} Draft
+ */
 
 /**
  * A list whose items can be discarded one by one.
@@ -43,13 +47,43 @@ export async function reviewDrafts() {
 }
 
 /**
- * An entity that is made again may get another id, which the edits after it must then use.
- * @param {AppliedEdit} lost
+ * An entity that is made again may get another id, which the work after it must then use.
+ * @template {AppliedEdit | Draft} Work
+ * @param {Work} work
  * @param {Map<string, string>} newIds
- * @returns {AppliedEdit}
+ * @returns {Work}
  */
-const renumbered = (lost, newIds) => JSON.parse(toJson(lost), (key, part) =>
-  (key === "created" ? part : newIds.get(part) ?? part));
+function renumbered(work, newIds) {
+  const inText = (/** @type {string} */ text) => text.replace(/\b\d+v\d+\b/g, (id) => newIds.get(id) ?? id);
+  const { name, subject, created } = /** @type {Partial<AppliedEdit & Draft>} */ (work);
+  return {
+    ...JSON.parse(toJson(work), (_, part) => newIds.get(part) ?? part),
+    created,
+    name: name && inText(name),
+    subject: subject && inText(subject),
+    draft: "draft" in work && work.draft ? renumbered(work.draft, newIds) : undefined,
+  };
+}
+
+/**
+ * The id of a pool counts only while its member is still in it. Null if the user backs out.
+ * @param {Draft} draft
+ * @returns {Promise<Draft | null>}
+ */
+async function withPoolFound(draft) {
+  const { path: [, name, , oldPool], member, changes } = draft;
+  if (!member) return draft;
+  const { pool } = (await find(componentPath(member, name))) ?? {};
+  if (pool === oldPool) return draft;
+  const meant = forPool(draft, name, pool ?? oldPool);
+  const { size, value } = await get(meant.path);
+  const choice = await ask(`Change ${meant.subject}?`,
+    [`Your edit was for the pool of ${member}, which ${pool ? `is now ${pool}` : `has no ${name} now`}.`,
+      `Pool ${pool ?? oldPool} has ${counted(size, "entity", "entities")} and holds ${brief(value)}.`,
+      `Yours: ${changesText(changes)}`].map((line) => h("p", {}, line)),
+    [{ key: "yes", text: "Change", style: ".primary" }]);
+  return choice ? meant : null;
+}
 
 /**
  * Resolves to false if the user backs out.
@@ -57,28 +91,48 @@ const renumbered = (lost, newIds) => JSON.parse(toJson(lost), (key, part) =>
  * @param {Map<string, string>} newIds
  */
 async function repeat(lost, newIds) {
-  const { name, method, path, body, draft, created } = renumbered(lost, newIds);
-  if (draft) return sendDraft(draft);
-  if (path[0] === "undo" || path[0] === "redo") throw new Error("That can only be done by hand.");
+  const { name, method, path, body, draft, created, step } = renumbered(lost, newIds);
+  if (draft) {
+    const meant = await withPoolFound(draft);
+    return meant !== null && sendDraft(meant);
+  }
+  if (step) throw new Error("That can only be done by hand. To go on, discard it under Review.");
+  const destroys = method === "DELETE" && path.length === 2;
+  if (destroys && !(await confirmDestroy(path[1], { unlessAlone: true }))) return false;
   const answer = await send({ name, method, path, body });
   if (created) newIds.set(created, answer.id);
   return true;
 }
 
+/** The same port may now serve another file, or the one in which the edits were kept. */
+async function isRightLedger() {
+  const { title } = model.health;
+  const other = lostEdits().find((lost) => lost.title !== title);
+  return !other || ask(`Apply edits of ${other.title} to ${title}?`,
+    "Its ids may name other entities. If it has these edits already, they are made twice.",
+    [{ key: "yes", text: "Apply here", style: ".danger" }]);
+}
+
 /** In their order, and no further than the first that fails, since the rest may build on it. */
 export const repeatLostEdits = () => thenRefresh(async () => {
+  if (!(await isRightLedger())) return;
   const newIds = new Map();
+  const sessions = new Set();
   try {
     for (const lost of lostEdits()) {
       const isDone = await repeat(lost, newIds).catch((error) => {
         throw new Error(`${lost.name}. ${messageOf(error)}`, { cause: error });
       });
       if (!isDone) return;
+      if (lost.created) sessions.add(lost.session);
       forget([lost]);
     }
   } finally {
     const left = lostEdits();
-    update({ applied: model.applied.map((one) => (left.includes(one) ? renumbered(one, newIds) : one)) });
+    update({
+      applied: model.applied.map((one) => (left.includes(one) ? renumbered(one, newIds) : one)),
+      drafts: model.drafts.map((one) => (sessions.has(one.session) ? renumbered(one, newIds) : one)),
+    });
   }
 });
 
