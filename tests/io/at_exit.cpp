@@ -12,6 +12,10 @@ struct Name {
 };
 BOOST_DESCRIBE_STRUCT(Name, (), (parts))
 
+// A destructor cannot end the program itself: in WebAssembly that is an exception.
+int verdict = EXIT_FAILURE;
+[[maybe_unused]] const int ends_with_verdict = std::atexit([] { std::_Exit(verdict); });
+
 struct Game {
   Game() = default;
   Game(const Game&) = delete;
@@ -22,7 +26,7 @@ struct Game {
     tarn::Ledger again;
     tarn::reflect<Name>(again, "Name");
     tarn::load(again, bytes());
-    std::_Exit(bytes() == autosave && again.size() == 2 ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (bytes() == autosave && again.size() == 2) verdict = EXIT_SUCCESS;
   }
 
   [[nodiscard]] std::vector<std::byte> bytes() const {

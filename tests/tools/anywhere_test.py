@@ -18,6 +18,8 @@ from served import Served
 COMMAND = [*shlex.split(os.environ.get("MESON_EXE_WRAPPER", "")), Path(sys.argv[1]).resolve()]
 SAMPLE = Path(sys.argv[2]).resolve()
 SAVE = "Größe 世界.tarn"
+# Meson puts the folders of the DLLs in PATH, which Wine does not read.
+os.environ.setdefault("WINEPATH", ";".join(f"Z:{folder}" for folder in os.get_exec_path()))
 
 
 class Anywhere(unittest.TestCase):
