@@ -21,14 +21,15 @@ void destroy_dependents(const Fitting& fitting, FirstError& errors) noexcept {
 
 Patch apply_and_rethrow(Ledger& ledger, const Patch& patch, HandleMap* handles) {
   FirstError errors;
-  Patch done = apply_to(LedgerAccess::world(ledger), patch, handles, errors);
+  Patch done = apply_to(LedgerAccess::world(ledger), patch, handles, nullptr, errors);
   errors.rethrow();
   return done;
 }
 
 }  // namespace
 
-Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError& errors) {
+Patch apply_to(World& world, const Patch& patch, HandleMap* handles, const Scope* step_scope,
+               FirstError& errors) {
   world.queue.check_idle("apply");
   const Patch kept = patch;  // NOLINT(*-unnecessary-copy-*): a hook may replace the caller's
   const auto in_use = world.hold();
@@ -36,7 +37,7 @@ Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError&
   const Undo done([&world] { world.applying_patch = false; });
 
   Deferral deferral(world.queue);
-  Fitting fitting(world, kept.data(), handles);
+  Fitting fitting(world, kept.data(), handles, step_scope);
   fitting.fit();
   PatchHooks hooks(fitting);
   fitting.claim_slots();
@@ -50,7 +51,7 @@ Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError&
     hooks.tell_adds(errors);
   }
   hooks.tell_sets(errors);
-  destroy_dependents(fitting, errors);
+  if (step_scope == nullptr) destroy_dependents(fitting, errors);  // no step could bring them back
   errors.attempt([&] { deferral.close(); });
   if (!hooks.empty()) overrule_hooks(fitting, errors);
   return Patch(fitting.own);

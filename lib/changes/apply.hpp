@@ -7,6 +7,9 @@
 namespace tarn::detail::changes {
 
 /// `apply`. If it throws, the contents are as they were; what stops nothing goes to `errors`.
-Patch apply_to(World& world, const Patch& patch, HandleMap* handles, FirstError& errors);
+/// A step of the ledger's own `History` comes with its scope, and leaves alone what that leaves
+/// out.
+Patch apply_to(World& world, const Patch& patch, HandleMap* handles, const Scope* step_scope,
+               FirstError& errors);
 
 }  // namespace tarn::detail::changes

@@ -3,7 +3,9 @@
 // It first decides which pool of the one state is which of the other. Any such pairing gives a
 // right patch, and a good one gives a small patch: an entity is listed only if it has not stayed
 // with its pool. Equal states need not have the same pool ids, so two pools pair up if they
-// have a member in common, and either their serial numbers or their values are the same.
+// have a member in common, and either their serial numbers or their values are the same. But a new
+// value in a private pool is listed as a move: where the patch is applied, others may share that
+// pool.
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -153,7 +155,12 @@ class PoolComparison {
     for (const auto& [pools, count] : others) shared.push_back({count, pools.first, pools.second});
     std::erase_if(shared, [](const Shared& one) { return one.count == 0; });
     std::erase_if(shared, [this](const Shared& one) {
-      return before_.serial(one.old) == after_.serial(one.now) && (pair(one.old, one.now), true);
+      const bool is_shared =
+          !before_.table->is_private(one.old) || !after_.table->is_private(one.now);
+      const bool pairs = before_.serial(one.old) == after_.serial(one.now) &&
+                         (is_shared || is_same(one.old, one.now));
+      if (pairs) pair(one.old, one.now);
+      return pairs;
     });
     std::ranges::sort(shared, {},
                       [](const Shared& one) { return std::tuple(~one.count, one.old, one.now); });

@@ -24,6 +24,7 @@ class ComponentFitting : TypeFitting {
     fit_held(given.changed, own.changed);
     fit_added();
     fit_enabling();
+    name_reopened();
     check_new_members();
   }
 
@@ -89,7 +90,8 @@ class ComponentFitting : TypeFitting {
       const PoolSide& side = own.pools[at].after;
       const bool is_named = side.member ? will_be_in(side.member.index(), at)
                                         : !side.exists() || side.state == PoolState::pinned;
-      if (!is_named) refuse(given.pools[at].after.member, " is in another pool of ");
+      if (!is_named && !strayed_.contains(static_cast<std::uint32_t>(at)))
+        refuse(given.pools[at].after.member, " is in another pool of ");
     }
   }
   [[nodiscard]] bool will_be_in(std::uint32_t index, std::size_t pool) const {
@@ -126,18 +128,57 @@ class ComponentFitting : TypeFitting {
     return pool;
   }
 
+  /// Whether the member that names a pool has left it, and that need not matter: entities only
+  /// enter or leave the pool, and the patch has its id and its value.
+  [[nodiscard]] bool has_strayed(const PoolChange& change) const {
+    const void* value = given.value_before(change);
+    if (fitting.handles != nullptr || value == nullptr || !change.before.member || change.edited ||
+        change.before.state != change.after.state) {
+      return false;
+    }
+    const Entity member = change.before.member;
+    return !fitting.world.entities.alive(member) || !column_.contains(member) ||
+           !type_.same(value, column_.value_of(member));
+  }
+
+  /// For such a pool. If it has gone, those who are to enter it get a new one.
+  std::uint32_t find_by_id(const PoolChange& change) {
+    if (change.before.state == PoolState::pinned) return find_pinned(change);
+    const PoolId id = change.before.id;
+    return column_.pools()->exists(id) ? id.index() : no_pool;
+  }
+
   void find_pools() {
     destination.pools.resize(given.pools.size(), no_pool);
+    for (std::uint32_t at = 0; at < given.pools.size(); ++at) {
+      if (has_strayed(given.pools[at])) strayed_.insert(at);
+    }
     for (const bool by_member : {true, false}) {
-      for (std::size_t at = 0; at < given.pools.size(); ++at) {
-        const PoolSide& side = given.pools[at].before;
-        if (!side.exists() || bool(side.member) != by_member) continue;
-        const std::uint32_t pool = destination.pools[at] =
-            by_member ? column_.pool_editor().pool_of(holder(side.member))
-                      : find_pinned(given.pools[at]);
+      for (std::uint32_t at = 0; at < given.pools.size(); ++at) {
+        const PoolChange& change = given.pools[at];
+        const PoolSide& side = change.before;
+        if (!side.exists() || (side.member && !strayed_.contains(at)) != by_member) continue;
+        std::uint32_t& pool = destination.pools[at];
+        if (by_member) {
+          pool = column_.pool_editor().pool_of(holder(side.member));
+        } else {
+          pool = side.member ? find_by_id(change) : find_pinned(change);
+        }
+        if (pool == no_pool) continue;
         if (!claimed_.insert(pool)) refuse(side.member, " is in another pool of ");
         if (column_.pools()->pinned(pool) != (side.state == PoolState::pinned))
           refuse(side.member, " is not pinned or unpinned as expected in its pool of ");
+      }
+    }
+  }
+
+  /// The pools of `strayed_` that have gone are new ones now, which their first member names.
+  void name_reopened() {
+    for (const Group* group : {&own.changed, &own.added}) {
+      for (std::size_t at = group->size(); at-- != 0 && !strayed_.empty();) {
+        const std::uint32_t place = group->after.pools[at];
+        if (strayed_.contains(place) && destination.pools[place] == no_pool)
+          own.pools[place].after.member = group->entities[at];
       }
     }
   }
@@ -153,18 +194,21 @@ class ComponentFitting : TypeFitting {
       PoolChange& ours = own.pools.emplace_back(PoolChange{{}, {}, theirs.edited});
       const std::uint32_t pool = destination.pools[at];
       if (pool != no_pool) {
+        const Entity member = theirs.before.member;
         ours.before = {table.state_of(pool), table.id_of(pool),
-                       theirs.before.member ? fitting.before(theirs.before.member) : Entity{},
+                       member && fitting.handles != nullptr ? fitting.before(member) : member,
                        next(*old_values)};
         old_values->append(column_.pool_editor().value(pool));
       }
       if (!theirs.after.exists()) continue;
       const bool stays = pool != no_pool && !theirs.edited;
       const PoolId new_id = fitting.handles != nullptr ? PoolId{} : theirs.after.id;
+      const Entity member = strayed_.contains(static_cast<std::uint32_t>(at))
+                                ? theirs.after.member
+                                : fitting.renamed(theirs.after.member);
       ours.after = {stays && theirs.before.state == theirs.after.state ? ours.before.state
                                                                        : theirs.after.state,
-                    pool != no_pool ? ours.before.id : new_id, fitting.renamed(theirs.after.member),
-                    next(*new_values)};
+                    pool != no_pool ? ours.before.id : new_id, member, next(*new_values)};
       stays ? void(new_values->append(column_.pool_editor().value(pool)))
             : fitting.append_renamed(*new_values, type_, given.value_after(theirs));
     }
@@ -177,6 +221,7 @@ class ComponentFitting : TypeFitting {
   std::size_t removed_ = 0;  // the first of `listed`
   SparseIntSet added_;
   SparseIntSet claimed_;
+  SparseIntSet strayed_;  // places of pools
   std::optional<PoolsByValue> pinned_;
 };
 

@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "fitting.hpp"
+#include "state_view.hpp"
 
 namespace tarn::detail::changes {
 namespace {
@@ -139,11 +140,13 @@ class LinkFitting : TypeFitting {
 void fit_links(const TypeFitting& type) { LinkFitting(type).run(); }
 
 bool has_place(const Fitting& fitting, const LinkTable& links, std::uint32_t link) {
-  const auto is_mapped = [&fitting](std::uint32_t index) {
-    return bool(fitting.handles->remote(fitting.world.entities.at(index)));
+  if (fitting.handles == nullptr && fitting.step_scope == nullptr) return true;
+  const auto counts = [&fitting](std::uint32_t index) {
+    const Entity entity = fitting.world.entities.at(index);
+    return fitting.handles != nullptr ? bool(fitting.handles->remote(entity))
+                                      : Focus(*fitting.step_scope).takes(entity);
   };
-  return fitting.handles == nullptr ||
-         (is_mapped(links.source(link)) && is_mapped(links.target(link)));
+  return counts(links.source(link)) && counts(links.target(link));
 }
 
 }  // namespace tarn::detail::changes

@@ -76,7 +76,7 @@ void check_old_values(const TypeFitting& type) {
     holds ? void(++place) : raise_other_base(type.given, place);
   };
   const auto compare = [&](const void* a, const void* b) {
-    check(a == nullptr || type.fitting.is_base(*type.given.type, a, b));
+    check(a == nullptr || b == nullptr || type.fitting.is_base(*type.given.type, a, b));
   };
   for (const auto group : {&TypeChanges::removed, &TypeChanges::changed}) {
     for (std::size_t at = 0; !given.type->pooled && at < (given.*group).size(); ++at)
@@ -96,8 +96,8 @@ void raise_misfit(std::initializer_list<std::string_view> cause) {
   raise(ErrorCode::conflict, {"the patch does not fit: ", text});
 }
 
-Fitting::Fitting(World& ledger, const PatchData& patch, HandleMap* map)
-    : world(ledger), given(patch), handles(map) {
+Fitting::Fitting(World& ledger, const PatchData& patch, HandleMap* map, const Scope* scope)
+    : world(ledger), given(patch), handles(map), step_scope(scope) {
   if (map != nullptr) made_ = world.entities.create_many(patch.created.size());
 }
 

@@ -14,6 +14,7 @@
 
 #include <tarn/changes/handle_map.hpp>
 #include <tarn/changes/patch_data.hpp>
+#include <tarn/changes/scope.hpp>
 #include <tarn/state/relation_column.hpp>
 #include <tarn/state/world.hpp>
 
@@ -39,7 +40,7 @@ struct Item {
 class Fitting {
  public:
   /// With `map`, this makes the new entities.
-  Fitting(World& ledger, const PatchData& patch, HandleMap* map);
+  Fitting(World& ledger, const PatchData& patch, HandleMap* map, const Scope* scope);
   Fitting(const Fitting&) = delete;
   Fitting& operator=(const Fitting&) = delete;
   /// Unless told to `keep` them, it takes the new entities away again.
@@ -67,6 +68,7 @@ class Fitting {
   World& world;
   const PatchData& given;
   HandleMap* handles;
+  const Scope* step_scope;  ///< as for `apply_to`
   std::shared_ptr<PatchData> own = std::make_shared<PatchData>();
   std::vector<Destination> destinations;  ///< by type
   /// What the destroyed entities have that the patch does not list.
@@ -104,7 +106,8 @@ void check_keys(const TypeFitting& type);
 /// After the old values have been checked: adds the disabled values that go unannounced.
 void list_lost_timers(const TypeFitting& type);
 
-/// Whether a link counts in a `LinkPlace`: with a map, only one between two of its entities does.
+/// Whether a link counts in a `LinkPlace`: with a map or a step's scope, only one between two of
+/// its entities does.
 [[nodiscard]] bool has_place(const Fitting& fitting, const LinkTable& links, std::uint32_t link);
 
 }  // namespace tarn::detail::changes

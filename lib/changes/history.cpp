@@ -110,7 +110,7 @@ struct History::Steps {
         is_taking = false;
         reserve_slots(step);
       });
-      detail::changes::apply_to(*world, patch, nullptr, errors);
+      detail::changes::apply_to(*world, patch, nullptr, &options.scope, errors);
       done = forwards ? step + 1 : step;
     }
     if (std::exchange(clears_later, false)) clear();
@@ -177,8 +177,12 @@ void History::cancel() {
   history.open.pop_back();
   detail::World& world = *history.world;
   history.remove_what_cannot_be_compared();
-  apply(*world.owner, diff(StateRef(world), StateRef(*start), history.options.scope));
+  const Scope& scope = history.options.scope;
+  detail::FirstError errors;
+  detail::changes::apply_to(world, diff(StateRef(world), StateRef(*start), scope), nullptr, &scope,
+                            errors);
   world.requests = start->requests;
+  errors.rethrow();
 }
 
 void History::abandon() noexcept {

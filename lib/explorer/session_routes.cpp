@@ -59,7 +59,16 @@ Response undo_or_redo(const Call& call) {
     throw Refusal(Status::conflict, "no_step",
                   "there is nothing to " + verb + (obstacle.empty() ? "" : ": " + obstacle));
   }
-  answer_for_ledger([&] { edits.take(direction); });
+  answer_for_ledger([&] {
+    try {
+      edits.take(direction);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::conflict) throw;
+      throw std::runtime_error("cannot " + verb + " " + io::in_quotes(step->name) +
+                               ", since the program has changed the same data; " +
+                               io::cause_of(error));
+    }
+  });
   return {.body = inspect::json_object([&step](inspect::JsonObject& json) {
             json.text("name", step->name);
             json.number("revision", step->revision);

@@ -2,6 +2,9 @@
 #include <stdexcept>
 
 #include "fixture.hpp"
+#ifdef __cpp_exceptions
+#include "support/choosy.hpp"
+#endif
 
 namespace tarn::test::changes {
 namespace {
@@ -197,6 +200,43 @@ TEST_F(Apply, ARefusalByBeforeSetLeavesEverything) {
   EXPECT_THROW(apply(client, next()), std::runtime_error);
   EXPECT_TRUE(diff(before, client).empty());
   EXPECT_TRUE(tracker.removed().empty());
+}
+
+struct Level {
+  using tarn_storage = Choosy<Level>;
+  int number = 0;
+};
+
+TEST_F(Apply, ACustomStorageTakesAPatchAndItsInverse) {
+  server.set(e[0], Level{1});
+  server.set(e[1], Level{2});
+  apply(client, next());
+  const std::uint64_t before = hash(client);
+  server.destroy(e[0]);
+  server.get<Level>(e[1]).number = 3;
+  const Entity born = server.create(Level{4});
+  const Patch patch = next();
+  apply(client, patch);
+  EXPECT_EQ(client.storage<Level>().size(), 2U);
+  EXPECT_EQ(client.get<Level>(e[1]).number, 3);
+  EXPECT_EQ(client.get<Level>(born).number, 4);
+  EXPECT_EQ(hash(client), hash(server));
+  apply(client, patch.inverse());
+  EXPECT_EQ(client.get<Level>(e[0]).number, 1);
+  EXPECT_EQ(hash(client), before);
+  client.validate();
+}
+
+TEST_F(Apply, ARefusalByACustomStorageLeavesEverything) {
+  for (const Entity entity : e) server.set(entity, Level{1});
+  apply(client, next());
+  server.destroy(e[0]);
+  server.set(e[1], Health{5}, Level{2});
+  server.get<Level>(server.create(Level{})).number = -1;
+  const Checkpoint before = client.checkpoint();
+  EXPECT_THROW(apply(client, next()), std::range_error);
+  EXPECT_TRUE(diff(before, client).empty()) << diff(before, client);
+  client.validate();
 }
 
 #endif

@@ -91,6 +91,53 @@ TEST_F(Undoing, LeavesOtherChangesAloneAndRefusesAConflict) {
   EXPECT_EQ(server.get<Health>(e[1]).points, 4);
 }
 
+TEST_F(Undoing, DestroysNoEntityThatALinkOutOfItsScopeLeadsFrom) {
+  history = History(server, {.scope = Scope().only<Health>()});
+  const auto group = [&] { server.relation<ChildOf>().add(e[0], server.create()); };
+  history.step("group", group);
+  ASSERT_TRUE(history.undo());
+  history.begin("group again");
+  group();
+  history.cancel();
+  EXPECT_EQ(server.query<>().entities(), e);
+  EXPECT_FALSE(server.relation<ChildOf>().target(e[0]));
+  server.validate();
+}
+
+TEST_F(Undoing, KeepsTheOrderOfChildrenAmongOthersOutOfItsScope) {
+  const Entity parent = server.create();
+  for (const Entity child : e) server.relation<ChildOf>().add(child, parent);
+  history = History(server, {.scope = Scope().entities({parent, e[0], e[1]})});
+  history.step("delete", [&] { server.destroy(e[0]); });
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(children(server, parent), e);
+}
+
+TEST_F(Undoing, AnEditOfOneEntityLeavesThoseThatShareItsPoolLater) {
+  const Entity own = server.create(Paint{1});
+  history.step("paint", [&] { server.set(own, Paint{2}); });
+  const Entity twin = server.duplicate(own);
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(server.get<Paint>(own).hue, 1);
+  EXPECT_EQ(server.get<Paint>(twin).hue, 2);
+  server.validate();
+}
+
+TEST_F(Undoing, AnEntityGetsItsPoolBackWhateverBecameOfTheOtherMembers) {
+  const auto paints = server.storage<Paint>();
+  history.step("delete", [&] { server.destroy(e[2]); });
+  server.set(e[0], Paint{9});
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(paints.pool(e[2]), paints.pool(e[1]));
+  ASSERT_TRUE(history.redo());
+  server.destroy(Entities{e[0], e[1]});
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(paints.get(e[2]).hue, 7);
+  EXPECT_EQ(paints.pool_count(), 1U);
+  EXPECT_TRUE(history.redo() && paints.empty());
+  server.validate();
+}
+
 TEST_F(Undoing, AStepCanSpanFramesNestAndBeCancelled) {
   history.begin("drag");
   hurt("inner", 1);
