@@ -47,7 +47,8 @@ class Copying {
     all_or_none(target_, when_, copies_, {}, [&] {
       // Links first, so that the hooks of components can look at bases and parents.
       for (const Entity original : originals_) link_up(original);
-      for (const Entity original : originals_) give(original, std::exchange(overrides, {}));
+      for (const Entity original : bases_and_parents_first())
+        give(original, original == originals_.front() ? overrides : std::span<Write>());
       if (is_local()) return;
       for (const Entity doomed : source_.requests.doomed()) {
         if (is_copied(doomed)) target_.requests.destroy_later(counterpart(doomed));
@@ -68,6 +69,33 @@ class Copying {
   }
   [[nodiscard]] bool is_left_out(const Column& column) const noexcept {
     return purpose_ == CopyFor::saving && column.transient;
+  }
+
+  /// So that requirements and hooks find their values. The two relations together may form a ring.
+  [[nodiscard]] std::vector<Entity> bases_and_parents_first() const {
+    std::vector<Entity> order;
+    std::vector<Entity> open;
+    SparseIntSet seen;
+    const auto opens = [&](Entity entity) {
+      const bool is_new = is_copied(entity) && seen.insert(entity.index());
+      if (is_new) open.push_back(entity);
+      return is_new;
+    };
+    for (const Entity original : originals_) {
+      for (opens(original); !open.empty();) {
+        const Entity entity = open.back();
+        if (opens(base_of(entity)) || opens(parent_of(entity))) continue;
+        order.push_back(entity);
+        open.pop_back();
+      }
+    }
+    return order;
+  }
+  [[nodiscard]] Entity base_of(Entity original) const {
+    return first_linked(source_, find_relation<InstanceOf>(source_), End::source, original, view_);
+  }
+  [[nodiscard]] Entity parent_of(Entity original) const {
+    return first_linked(source_, parents_, End::source, original, view_);
   }
 
   [[nodiscard]] TypeMask all_types() const noexcept {
@@ -146,12 +174,10 @@ class Copying {
   }
 
   void give(Entity original, std::span<Write> overrides) {
-    const Entity base =
-        first_linked(source_, find_relation<InstanceOf>(source_), End::source, original, view_);
+    const Entity base = base_of(original);
     const bool loses_base = base && !counterpart(base);
     // Its twin would be its sibling, and their path would then find neither.
-    const bool loses_name =
-        is_local() && !is_copied(first_linked(source_, parents_, End::source, original, view_));
+    const bool loses_name = is_local() && !is_copied(parent_of(original));
     const Column* names = loses_name ? find_column<EntityName>(source_) : nullptr;
     std::vector<Write> writes;
     std::vector<ValueBox> values;

@@ -15,7 +15,7 @@ void Ledger::disable_entity(Entity entity) {
 
 void Ledger::enable_entity(Entity entity) {
   world_->entities.check_alive(entity);
-  remove<Disabled, DisabledWithTree>(entity);
+  remove<Disabled, DisabledWithTree, DisabledTreeRoot>(entity);
 }
 
 bool Ledger::entity_enabled(Entity entity) const noexcept {
@@ -27,7 +27,9 @@ void Ledger::disable_tree(Entity root) {
     disable(root);
     add<DisabledTreeRoot>(root);
     for (const Entity member : detail::descendants(*world_, root, detail::When::later, false)) {
-      if (enabled(member)) add<Disabled, DisabledWithTree>(member);
+      if (!enabled(member)) continue;
+      add<Disabled, DisabledWithTree>(member);
+      remove<DisabledTreeRoot>(member);  // stale, if it was enabled by taking the tag away
     }
   });
 }
@@ -36,7 +38,6 @@ void Ledger::enable_tree(Entity root) {
   constexpr auto view = detail::View::final;
   defer([&] {
     enable(root);
-    remove<DisabledTreeRoot>(root);
     for (std::vector open{root}; !open.empty();) {
       const Entity parent = open.back();
       open.pop_back();

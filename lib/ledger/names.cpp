@@ -69,7 +69,8 @@ Entity child_by_handle(const World& world, Entity parent, std::string_view handl
 /// One that is due to die, or a prefab, gives way to one that is not.
 Entity child_by_name(const World& world, Entity parent, const std::string& name) {
   const auto rank = [&world](Entity entity) {
-    return std::pair(is_doomed(world, entity), has_tag<Prefab>(world, entity, View::readable));
+    return std::pair(is_doomed(world, entity) || world.requests.is_doomed(entity),
+                     has_tag<Prefab>(world, entity, View::readable));
   };
   Entity best;
   Entity rival;

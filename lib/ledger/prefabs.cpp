@@ -15,7 +15,9 @@ namespace tarn::detail {
 namespace {
 
 bool stays_with_base(const World& world, const Column& column) noexcept {
-  return &column == find_column<Disabled>(world) || &column == find_column<EntityName>(world);
+  return &column == find_column<Disabled>(world) || &column == find_column<EntityName>(world) ||
+         &column == find_column<DisabledTreeRoot>(world) ||
+         &column == find_column<DisabledWithTree>(world);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ bool queue_death(World& world, ComponentColumn& dead, Entity entity, OnDeath act
   // If a listener throws, the tag is taken back and the next sweep finds the entity again.
   all_or_none(world, When::later, {}, entity, [&] {
     add(world, dead, entity, When::later);
-    if (action == OnDeath::disable) add(world, column_for<Disabled>(world), entity, When::later);
+    if (action == OnDeath::disable) world.owner->disable(entity);
     if (action != OnDeath::destroy) return;
     world.queue.push(entity, 0, [entity](World& later) { later.requests.destroy_later(entity); });
   });

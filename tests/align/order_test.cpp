@@ -83,6 +83,7 @@ TEST_F(Alignment, AStableValueStaysWhereItIs) {
 }
 
 TEST_F(Alignment, AnOrderThatWasAskedForIsKeptUntilItIsGivenUp) {
+  EXPECT_EQ(Ledger().storage<const Speed>().row_order(), RowOrder::aligned);
   ledger.end_frame();
   const auto speeds = ledger.storage<Speed>();
   speeds.sort([](Speed a, Speed b) { return a.x > b.x; });

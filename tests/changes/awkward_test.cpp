@@ -113,4 +113,11 @@ TEST_F(Awkward, ACopyRedirectsTheHandlesOfATypeThatIsNotReflected) {
   EXPECT_EQ(squad.others[0], Entity{});
 }
 
+TEST_F(Awkward, OfTheKeysThatACopyLeavesBehindTheLastCounts) {
+  server.set(e[2], Squad{{}, {{e[0], std::nullopt}, {e[1], e[2]}}, {}});
+  Ledger other;
+  const Entity copy = other.copy_from(server, Entities{e[2]})[0];
+  EXPECT_EQ(other.get<Squad>(copy).targets, (decltype(Squad::targets){{Entity{}, copy}}));
+}
+
 }  // namespace tarn::test::changes::awkward

@@ -20,6 +20,13 @@ struct Fears {
   int x = 0;
 };
 
+struct Joint {
+  Entity other;
+  bool is_held = false;
+  void on_create(Entity /*owner*/) { is_held = true; }
+  void on_destroy() { is_held = false; }
+};
+
 struct Copies : Finding {
   Copies() {
     reflect<Refers>(ledger, "Refers");
@@ -98,6 +105,23 @@ TEST_F(Copies, AnInstanceKeepsWhatItReadFromABaseThatStaysBehind) {
   EXPECT_FALSE(other.base_of(copy) || other.has<Prefab>(copy));
   EXPECT_EQ(ledger.base_of(ledger.duplicate(instance)), ledger.base_of(instance));
   EXPECT_EQ(ledger.storage<Mass>().size(), 1U);
+}
+
+TEST_F(Copies, ABaseGetsItsValuesBeforeItsInstances) {
+  Ledger other;
+  for (Ledger* one : {&ledger, &other})
+    one->register_component<Mass>({.inheritance = Inherit::shared});
+  other.require<Velocity, Mass>();
+  const Entity base = ledger.create(Velocity{}, Mass{5});
+  const Entities copies = other.copy_from(ledger, Entities{ledger.instantiate(base), base});
+  EXPECT_EQ(x_of<Mass>(other, copies[0]), 5);
+  EXPECT_EQ(other.storage<Mass>().size(), 1U);
+}
+
+TEST_F(Copies, AValueWithMemberHooksIsRedirectedToo) {
+  ledger.set(tank, Joint{left});
+  const Entity copy = ledger.duplicate(tank);
+  EXPECT_EQ(ledger.get<Joint>(copy).other, ledger.find_path(copy, "left"));
 }
 
 TEST_F(Copies, OneThatIsDueToDieIsCopiedWhole) {

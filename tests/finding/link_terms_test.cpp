@@ -118,12 +118,41 @@ TEST_F(Tree, EnablingATreeLeavesThoseThatWereDisabledThemselves) {
   EXPECT_EQ(enabled(), (Entities{root, leaf}));
 }
 
+TEST_F(Tree, CommandsNameCopyAndDisableItInTheirTurn) {
+  const std::size_t size = ledger.size();
+  Entity copy;
+  Commands commands;
+  commands.set_name(bare, "bare");
+  commands.duplicate(root).then([&copy](EntityRef made) { copy = made; });
+  commands.disable_tree(root);
+  EXPECT_EQ(ledger.query<>().count(), size);
+  commands.apply(ledger);
+  EXPECT_EQ(ledger.size(), 2 * size);
+  EXPECT_FALSE(ledger.enabled(bare));
+  EXPECT_TRUE(ledger.enabled(ledger.find_path(copy, "bare")));
+  commands.enable_tree(root);
+  commands.apply(ledger);
+  EXPECT_EQ(ledger.query<>().count(), 2 * size);
+}
+
 TEST_F(Tree, APartThatLeavesADisabledTreeCanBeEnabled) {
   ledger.disable_tree(root);
   ledger.relation<ChildOf>().remove(leaf);
   ledger.destroy(root);
   ledger.enable_tree(leaf);
   EXPECT_EQ(ledger.query<>().entities(), (Entities{leaf, twig}));
+}
+
+TEST_F(Tree, TheRootOfADisabledTreeIsNoneOnceItIsEnabled) {
+  for (const bool by_tag : {false, true}) {
+    ledger.disable_tree(twig);
+    by_tag ? void(ledger.remove<Disabled>(twig)) : ledger.enable(twig);
+    ledger.disable_tree(root);
+    ledger.enable_tree(root);
+    EXPECT_EQ(ledger.query<>().count(), 4U);
+  }
+  ledger.disable_tree(twig);
+  EXPECT_FALSE(ledger.has<DisabledTreeRoot>(ledger.instantiate(twig)));
 }
 
 TEST_F(Tree, ASmallerTreeStaysDisabledWhicheverCameFirst) {

@@ -46,6 +46,12 @@ TEST_F(Names, ABadPathOrTwoSiblingsOfOneNameAreErrors) {
   EXPECT_ERROR(ledger.find_path("tank/turret"), invalid_argument, "more than one", "\"tank\"");
 }
 
+TEST_F(Names, OneThatIsToBeDestroyedAtTheEndOfTheFrameGivesWay) {
+  ledger.destroy_later(ledger.find_path("tank/turret"));
+  const Entity successor = named(tank, "turret");
+  EXPECT_EQ(ledger.find_path("tank/turret"), successor);
+}
+
 TEST_F(Names, APathSeesWhatWaitsAmongFewSiblingsAndMany) {
   for (const int siblings : {0, 100}) {
     for (int at = 0; at < siblings; ++at) named(tank, std::to_string(at));

@@ -42,6 +42,19 @@ TYPED_TEST(Reaping, TagsEachEntityOnceAndThenActs) {
   EXPECT_FALSE(ledger.has<Dead>(healthy));
 }
 
+TYPED_TEST(Reaping, OneThatItDisablesStaysSoWhenItsTreeIsEnabled) {
+  Ledger& ledger = this->ledger;
+  const Entity squad = ledger.create();
+  const Entity victim = ledger.create(TypeParam{0});
+  ledger.relation<ChildOf>().add(victim, squad);
+  ledger.defer([&] {
+    ledger.disable_tree(squad);
+    reap<TypeParam>(ledger, depleted, OnDeath::disable);
+  });
+  ledger.enable_tree(squad);
+  EXPECT_TRUE(ledger.has<Dead>(victim) && !ledger.enabled(victim));
+}
+
 TYPED_TEST(Reaping, TwiceInOneDeferralIsOnce) {
   using Health = TypeParam;
   Ledger& ledger = this->ledger;

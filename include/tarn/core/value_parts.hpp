@@ -193,6 +193,8 @@ void visit_handles(const T& whole, FunctionRef<void(Entity&)> visit) {
       typename T::key_type key = key_of<T>(entry);
       visit_all(key);
       if constexpr (MapType<T>) {
+        value.erase(
+            key);  // of keys that have become equal the last counts, as if it were reflected
         visit_all(value.emplace(std::move(key), entry.second).first->second);
       } else {
         value.insert(std::move(key));

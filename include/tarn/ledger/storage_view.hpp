@@ -36,7 +36,9 @@ class TARN_DETAIL_HANDLE StorageRef<const T> {
     }
   }
 
-  [[nodiscard]] RowOrder row_order() const noexcept { return column_->row_order; }
+  [[nodiscard]] RowOrder row_order() const noexcept {
+    return column() != nullptr ? column()->row_order : RowOrder::aligned;
+  }
   [[nodiscard]] std::size_t size() const { return raw().size(); }
   [[nodiscard]] bool empty() const { return raw().empty(); }
   [[nodiscard]] const SparseIntSet& indices() const { return raw().indices(); }

@@ -17,6 +17,7 @@ class FrameRequests {
   /// Twice is once.
   void destroy_later(Entity entity) { doomed_.insert(entity); }
   void withdraw(Entity entity) noexcept { doomed_.erase(entity); }
+  [[nodiscard]] bool is_doomed(Entity entity) const noexcept { return doomed_.contains(entity); }
   /// In the order of the requests. Some may have died since.
   [[nodiscard]] std::span<const Entity> doomed() const noexcept { return doomed_.handles(); }
   void forget_doomed() noexcept { doomed_.clear(); }

@@ -59,6 +59,11 @@ consteval ValueOps make_value_ops() {
       ::new (at)
           T(if_this_fails_specialise_tarn_is_copyable_as_false(*static_cast<const T*>(from)));
     };
+    if constexpr (look_inside<T>().entity && std::is_move_assignable_v<T>) {
+      ops.visit_entities = [](void* value, FunctionRef<void(Entity&)> visit) {
+        detail::visit_handles(*static_cast<const T*>(value), visit);
+      };
+    }
   }
   ops.destroy = [](const ValueOps&, void* value) noexcept { static_cast<T*>(value)->~T(); };
   if constexpr (Copyable<T>) {
@@ -69,11 +74,6 @@ consteval ValueOps make_value_ops() {
     if constexpr (!Tag<T> && !found.is_solid && !found.closed_part) {
       ops.same = [](const void* a, const void* b) {
         return detail::same_parts(*static_cast<const T*>(a), *static_cast<const T*>(b));
-      };
-    }
-    if constexpr (found.entity && std::is_move_assignable_v<T>) {
-      ops.visit_entities = [](void* value, FunctionRef<void(Entity&)> visit) {
-        detail::visit_handles(*static_cast<const T*>(value), visit);
       };
     }
   }
