@@ -56,7 +56,7 @@ void check_callback(tarn_status status) {
     return;
   // A callback that passes on the failure of a call of its own passes on the message too.
   const std::string_view cause = last_call.status == status ? last_call.message.data() : "";
-  detail::raise(status <= TARN_ERROR_BAD_FILE ? static_cast<ErrorCode>(status - 1)
+  detail::raise(status <= TARN_ERROR_CONFLICT ? static_cast<ErrorCode>(status - 1)
                                               : ErrorCode::invalid_argument,
                 {"a C callback returned the status ", std::to_string(status),
                  cause.empty() ? "" : " after ", cause});

@@ -163,9 +163,8 @@ void check_size(const tarn_type& type, std::size_t registered) {
 
 ComponentId checked(const Ledger& ledger, const tarn_type& type, ComponentId id) {
   const detail::Column& column = detail::LedgerAccess::world(ledger).types.at(id);
-  const detail::ComponentColumn* component = column.as_component();
   const Type* described = by_id::type(ledger, id);
-  check_size(type, described != nullptr ? described->size() : component->ops().size);
+  check_size(type, described != nullptr ? described->size() : detail::ops_of(column).size);
   return id;
 }
 
@@ -290,7 +289,9 @@ tarn_id tarn_id_of(tarn_ledger* ledger, const tarn_type* type) {
     const bool only_relation =
         relation && !find_type(owner, type) &&
         detail::LedgerAccess::world(owner).types.at(*relation).name() == type->name;
-    return only_relation ? *relation : use_type(owner, type);
+    if (!only_relation) return use_type(owner, type);
+    if (by_id::type(owner, *relation) == nullptr) twin_of(owner, *type);
+    return checked(owner, *type, *relation);
   });
 }
 

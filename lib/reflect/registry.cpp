@@ -67,16 +67,23 @@ bool same_hooks(const RuntimeSpec& a, const RuntimeSpec& b) noexcept {
          !a.on_create == !b.on_create && !a.on_destroy == !b.on_destroy;
 }
 
-/// A column cannot change its layout, so one that was dropped gives up its name instead.
+bool calls_the_program(const RuntimeSpec& spec) noexcept {
+  return spec.on_create || spec.on_destroy || internals(*spec.type).traits.functions;
+}
+
+/// A column cannot change its layout or its functions, so one that was dropped gives up its name
+/// instead.
 void make_way(World& world, const Recipe& recipe) {
   Column* known = world.types.find(recipe);
   if (known == nullptr) return;
   const bool is_runtime = known->recipe.key == nullptr;
+  const bool is_dropped = is_runtime && known->open_to_options && known->indices().empty();
   if (is_runtime && interchangeable(known->recipe, recipe) &&
-      same_hooks(*spec_in(known->recipe), *spec_in(recipe))) {
+      same_hooks(*spec_in(known->recipe), *spec_in(recipe)) &&
+      !(is_dropped && calls_the_program(*spec_in(known->recipe)))) {
     return;
   }
-  if (!is_runtime || !known->open_to_options || !known->indices().empty()) {
+  if (!is_dropped) {
     raise(ErrorCode::registration,
           {"cannot register \"", recipe.name, "\": another type has that name"});
   }

@@ -89,6 +89,11 @@ void register_resource(Ledger& ledger, ResourceDescriptor descriptor, detail::Ca
   declared->key = &declared->own_key;
   declared->set_resource = detail::set_runtime_resource;
   declared->transient = descriptor.transient;
+  const detail::Declaration* known = world_of(ledger).types.declaration(*declared->key);
+  if (known != nullptr && known->transient != declared->transient) {
+    detail::raise(ErrorCode::registration, {"\"", known->name, "\" is already registered, as ",
+                                            known->transient ? "" : "not ", "transient"});
+  }
   world_of(ledger).types.declare(declared);
 }
 

@@ -18,12 +18,15 @@ Traits traits_of(const TypeData& type) noexcept {
     traits.no_copy |= inner.no_copy;
     traits.no_move |= inner.no_move;
     traits.no_compare |= inner.no_compare;
+    traits.functions |= inner.functions;
   });
   if (type.kind == Kind::vector || type.kind == Kind::optional || is_keyed(type.kind)) {
     traits.no_construct = false;
   }
 
   const ValueFunctions& given = type.functions;
+  traits.functions |= type.native == nullptr &&
+                      (given.construct || given.copy || given.move || given.destroy || given.equal);
   if (given.construct) traits.no_construct = false;
   if (given.copy || given.destroy) traits.no_copy = !given.copy;
   if (given.copy || given.move) traits.no_move = false;

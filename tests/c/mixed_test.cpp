@@ -142,6 +142,10 @@ TEST(MixedProgram, AnExceptionBecomesAStatusAndNeverCrossesAFrameOfC) {
 }
 
 TEST(MixedProgram, AFailedAllocationIsAStatus) {
+#ifdef _WIN32
+  if (allocations_in([] { const Ledger ledger; }).count == 0)
+    GTEST_SKIP() << "a DLL does not call this program's operator new";
+#endif
   std::size_t failures = 0;
   for (std::size_t step = 1;; ++step) {
     Ledger ledger;
@@ -171,12 +175,32 @@ TEST(MixedProgram, AHookInCCanRefuseAWriteFromCppAndFollowsAMovedLedger) {
   EXPECT_EQ(seen, to_c(ledger));
 }
 
+#ifdef __cpp_exceptions
+TEST(MixedProgram, EachStatusOfACallbackComesBackAsItIs) {
+  Ledger ledger;
+  const auto give = [](tarn_ledger* /*ledger*/, void* status) {
+    return *static_cast<tarn_status*>(status);
+  };
+  for (unsigned number = TARN_OK; number <= TARN_ERROR_CONFLICT; ++number) {
+    auto status = static_cast<tarn_status>(number);
+    EXPECT_EQ(tarn_defer(to_c(ledger), give, &status), status);
+  }
+}
+#endif
+
 TEST(MixedProgram, TheIdOfATypeThatIsOnlyARelationIsTheRelations) {
   Ledger ledger;
   const Entity fan = ledger.create();
   ASSERT_EQ(c_like(to_c(ledger), to_c(fan), to_c(ledger.create()), 3), TARN_OK);
   EXPECT_EQ(ComponentId{TARN_ID(to_c(ledger), Likes)}, ledger.relation<Likes>().id());
   EXPECT_FALSE(by_id::find_component(ledger, "Likes"));
+}
+
+TEST(MixedProgram, TheIdOfARelationThatCppUsedFirstReflectsIt) {
+  Ledger ledger;
+  const ComponentId id = ledger.relation<Likes>().id();
+  EXPECT_EQ(ComponentId{TARN_ID(to_c(ledger), Likes)}, id);
+  EXPECT_NE(by_id::type(ledger, id), nullptr);
 }
 
 }  // namespace tarn::test::mixed

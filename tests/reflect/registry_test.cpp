@@ -143,6 +143,32 @@ TEST(RuntimeTypes, TheSameDescriptorGivesTheSameIdAndAnotherNeedsADrop) {
   ledger.clone().validate();
 }
 
+TEST(RuntimeTypes, OneThatIsDroppedAndRegisteredAgainCallsItsNewFunctions) {
+  std::string calls;
+  Ledger ledger;
+  for (const char mod : {'a', 'b'}) {
+    const auto note = [&calls, mod](void* /*value*/, auto... /*owner*/) { calls += mod; };
+    Schema schema;
+    const Type& inner = schema.structure("Inner", {.size = 1, .functions = {.construct = note}});
+    for (const ComponentDescriptor& descriptor :
+         {ComponentDescriptor{.name = "Hooked", .on_create = note},
+          ComponentDescriptor{.name = "Built", .layout = {.fields = {{"inner", &inner}}}}}) {
+      const ComponentId id = by_id::register_component(ledger, descriptor);
+      calls.clear();
+      by_id::add(ledger, ledger.create(), id);
+      EXPECT_TRUE(!calls.empty() && calls == std::string(calls.size(), mod)) << descriptor.name;
+      by_id::drop(ledger, id);
+    }
+  }
+}
+
+TEST(RuntimeTypes, AResourceCannotTurnTransient) {
+  Ledger ledger;
+  by_id::register_resource(ledger, {.name = "Input"});
+  EXPECT_ERROR(by_id::register_resource(ledger, {.name = "Input", .transient = true}), registration,
+               "Input", "not transient");
+}
+
 TEST(RuntimeTypes, KeepTheirNameAndLoseTheirRequirementsOverManyReloads) {
   Ledger ledger;
   const ComponentId needed = by_id::register_component(ledger, {.name = "Needed"});

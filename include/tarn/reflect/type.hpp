@@ -165,6 +165,7 @@ struct Traits {
   bool no_copy = false;
   bool no_move = false;
   bool no_compare = false;
+  bool functions = false;  ///< some `ValueFunctions` of the program's
 
   friend bool operator==(const Traits&, const Traits&) = default;
 };
