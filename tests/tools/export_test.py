@@ -109,6 +109,7 @@ class Exporting(CommandTest):
             (["export", self.forest, "link.csv"], "is the save itself"),
             (["export", "link.csv", "./link.csv"], "is the save itself"),
             (["export", self.forest, "b.json"], "`tarn convert` writes saves"),
+            (["export", self.forest, "-"], "give /dev/stdout"),
             (["export", self.forest, "b.xlsx"], "a .csv or a .parquet file"),
             (["export", self.forest, "b.csv", "--query", "Plaice"], "column 1 of the query"),
             (["convert", self.forest, "b.csv"], "`tarn export`"),

@@ -45,6 +45,7 @@ int run_export(const ExportArguments& arguments, const Common& common) {
   if (std::error_code absent; std::filesystem::equivalent(arguments.file, out, absent)) {
     throw UsageError(text_of(out) + " is the save itself, which a table cannot replace");
   }
+  if (out == "-") throw UsageError("for standard output, give /dev/stdout as OUT");
   const bool as_parquet = asks_for_parquet(out);
   if (as_parquet && write_parquet == nullptr) {
     throw std::runtime_error(
