@@ -19,19 +19,18 @@ struct Population {
   const Focus* focus;
   std::vector<Entity> destroyed;
   std::vector<Entity> created;
-  SparseIntSet reused;       ///< the slots that have another occupant
-  bool has_returns = false;  ///< some entity is created under a handle that had been issued
+  SparseIntSet reused;  ///< the slots that have another occupant
 };
 
 /// One type in those states.
 struct Comparison {
   /// A value that refers to an entity which has come back is listed too, since a ledger that maps
-  /// handles gives that entity a new one.
+  /// handles gives that entity a new one. After a `restore`, any new entity may be such a one.
   [[nodiscard]] bool is_unchanged(const void* old, const void* now) const {
     return changes.type->same(old, now) && !(may_hold_returns() && holds_return(now));
   }
   [[nodiscard]] bool may_hold_returns() const noexcept {
-    return population.has_returns && changes.type->holds_entities();
+    return !population.created.empty() && changes.type->holds_entities();
   }
   [[nodiscard]] bool holds_return(const void* value) const;
 

@@ -81,7 +81,6 @@ Population::Population(const EntityTable& earlier, const EntityTable& later, con
     if (was && wanted.takes(earlier.at(index))) destroyed.push_back(earlier.at(index));
     if (is && wanted.takes(later.at(index))) created.push_back(later.at(index));
     if (was && is) reused.insert(index);
-    has_returns |= is && earlier.has_issued(later.at(index));
   });
 }
 

@@ -78,11 +78,4 @@ void EntityTable::set_floor(Entity next) {
   floors_.add(next.index(), static_cast<std::int32_t>(next.generation()));
 }
 
-bool EntityTable::has_issued(Entity entity) const noexcept {
-  const std::uint32_t index = entity.index();
-  std::int32_t next = index < extent_ ? floors_.of(index) : first_generation_;
-  if (index < extent_ && next == 0) next = occupied(index) ? word(index) + 1 : ~word(index);
-  return std::int64_t{entity.generation()} < next;
-}
-
 }  // namespace tarn::detail

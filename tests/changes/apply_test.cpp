@@ -186,6 +186,19 @@ TEST_F(Apply, AClientWithEntitiesOfItsOwnMapsHandles) {
   EXPECT_ERROR(apply(viewer, next(), handles), registration, "Padded", "reflect");
 }
 
+TEST_F(Apply, AMappedClientFollowsAHandleThatARestoreLetsComeAgain) {
+  const Entity coming = server.create();
+  server.restore(last);
+  server.set(e[0], Aim{coming});
+  next();
+  Ledger viewer = reflected();
+  HandleMap handles;
+  apply(viewer, diff(Ledger(), server), handles);
+  ASSERT_EQ(server.create(), coming);
+  apply(viewer, next(), handles);
+  EXPECT_EQ(viewer.get<Aim>(handles.local(e[0])).target, handles.local(coming));
+}
+
 #ifdef __cpp_exceptions
 
 TEST_F(Apply, ARefusalByBeforeSetLeavesEverything) {

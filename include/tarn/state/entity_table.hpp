@@ -142,8 +142,6 @@ class EntityTable {
   [[nodiscard]] std::vector<Entity> floors() const;
   /// Takes one of those. The slot is occupied by an earlier generation.
   void set_floor(Entity next);
-  /// Whether `create` is past this handle.
-  [[nodiscard]] bool has_issued(Entity entity) const noexcept;
 
   /// Calls `fn` with each slot whose occupant is not the same in both, by rising index.
   void for_each_difference(const EntityTable& other, FunctionRef<void(std::uint32_t)> fn) const;
