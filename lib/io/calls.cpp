@@ -27,6 +27,7 @@ using detail::raise;
 Outgoing prepare(const Ledger& ledger, Format format, const SaveOptions& options) {
   const detail::World& whole = LedgerAccess::world(ledger);
   whole.queue.check_idle("save");
+  refuse_types_reflected_too_late(whole);
   const auto part = options.only ? std::make_shared<Ledger>() : nullptr;
   if (part) {
     copy_entities(LedgerAccess::world(*part), whole, *options.only, {}, detail::CopyFor::saving);

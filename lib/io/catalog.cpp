@@ -61,16 +61,18 @@ std::vector<KnownType> known_types(const World& world, TypeRole role) {
     KnownType known = known_builtin(builtin, world.types.find(*builtin.key));
     all.push_back(known);
     known.name.erase(0, builtin_prefix.size());
-    if (std::ranges::count(all, known.name, &KnownType::name) == 0) all.push_back(known);
+    const auto has_it = [&known](const KnownType& other) { return answers_to(other, known.name); };
+    if (std::ranges::none_of(all, has_it)) all.push_back(known);
   }
   return all;
 }
 
-std::vector<KnownType> known_types(const World& world) {
+std::vector<KnownType> program_types(const World& world) {
   std::vector<KnownType> all;
   for (const TypeRole role : {TypeRole::component, TypeRole::relation, TypeRole::resource}) {
     std::ranges::move(known_types(world, role), std::back_inserter(all));
   }
+  std::erase_if(all, [](const KnownType& known) { return known.builtin != nullptr; });
   return all;
 }
 

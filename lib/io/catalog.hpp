@@ -39,8 +39,8 @@ struct KnownType {
 [[nodiscard]] const KnownType* find_type(const std::vector<KnownType>& known, std::string_view name,
                                          std::optional<JsonValue> typed = std::nullopt);
 
-/// The same as `known_types`, in all roles together.
-[[nodiscard]] std::vector<KnownType> known_types(const World& world);
+/// Those that are not built in, in all roles together.
+[[nodiscard]] std::vector<KnownType> program_types(const World& world);
 /// Whether it has this name, or had it.
 [[nodiscard]] bool answers_to(const KnownType& known, std::string_view name);
 

@@ -137,7 +137,7 @@ class Load {
   /// Such a type was skipped on purpose, as a transient one is.
   void forget_known(std::vector<std::string>& names) const {
     if (names.empty()) return;
-    for (const KnownType& known : known_types(world_)) {
+    for (const KnownType& known : program_types(world_)) {
       std::erase_if(names, [&known](const std::string& name) { return answers_to(known, name); });
     }
   }

@@ -141,10 +141,11 @@ std::vector<std::string> resources_lacked(const World& world) {
   return names;
 }
 
-/// The program has such a type after all, so this save would lose the values of the last.
+}  // namespace
+
 void refuse_types_reflected_too_late(const World& world) {
   if (world.skipped_types.empty()) return;
-  for (const KnownType& known : known_types(world)) {
+  for (const KnownType& known : program_types(world)) {
     const auto names_it = [&known](const std::string& name) { return answers_to(known, name); };
     if (std::ranges::none_of(world.skipped_types, names_it)) continue;
     const Declaration* declared = world.types.declaration(known.name);
@@ -155,8 +156,6 @@ void refuse_types_reflected_too_late(const World& world) {
            ", which was reflected only after it. Reflect each type before the load"});
   }
 }
-
-}  // namespace
 
 const void* OutgoingSection::value(std::size_t at) const {
   if (first_value != nullptr) return offset_by(first_value, at * type->size());
@@ -180,7 +179,6 @@ bool Outgoing::add(const KnownType& known, bool has_values, bool is_native) {
 
 Outgoing::Outgoing(const World& world, const Limits& limits)
     : absent_resources(resources_lacked(world)) {
-  refuse_types_reflected_too_late(world);
   population.slots = world.entities.words();
   population.first_generation = world.entities.first_generation();
   population.reset = world.requests.reset;

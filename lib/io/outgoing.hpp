@@ -31,6 +31,10 @@ struct OutgoingSection : Section {
   [[nodiscard]] const void* value(std::size_t at) const;
 };
 
+/// Throws if the program has a type after all that the last load skipped, so that a save would lose
+/// its values.
+void refuse_types_reflected_too_late(const World& world);
+
 /// It refers to the ledger, which must not change meanwhile.
 struct Outgoing {
   /// Throws if a save would lose a value, or one nests too deep.

@@ -63,16 +63,23 @@ bool gives_all(JsonValue json, const Type& whole) {
   const Type& type = as_written(whole);
   if (type.kind() == Kind::optional)
     return json.is(JsonKind::null) || gives_all(json, type.element());
-  if (type.kind() != Kind::structure && type.kind() != Kind::array)
-    return type.kind() != Kind::variant;
+  if (type.kind() == Kind::variant) {
+    if (!json.is(JsonKind::object) || json.members().size() != 1) return true;
+    const auto [name, item] = *json.members();
+    return gives_all(item, *find_alternative(type, name).type);
+  }
+  if (type.kind() != Kind::structure && type.kind() != Kind::array) return true;
   std::size_t given = 0;
   if (json.is(JsonKind::object)) {
     for (const auto [key, item] : json.members()) {
-      const Field* field = type.find_field(key.text());
+      const Field* field = find_typed(type, type.fields(), key.text(), key);
       given += field != nullptr && gives_all(item, *field->type) ? 1U : 0U;
     }
   } else if (json.is(JsonKind::array) && type.kind() == Kind::array) {
     for (const JsonValue item : json.items()) given += gives_all(item, type.element()) ? 1U : 0U;
+  } else if (json.is(JsonKind::array) && json.items().size() == type.fields().size()) {
+    const Field* field = type.fields().data();
+    for (const JsonValue item : json.items()) given += gives_all(item, *field++->type) ? 1U : 0U;
   }
   return given == std::max(type.length(), type.fields().size());
 }

@@ -55,6 +55,7 @@ TEST(OldSaves, AreNotWrittenOverWithoutATypeThatWasReflectedTooLate) {
   reflect<LaterTeam>(ledger, "Team");
   EXPECT_ERROR(save(ledger, path), registration, "Team", "before the load");
   EXPECT_ERROR(save(ledger.clone(), path), registration, "Team");
+  EXPECT_ERROR((save(ledger, path, {.only = std::vector{entity}})), registration, "Team");
   EXPECT_EQ(contents_of(path), bytes);
 
   Ledger new_game = ledger.clone();
@@ -64,6 +65,29 @@ TEST(OldSaves, AreNotWrittenOverWithoutATypeThatWasReflectedTooLate) {
   save(ledger, path);
   load(ledger, path, {.strict = true});
   EXPECT_EQ(ledger.get<LaterTeam>(entity).name, "red");
+}
+
+struct Corpse {
+  int since = 0;
+};
+BOOST_DESCRIBE_STRUCT(Corpse, (), (since))
+void tarn_describe(Describe<Corpse>& type) { type.former_name("Dead"); }
+
+TEST(OldSaves, KeepATypeThatHasTheNameOfABuiltInOne) {
+  Ledger old;
+  const Layout layout{.fields = {{"since", &type_of<int>()}}};
+  const int since = 4;
+  const Entity entity = old.create();
+  by_id::set(old, entity, by_id::register_component(old, {.name = "Dead", .layout = layout}),
+             &since);
+  const std::string bytes = saved_as(Format::binary, old);
+
+  Ledger ledger;
+  load(ledger, bytes_of(bytes));
+  reflect<Corpse>(ledger, "Corpse");
+  EXPECT_ERROR(saved_as(Format::binary, ledger), registration, "Corpse", "before the load");
+  load(ledger, bytes_of(bytes), {.strict = true});
+  EXPECT_EQ(ledger.get<Corpse>(entity).since, 4);
 }
 
 TEST(OldSaves, ClaimMemoryForEachCopyOfWhatWasPooled) {

@@ -202,6 +202,9 @@ TEST(StandIns, AreAskedOnlyOfRealValuesAndMustTellKeysApart) {
   const Entity entity = ledger.create(Mesh{std::make_shared<Vector>(Vector{1, 2, 3})});
   for (const Format format : both_formats) load(ledger, bytes_of(saved_as(format, ledger)));
   load_prefab(ledger, bytes_of(R"({"components": {"Mesh": {"x": 1, "y": 2, "z": 3}}})"));
+  for (const char* text : {R"({"components": {"Mesh": [1, 2, 3]}})",
+                           R"({"components": {"Mesh": {"X": 1, "Y": 2, "Z": 3}}})"})
+    EXPECT_EQ(ledger.get<Mesh>(load_prefab(ledger, bytes_of(text)).entity).size->z, 3);
   Mesh edited = ledger.get<Mesh>(entity);
   from_json({type_of<Mesh>(), &edited}, R"({"y": 5})");
   EXPECT_EQ(edited.size->y + edited.size->z, 8);
