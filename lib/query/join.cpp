@@ -85,6 +85,13 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
   if (cover_.everything) entities_ = &world_->entities;
   walked_ = cover_.sets;
   for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
+  for (const Term& term : terms) {
+    // A lane has its reader even if the body is the first to use the relation.
+    const Column* above =
+        term.via != nullptr && term.is_lane() ? world_->types.find(*term.key) : nullptr;
+    if (above != nullptr && world_->types.find(*term.via) == nullptr)
+      walked_.push_back(&above->indices());
+  }
   walked_shapes_ = walked_shapes();
 
   for (const SparseIntSet* set : plan_.excluded()) unmasked_.push_back(set);

@@ -25,7 +25,8 @@ std::vector<std::uint32_t> Ordering::members() const {
   Join join(source, rule->terms);
   join.use_cache(source);
   ranking.update(join.matches(), rule->lanes);
-  if (ranking.size() > 1) rule->sort(*source.world, ranking);
+  // A rule without lanes follows a relation, which it checks however few match.
+  if (ranking.size() > 1 || rule->lanes.empty()) rule->sort(*source.world, ranking);
   join.check_walked();
 
   std::vector<std::uint32_t> ids(ranking.size());

@@ -174,6 +174,7 @@ void LinkTable::clear() noexcept {
 }
 
 void LinkTable::shrink_to_fit() {
+  ++version_;  // a kept query may point into the ids
   cycles_.reset();
   incoming_.shrink_to_fit();
   sole_links_.shrink_to_fit();

@@ -76,6 +76,26 @@ TEST_F(Keys, APieceCanTakeAnotherInsideALoop) {
   EXPECT_EQ(ledger.size(), 2U);
 }
 
+struct Detail {
+  int level = 0;
+};
+
+struct Asset {
+  std::string name;
+  Detail detail;
+  [[nodiscard]] std::pair<std::string_view, const Detail&> key() const { return {name, detail}; }
+  using tarn_index = UniqueKey<&Asset::key>;
+};
+
+TEST_F(Keys, APairKeepsItsOwnPartsWhichNeedNoOperator) {
+  const Entity oak = ledger.create(Asset{"oak", {0}});
+  for (int level = 0; level < 100; ++level) ledger.create(Asset{"elm", {level}});
+  EXPECT_EQ(ledger.find<Asset>({"oak", {0}}), oak);
+  ledger.set(oak, Asset{"ash", {1}});
+  EXPECT_EQ(ledger.find<Asset>({"ash", {1}}), oak);
+  EXPECT_FALSE(ledger.find<Asset>({"oak", {0}}));
+}
+
 TEST_F(Keys, AUniqueKeyAgreesWithAMap) {
   Dice dice(16);
   std::map<int, Entity> model;

@@ -95,6 +95,17 @@ TEST_F(Tree, ARelationWithSeveralTargetsIsRefused) {
   ledger.relation<Aims>().add(leaf, root);
   EXPECT_ERROR(ledger.query<LinkTo<Aims>>().count(), invalid_argument, "Aims", "exclusive");
   EXPECT_ERROR((ledger.query<FromParent<Position, Aims>>().count()), invalid_argument, "exclusive");
+  EXPECT_ERROR(ledger.query<const Mass>().parents_first<Aims>().entities(), invalid_argument,
+               "Aims");
+}
+
+TEST_F(Finding, ARangeForMayMakeTheFirstLinkOfARelationThatItFollows) {
+  const Entity root = ledger.create(Position{1});
+  const Entities children = ledger.create_many(2, Mass{});
+  for (auto [entity, mass, above] : ledger.query<const Mass, Optional<FromParent<Position>>>()) {
+    if (above == nullptr) ledger.relation<ChildOf>().add(entity, root);
+  }
+  EXPECT_EQ(ledger.query<FromParent<Position>>().entities(), children);
 }
 
 TEST_F(Tree, AWalkCanSkipASubtree) {

@@ -4,9 +4,12 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include <tarn/storage/index_for.hpp>
 #include <tarn/storage/key_tables.hpp>
@@ -15,14 +18,32 @@
 namespace tarn {
 namespace detail {
 
+/// What a table keeps of a key. A view or a reference would dangle once its value has moved.
+template <class Given>
+struct Kept {
+  using type =
+      std::conditional_t<std::is_convertible_v<const Given&, std::string_view>, std::string, Given>;
+};
+template <class... Parts>
+struct Kept<std::tuple<Parts...>> {
+  using type = std::tuple<typename Kept<std::remove_cvref_t<Parts>>::type...>;
+};
+template <class First, class Second>
+struct Kept<std::pair<First, Second>> {
+  using type = std::pair<typename Kept<std::remove_cvref_t<First>>::type,
+                         typename Kept<std::remove_cvref_t<Second>>::type>;
+};
+template <class Part>
+struct Kept<std::optional<Part>> {
+  using type = std::optional<typename Kept<std::remove_cv_t<Part>>::type>;
+};
+
 template <class T, auto getter, KeyKind its_kind>
 struct Keys {
   static_assert(std::invocable<decltype(getter), const T&>,
                 "tarn: a key is a pointer to a member, or a function of a const value");
   using Given = std::invoke_result_t<decltype(getter), const T&>;
-  /// A view would dangle once its value has moved.
-  using Key = std::conditional_t<std::is_convertible_v<Given, std::string_view>, std::string,
-                                 std::remove_cvref_t<Given>>;
+  using Key = typename Kept<std::remove_cvref_t<Given>>::type;
   static constexpr KeyKind kind = its_kind;
   static_assert(kind == KeyKind::range || Comparable<Key>,
                 "tarn: cannot tell when two of these keys are equal; give the key's type an "

@@ -42,13 +42,23 @@ struct KeyEqual {
   }
 };
 
+/// The standard containers declare an `==` even if their parts have none.
+template <class Key>
+consteval bool has_equals() {
+  if constexpr (LibraryType<Key>) {
+    return std::equality_comparable<Key> && []<class... Part>(TypeList<Part...>) {
+      return (has_equals<Part>() && ...);
+    }(Parts<Key>{});
+  }
+  return std::equality_comparable<Key>;
+}
+
 /// Null for a key that is not equal to itself, as a NaN. No table holds one.
 template <class Key>
 [[nodiscard]] const Key* findable(const Key& key) {
   if constexpr (std::is_floating_point_v<Key> && NumberKey<Key>) {
     if (sort_number(key) > sort_number(static_cast<Key>(infinite))) return nullptr;
-  } else if constexpr (std::equality_comparable<Key> &&
-                       !std::is_convertible_v<Key, std::string_view>) {
+  } else if constexpr (has_equals<Key>() && !std::is_convertible_v<Key, std::string_view>) {
     if (!(key == key)) return nullptr;  // NOLINT(misc-redundant-expression)
   }
   return std::addressof(key);
