@@ -24,7 +24,7 @@ class ComponentFitting : TypeFitting {
     fit_held(given.changed, own.changed);
     fit_added();
     fit_enabling();
-    name_reopened();
+    rename_pools();
     check_new_members();
   }
 
@@ -90,8 +90,7 @@ class ComponentFitting : TypeFitting {
       const PoolSide& side = own.pools[at].after;
       const bool is_named = side.member ? will_be_in(side.member.index(), at)
                                         : !side.exists() || side.state == PoolState::pinned;
-      if (!is_named && !strayed_.contains(static_cast<std::uint32_t>(at)))
-        refuse(given.pools[at].after.member, " is in another pool of ");
+      if (!is_named) refuse(given.pools[at].after.member, " is in another pool of ");
     }
   }
   [[nodiscard]] bool will_be_in(std::uint32_t index, std::size_t pool) const {
@@ -128,22 +127,24 @@ class ComponentFitting : TypeFitting {
     return pool;
   }
 
-  /// Whether the member that names a pool has left it, and that need not matter: entities only
-  /// enter or leave the pool, and the patch has its id and its value.
+  /// Whether the members that name a pool need not be in it any more: entities only enter or leave
+  /// the pool, and the patch has its id and its value.
+  [[nodiscard]] bool has_mere_hints(const PoolChange& change) const {
+    return fitting.handles == nullptr && given.value_before(change) != nullptr &&
+           change.before.member && !change.edited && change.before.state == change.after.state;
+  }
   [[nodiscard]] bool has_strayed(const PoolChange& change) const {
-    const void* value = given.value_before(change);
-    if (fitting.handles != nullptr || value == nullptr || !change.before.member || change.edited ||
-        change.before.state != change.after.state) {
-      return false;
-    }
     const Entity member = change.before.member;
-    return !fitting.world.entities.alive(member) || !column_.contains(member) ||
-           !type_.same(value, column_.value_of(member));
+    return has_mere_hints(change) &&
+           (!fitting.world.entities.alive(member) || !column_.contains(member) ||
+            !type_.same(given.value_before(change), column_.value_of(member)));
   }
 
-  /// For such a pool. If it has gone, those who are to enter it get a new one.
+  /// For a pool that has no member, or whose member has strayed. If it has gone, those who are to
+  /// enter it get a new one.
   std::uint32_t find_by_id(const PoolChange& change) {
-    if (change.before.state == PoolState::pinned) return find_pinned(change);
+    if (!change.before.member || change.before.state == PoolState::pinned)
+      return find_pinned(change);
     const PoolId id = change.before.id;
     return column_.pools()->exists(id) ? id.index() : no_pool;
   }
@@ -158,12 +159,8 @@ class ComponentFitting : TypeFitting {
         const PoolChange& change = given.pools[at];
         const PoolSide& side = change.before;
         if (!side.exists() || (side.member && !strayed_.contains(at)) != by_member) continue;
-        std::uint32_t& pool = destination.pools[at];
-        if (by_member) {
-          pool = column_.pool_editor().pool_of(holder(side.member));
-        } else {
-          pool = side.member ? find_by_id(change) : find_pinned(change);
-        }
+        const std::uint32_t pool = destination.pools[at] =
+            by_member ? column_.pool_editor().pool_of(holder(side.member)) : find_by_id(change);
         if (pool == no_pool) continue;
         if (!claimed_.insert(pool)) refuse(side.member, " is in another pool of ");
         if (column_.pools()->pinned(pool) != (side.state == PoolState::pinned))
@@ -172,14 +169,37 @@ class ComponentFitting : TypeFitting {
     }
   }
 
-  /// The pools of `strayed_` that have gone are new ones now, which their first member names.
-  void name_reopened() {
+  /// Gives real members to the pools whose hints are stale. O(rows), if there is one.
+  void rename_pools() {
+    SparseIntSet stale;
+    boost::unordered_flat_map<std::uint32_t, PoolChange*> by_pool;
+    for (std::uint32_t at = 0; at < own.pools.size(); ++at) {
+      PoolChange& ours = own.pools[at];
+      const bool is_named = ours.after.member && will_be_in(ours.after.member.index(), at);
+      if (!has_mere_hints(given.pools[at]) || (is_named && !strayed_.contains(at))) continue;
+      ours.before.member = ours.after.member = {};
+      stale.insert(at);
+      by_pool.emplace(destination.pools[at], &ours);
+    }
+    if (stale.empty()) return;
+    for (std::size_t row = 0; row < column_.indices().size(); ++row) {
+      const auto found = by_pool.find(column_.pools()->pool_of()[row]);
+      if (found == by_pool.end()) continue;
+      const std::uint32_t index = column_.indices().id_at(row);
+      PoolChange& ours = *found->second;
+      ours.before.member = fitting.world.entities.at(index);
+      if (!destination.listed.contains(index) && !fitting.is_dying(index))
+        ours.after.member = ours.before.member;
+    }
     for (const Group* group : {&own.changed, &own.added}) {
-      for (std::size_t at = group->size(); at-- != 0 && !strayed_.empty();) {
+      for (std::size_t at = 0; at < group->size(); ++at) {
         const std::uint32_t place = group->after.pools[at];
-        if (strayed_.contains(place) && destination.pools[place] == no_pool)
-          own.pools[place].after.member = group->entities[at];
+        if (stale.contains(place)) own.pools[place].after.member = group->entities[at];
       }
+    }
+    for (const std::uint32_t at : stale) {
+      PoolSide& side = own.pools[at].after;
+      if (!side.member && side.state != PoolState::pinned) side = {};
     }
   }
 
@@ -203,12 +223,10 @@ class ComponentFitting : TypeFitting {
       if (!theirs.after.exists()) continue;
       const bool stays = pool != no_pool && !theirs.edited;
       const PoolId new_id = fitting.handles != nullptr ? PoolId{} : theirs.after.id;
-      const Entity member = strayed_.contains(static_cast<std::uint32_t>(at))
-                                ? theirs.after.member
-                                : fitting.renamed(theirs.after.member);
       ours.after = {stays && theirs.before.state == theirs.after.state ? ours.before.state
                                                                        : theirs.after.state,
-                    pool != no_pool ? ours.before.id : new_id, member, next(*new_values)};
+                    pool != no_pool ? ours.before.id : new_id, fitting.renamed(theirs.after.member),
+                    next(*new_values)};
       stays ? void(new_values->append(column_.pool_editor().value(pool)))
             : fitting.append_renamed(*new_values, type_, given.value_after(theirs));
     }

@@ -186,6 +186,17 @@ TEST_F(Apply, AClientWithEntitiesOfItsOwnMapsHandles) {
   EXPECT_ERROR(apply(viewer, next(), handles), registration, "Padded", "reflect");
 }
 
+TEST_F(Apply, WhatItReturnsNamesPoolsByTheMembersThatTheyHaveHere) {
+  server.destroy(e[2]);
+  client.destroy(e[0]);
+  Ledger viewer;
+  HandleMap handles;
+  apply(viewer, diff(Ledger(), client), handles);
+  apply(viewer, apply(client, next()), handles);
+  EXPECT_EQ(viewer.size(), 1U);
+  EXPECT_EQ(hash(viewer, handles), hash(client));
+}
+
 TEST_F(Apply, AMappedClientFollowsAHandleThatARestoreLetsComeAgain) {
   const Entity coming = server.create();
   server.restore(last);

@@ -138,6 +138,17 @@ TEST_F(Undoing, AnEntityGetsItsPoolBackWhateverBecameOfTheOtherMembers) {
   server.validate();
 }
 
+TEST_F(Undoing, AnEntityLeavesItsPoolAgainWhateverBecameOfTheOtherMembers) {
+  history.step("delete", [&] { server.destroy(e[0]); });
+  for (const Entity other : {e[1], e[2]}) {
+    ASSERT_TRUE(history.undo());
+    server.destroy(other);
+    ASSERT_TRUE(history.redo());
+    server.validate();
+  }
+  EXPECT_EQ(server.storage<Paint>().pool_count(), 0U);
+}
+
 TEST_F(Undoing, AStepCanSpanFramesNestAndBeCancelled) {
   history.begin("drag");
   hurt("inner", 1);

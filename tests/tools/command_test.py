@@ -214,7 +214,7 @@ class Comparing(CommandTest):
         result = self.run_tarn("diff", self.forest, self.edited())
         self.assertEqual((result.returncode, result.stderr), (1, ""))
         self.assertEqual(result.stdout.splitlines(), [
-            r'~ the pool of 2v0 Bark: "bark 2" -> "\x1b[2J"',
+            r'~ 2v0 Bark: "bark 2" -> "\x1b[2J" (in another pool)',
             "~ 4v0 Place: 4 -> -4",
             "~ 7v0 Shape (disabled -> enabled)",
             "~ 9v0 Shape: [2] 1 -> 2",
