@@ -80,7 +80,8 @@ void make_way(World& world, const Recipe& recipe) {
   const bool is_dropped = is_runtime && known->open_to_options && known->indices().empty();
   if (is_runtime && interchangeable(known->recipe, recipe) &&
       same_hooks(*spec_in(known->recipe), *spec_in(recipe)) &&
-      !(is_dropped && calls_the_program(*spec_in(known->recipe)))) {
+      !(is_dropped &&
+        (calls_the_program(*spec_in(known->recipe)) || calls_the_program(*spec_in(recipe))))) {
     return;
   }
   if (!is_dropped) {

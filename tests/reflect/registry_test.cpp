@@ -162,6 +162,17 @@ TEST(RuntimeTypes, OneThatIsDroppedAndRegisteredAgainCallsItsNewFunctions) {
   }
 }
 
+TEST(RuntimeTypes, OneWithAConstructorTakesTheValuesOfOneWithout) {
+  Layout layout{.fields = {{"points", &type_of<int>()}}};
+  Ledger tool;
+  const ComponentId id = by_id::register_component(tool, {.name = "Health", .layout = layout});
+  const Entity entity = by_id::create(tool, {{{id}}});
+  layout.functions.construct = [](void* at) { ::new (at) int(10); };
+  Ledger game;
+  const ComponentId own = by_id::register_component(game, {.name = "Health", .layout = layout});
+  EXPECT_TRUE(by_id::has(game, game.copy_from(tool, {&entity, 1}).front(), own));
+}
+
 TEST(RuntimeTypes, AResourceCannotTurnTransient) {
   Ledger ledger;
   by_id::register_resource(ledger, {.name = "Input"});
