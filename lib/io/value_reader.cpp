@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <set>
 
 #include <tarn/io/float_mode.hpp>
 #include <tarn/io/json_names.hpp>
@@ -58,30 +59,43 @@ void read_chars(JsonValue json, const Type& type, void* value) {
   json.text().copy(static_cast<char*>(value), type.size());
 }
 
+bool gives_all(JsonValue json, const Type& whole);
+
+/// How many fields of a struct, or elements of an array, it gives whole.
+std::size_t count_given(JsonValue json, const Type& type) {
+  if (json.is(JsonKind::object)) {
+    std::set<const Field*> fields;
+    for (const auto [key, item] : json.members()) {
+      const Field* field = find_typed(type, type.fields(), key.text(), key);
+      if (field != nullptr && gives_all(item, *field->type)) fields.insert(field);
+    }
+    return fields.size();
+  }
+  const bool is_array = type.kind() == Kind::array;
+  if (!json.is(JsonKind::array) || (!is_array && json.items().size() > type.fields().size()))
+    return 0;
+  std::size_t given = 0;
+  for (const JsonValue item : json.items()) {
+    if (!gives_all(item, is_array ? type.element() : *type.fields()[given].type)) break;
+    ++given;
+  }
+  return given;
+}
+
 /// Whether it surely leaves no part of a value as it was.
 bool gives_all(JsonValue json, const Type& whole) {
   const Type& type = as_written(whole);
   if (type.kind() == Kind::optional)
     return json.is(JsonKind::null) || gives_all(json, type.element());
   if (type.kind() == Kind::variant) {
-    if (!json.is(JsonKind::object) || json.members().size() != 1) return true;
-    const auto [name, item] = *json.members();
-    return gives_all(item, *find_alternative(type, name).type);
+    if (!json.is(JsonKind::object) || json.members().size() != 1) return false;
+    const JsonMember only = *json.members();
+    const std::span<const Field> all = type.alternatives();
+    const auto held = std::ranges::find(all, only.key.text(), &Field::name);
+    return held != all.end() && gives_all(only.value, *held->type);
   }
   if (type.kind() != Kind::structure && type.kind() != Kind::array) return true;
-  std::size_t given = 0;
-  if (json.is(JsonKind::object)) {
-    for (const auto [key, item] : json.members()) {
-      const Field* field = find_typed(type, type.fields(), key.text(), key);
-      given += field != nullptr && gives_all(item, *field->type) ? 1U : 0U;
-    }
-  } else if (json.is(JsonKind::array) && type.kind() == Kind::array) {
-    for (const JsonValue item : json.items()) given += gives_all(item, type.element()) ? 1U : 0U;
-  } else if (json.is(JsonKind::array) && json.items().size() == type.fields().size()) {
-    const Field* field = type.fields().data();
-    for (const JsonValue item : json.items()) given += gives_all(item, *field++->type) ? 1U : 0U;
-  }
-  return given == std::max(type.length(), type.fields().size());
+  return count_given(json, type) == std::max(type.length(), type.fields().size());
 }
 
 }  // namespace

@@ -31,6 +31,15 @@ bool is_loose(const Plan::Source& source) noexcept {
          source.column->row_order != RowOrder::kept;
 }
 
+/// A lane that follows a relation has its reader even if the body is the first to use that.
+void add_unreached_lanes(Few<const SparseIntSet*>& sets, const World& world,
+                         std::span<const Term> terms) {
+  for (const Term& term : terms) {
+    if (term.via == nullptr || !term.is_lane() || world.types.find(*term.via) != nullptr) continue;
+    if (const Column* column = world.types.find(*term.key)) sets.push_back(&column->indices());
+  }
+}
+
 /// Calls `fn` once with each id of a cover, until it returns true.
 bool any_candidate(const Plan::Cover& cover, const auto& fn) {
   const auto any_in = [&](const auto& ids, const SparseIntSet* const* end_of_seen) {
@@ -85,13 +94,7 @@ Join::Join(const Selection& selection, std::span<const Term> terms, Demand deman
   if (cover_.everything) entities_ = &world_->entities;
   walked_ = cover_.sets;
   for (const Plan::Probe& probe : plan_.probes()) walked_.push_back(probe.source.rows);
-  for (const Term& term : terms) {
-    // A lane has its reader even if the body is the first to use the relation.
-    const Column* above =
-        term.via != nullptr && term.is_lane() ? world_->types.find(*term.key) : nullptr;
-    if (above != nullptr && world_->types.find(*term.via) == nullptr)
-      walked_.push_back(&above->indices());
-  }
+  add_unreached_lanes(walked_, *world_, terms);
   walked_shapes_ = walked_shapes();
 
   for (const SparseIntSet* set : plan_.excluded()) unmasked_.push_back(set);

@@ -208,6 +208,8 @@ TEST(StandIns, AreAskedOnlyOfRealValuesAndMustTellKeysApart) {
   Mesh edited = ledger.get<Mesh>(entity);
   from_json({type_of<Mesh>(), &edited}, R"({"y": 5})");
   EXPECT_EQ(edited.size->y + edited.size->z, 8);
+  from_json({type_of<Mesh>(), &edited}, R"({"x": 1, "X": 2, "y": 5})");
+  EXPECT_EQ(edited.size->z, 3);
 
   ledger.set(entity, std::set{edited, Mesh{std::make_shared<Vector>(*edited.size)}});
   EXPECT_ERROR(saved_as(Format::binary, ledger), invalid_argument, "two of its keys");
