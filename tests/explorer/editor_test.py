@@ -260,11 +260,12 @@ class Repeating(PageTest):
     def test_edits_of_a_ledger_with_another_title_are_not_repeated_unasked(self) -> None:
         page = self.start("#/entities", *self.FLAGS)
         page.click("button", "New")
-        page.see("#save", "Save 1 edit")
+        page.see(".heading", "257v0")
         page.evaluate("""window.isOld = true;
             sessionStorage.edits = sessionStorage.edits.replace("<b>Game</b>", "other.tarn")""")
         page.call("Page.reload")
         page.wait_for("!window.isOld")
+        page.see("#save", "Save 1 edit")  # it has all its modules, so the host may go
         self.restart()
         page.see("dialog", "Apply edits of other.tarn to <b>Game</b>?")
         self.assertEqual(self.host.get("/health")["entities"], 257)

@@ -31,6 +31,7 @@ foreach name, suite : {'routes': 'tools', 'page': 'project', 'editor': 'project'
     env: python_env,
     protocol: 'tap',
     suite: suite,
+    priority: 1,  # they are long, so they start early
     timeout: 300,
   )
 endforeach
