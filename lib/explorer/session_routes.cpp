@@ -1,4 +1,7 @@
 // The routes about the edits as a whole: how they stand, and undoing, saving or dropping them.
+#include <stdexcept>
+
+#include <tarn/io/text.hpp>
 #include <tarn/ledger/ledger.hpp>
 
 #include "routes.hpp"
