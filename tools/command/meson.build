@@ -16,8 +16,11 @@ parquet_lib = static_library(
 )
 
 command_rpaths = get_option('default_library') == 'static' ? [] : [installed_libdir]
+command_link_args = []
 if parquet_dep.found()
   command_rpaths += parquet_dep.get_variable(pkgconfig: 'libdir')
+  # conda-forge's Arrow needs the newer libstdc++ that lies beside it, which GNU ld does not look at.
+  command_link_args += cpp.get_supported_link_arguments('-Wl,--allow-shlib-undefined')
 endif
 
 tarn_command = executable(
@@ -40,6 +43,7 @@ tarn_command = executable(
   cpp_args: '-DTARN_COMMAND_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [console_dep, tarn_explorer_dep],
   link_with: parquet_lib,
+  link_args: command_link_args,
   install: installs,
   install_rpath: ':'.join(command_rpaths),
 )
