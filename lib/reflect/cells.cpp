@@ -54,7 +54,7 @@ void Cells::reallocate(const Type& type, Memory memory, std::size_t room) {
       .data = static_cast<std::byte*>(memory.allocate(block_bytes(type, room), type.alignment())),
       .capacity = room};
   const Undo release_other([&] { other.release(type, memory); });
-  if (type.is_plain()) {
+  if (type.is_plain() || (internals(type).traits.move_may_throw && type.can_copy())) {
     other.copy_from(type, memory, *this);
   } else {
     while (other.size < size) other.append(type, memory, at(type, other.size));

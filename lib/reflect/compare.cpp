@@ -116,13 +116,6 @@ Signed ordinal_of(const void* value) noexcept {
   return bits < 0 ? bits ^ std::numeric_limits<Signed>::max() : bits;
 }
 
-/// What can be done with a value, by whoever's code.
-Traits abilities(const TypeData& type) noexcept {
-  Traits traits = type.traits;
-  traits.functions = false;
-  return traits;
-}
-
 /// Apart from the types of their parts.
 bool same_node(const TypeData& x, const TypeData& y) noexcept {
   const bool same_native = x.native != nullptr && y.native != nullptr
@@ -134,7 +127,7 @@ bool same_node(const TypeData& x, const TypeData& y) noexcept {
   return same_native && x.kind == y.kind && x.size == y.size && x.alignment == y.alignment &&
          x.length == y.length && x.enumerators == y.enumerators && x.plain == y.plain &&
          x.complete == y.complete && x.unit == y.unit && x.flags == y.flags && x.boxed == y.boxed &&
-         x.evolution.version == y.evolution.version && abilities(x) == abilities(y) &&
+         x.evolution.version == y.evolution.version && Abilities(x.traits) == Abilities(y.traits) &&
          !x.functions.equal == !y.functions.equal &&
          std::ranges::equal(x.fields, y.fields, same_place);
 }

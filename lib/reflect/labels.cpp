@@ -13,12 +13,20 @@ bool is_in_word(char letter) noexcept {
   return code >= 0x80 || letter == '_' || std::isalnum(code) != 0;
 }
 
+/// What starts `text` and stays in one piece: a quoted character, or else one letter.
+std::string_view first_letter(std::string_view text) noexcept {
+  if (!text.starts_with('\'')) return text.substr(0, 1);
+  const std::size_t end = text.find('\'', text.starts_with("'\\") ? 3 : 2);
+  return text.substr(0, end != std::string_view::npos ? end + 1 : 1);
+}
+
 }  // namespace
 
 std::string label_of(std::string_view cpp_name) {
   std::string label;
   int depth = 0;
-  for (const char letter : cpp_name) {
+  for (; !cpp_name.empty(); cpp_name.remove_prefix(first_letter(cpp_name).size())) {
+    const char letter = cpp_name.front();
     if (std::string_view("<({[").find(letter) != std::string_view::npos) {
       ++depth;
     } else if (std::string_view(">)}]").find(letter) != std::string_view::npos) {
@@ -37,7 +45,7 @@ std::string long_label_of(std::string_view cpp_name) {
   for (std::string_view last; !rest.empty();) {
     const auto length =
         static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_word) - rest.begin());
-    std::string_view word = rest.substr(0, std::max<std::size_t>(length, 1));
+    std::string_view word = length != 0 ? rest.substr(0, length) : first_letter(rest);
     if (word == "(" || word == "{") word = rest.substr(0, rest.find_first_of(")}") + 1);
     rest.remove_prefix(word.size());
     const bool is_unnamed_scope =

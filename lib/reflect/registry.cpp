@@ -67,21 +67,35 @@ bool same_hooks(const RuntimeSpec& a, const RuntimeSpec& b) noexcept {
          !a.on_create == !b.on_create && !a.on_destroy == !b.on_destroy;
 }
 
-bool calls_the_program(const RuntimeSpec& spec) noexcept {
-  return spec.on_create || spec.on_destroy || internals(*spec.type).traits.functions;
+bool has_past(const Type& type) noexcept {
+  const Evolution& past = type.evolution();
+  return past.earlier != nullptr || !past.former_names.empty() || !past.renames.empty() ||
+         !past.fallback.empty();
 }
 
-/// A column cannot change its layout or its functions, so one that was dropped gives up its name
-/// instead.
+/// Whether a column of the one serves for the other, of the same layout, in every way.
+bool is_replaceable(const RuntimeSpec& a, const RuntimeSpec& b) {
+  const auto has_more_than_layout = [](const RuntimeSpec& spec) {
+    return spec.on_create || spec.on_destroy || internals(*spec.type).traits.functions ||
+           any_type_in(*spec.type, [](const Type& part) { return has_past(part); });
+  };
+  return !has_more_than_layout(a) && !has_more_than_layout(b) &&
+         alike_throughout(*a.type, *b.type, [](const TypeData& x, const TypeData& y) {
+           return x.omits.empty() == y.omits.empty();
+         });
+}
+
+/// A column cannot change its description or its functions, so one that was dropped gives up its
+/// name instead.
 void make_way(World& world, const Recipe& recipe) {
   Column* known = world.types.find(recipe);
   if (known == nullptr) return;
   const bool is_runtime = known->recipe.key == nullptr;
-  const bool is_dropped = is_runtime && known->open_to_options && known->indices().empty();
+  const bool is_dropped =
+      is_runtime && known->open_to_options && !known->options_chosen && known->indices().empty();
   if (is_runtime && interchangeable(known->recipe, recipe) &&
       same_hooks(*spec_in(known->recipe), *spec_in(recipe)) &&
-      !(is_dropped &&
-        (calls_the_program(*spec_in(known->recipe)) || calls_the_program(*spec_in(recipe))))) {
+      (!is_dropped || is_replaceable(*spec_in(known->recipe), *spec_in(recipe)))) {
     return;
   }
   if (!is_dropped) {

@@ -9,8 +9,23 @@
 namespace tarn::detail {
 namespace {
 
+/// A `move` function of the program's counts as one that cannot.
+bool move_may_throw(const TypeData& type) noexcept {
+  const ValueFunctions& given = type.functions;
+  if (type.plain) return false;
+  if (type.native != nullptr) return !type.native->ops->swaps_safely;
+  if (given.move || given.copy || given.destroy)
+    return !given.move && (given.copy || given.construct);
+  if (type.kind == Kind::vector || type.boxed || is_keyed(type.kind)) return false;
+  bool any = false;
+  for_each_part(type, [&any](const Type& part) { any |= internals(part).traits.move_may_throw; });
+  return any;
+}
+
 Traits traits_of(const TypeData& type) noexcept {
-  Traits traits{.entities = type.kind == Kind::entity};
+  Traits traits;
+  traits.entities = type.kind == Kind::entity;
+  traits.move_may_throw = move_may_throw(type);
   for_each_part(type, [&traits](const Type& part) {
     const Traits& inner = internals(part).traits;
     traits.entities |= inner.entities;
@@ -80,12 +95,14 @@ void TypeGraph::prepare(TypeData& data) {
 
 void TypeGraph::adopt(const Type& part) {
   const TypeGraph& owner = *internals(part).graph;
-  if (&owner == this || uses(owner)) return;
+  if (&owner == this) return;
+  const std::shared_ptr<const TypeGraph> kept(part.share(), &owner);
+  if (std::ranges::find(used_, kept) != used_.end()) return;
   if (owner.uses(*this)) {
     raise(ErrorCode::invalid_argument,
           {"cannot use ", part.name(), ": its schema already uses the types of this one"});
   }
-  used_.emplace_back(part.share(), &owner);
+  used_.push_back(kept);
 }
 
 void TypeGraph::join_parts(Type& type) {
@@ -112,9 +129,16 @@ void TypeGraph::settle(Type& type) {
   }
 }
 
-bool TypeGraph::uses(const TypeGraph& other) const noexcept {
-  return std::ranges::any_of(
-      used_, [&other](const auto& used) { return used.get() == &other || used->uses(other); });
+bool TypeGraph::uses(const TypeGraph& other) const {
+  std::set<const TypeGraph*> met;
+  for (std::vector waiting{this}; !waiting.empty() && !met.contains(&other);) {
+    const TypeGraph& graph = *waiting.back();
+    waiting.pop_back();
+    for (const auto& used : graph.used_) {
+      if (met.insert(used.get()).second) waiting.push_back(used.get());
+    }
+  }
+  return met.contains(&other);
 }
 
 bool any_type_in(const Type& whole, FunctionRef<bool(const Type&)> test) {

@@ -42,7 +42,7 @@ struct TypeGraph : std::enable_shared_from_this<TypeGraph> {
   void join_parts(Type& type);
   /// Works out the traits and operations of a type, and of all that this changes.
   static void settle(Type& type);
-  [[nodiscard]] bool uses(const TypeGraph& other) const noexcept;
+  [[nodiscard]] bool uses(const TypeGraph& other) const;
 
   std::vector<std::shared_ptr<const TypeGraph>> used_;
 };

@@ -1,3 +1,5 @@
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include <tarn/lifecycle/tracker.hpp>
@@ -161,6 +163,52 @@ TEST(RuntimeTypes, OneThatIsDroppedAndRegisteredAgainCallsItsNewFunctions) {
     }
   }
 }
+
+TEST(RuntimeTypes, OneThatIsDroppedAndRegisteredAgainIsInUseAndHasItsNewPast) {
+  Ledger ledger;
+  ComponentDescriptor health{.name = "Health", .layout = {.fields = {{"points", &type_of<int>()}}}};
+  const ComponentId first = by_id::register_component(ledger, health);
+  by_id::drop(ledger, first);
+  EXPECT_EQ(by_id::register_component(ledger, health), first);
+  EXPECT_ERROR(by_id::register_component(ledger, {.name = "Health", .layout = tint_layout()}),
+               registration, "Health");
+
+  by_id::drop(ledger, first);
+  health.layout.evolution.renames = {{"hp", "points"}};
+  const ComponentId second = by_id::register_component(ledger, health);
+  EXPECT_EQ(by_id::type(ledger, second)->evolution().renames.size(), 1U);
+}
+
+#ifdef __cpp_exceptions
+TEST(RuntimeTypes, OneWhoseMoveMayThrowLosesNoValueToGrowthOrToEndFrame) {
+  int copies_left = -1;
+  const auto copy = [&copies_left](void* /*at*/, const void* /*from*/) {
+    if (copies_left-- == 0) throw std::runtime_error("no copy");
+  };
+  Schema schema;
+  const Type& handle = schema.structure("Handle", {.size = 1, .functions = {.copy = copy}});
+  Ledger ledger;
+  const ComponentId id = by_id::register_component(
+      ledger, {.name = "Named",
+               .layout = {.fields = {{"name", &type_of<std::string>()}, {"handle", &handle}}}});
+  const auto name = [&](Entity entity) -> std::string& {
+    return *static_cast<std::string*>(by_id::get_mut(ledger, entity, id));
+  };
+  const std::vector<Entity> all = ledger.create_many(600, 0);
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    const Entity entity = all[at * 7 % all.size()];
+    if (at == 2) {
+      copies_left = 1;
+      EXPECT_THROW(by_id::add(ledger, entity, id), std::runtime_error);
+    }
+    by_id::add(ledger, entity, id);
+    name(entity) = to_string(entity);
+  }
+  copies_left = 1;
+  ledger.end_frame();
+  for (const Entity entity : all) ASSERT_EQ(name(entity), to_string(entity));
+}
+#endif
 
 TEST(RuntimeTypes, OneWithAConstructorTakesTheValuesOfOneWithout) {
   Layout layout{.fields = {{"points", &type_of<int>()}}};

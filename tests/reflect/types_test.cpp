@@ -2,7 +2,9 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "fixture.hpp"
@@ -216,6 +218,30 @@ TEST(Types, ALayoutThatCannotBeIsRefused) {
   EXPECT_ERROR(schema.define(declared, {.fields = {{"self", &declared}}}), invalid_argument,
                "vector");
   EXPECT_ERROR(Value(schema.vector(declared)), invalid_argument, "not defined");
+  EXPECT_ERROR(user.vector(declared), invalid_argument, "not defined");
+}
+
+TEST(Schemas, ThatShareOthersManyLayersDeepAreQuickToMake) {
+  std::vector<std::shared_ptr<const Type>> layer(2, Schema().structure("Leaf", {}).share());
+  for (int depth = 0; depth < 64; ++depth) {
+    const auto below = layer;
+    for (auto& type : layer) {
+      Schema schema;
+      const Layout layout{.fields = {{"a", &schema.box(*below[0])}, {"b", &schema.box(*below[1])}}};
+      type = schema.structure("Node", layout).share();
+    }
+  }
+  EXPECT_EQ(layer[0]->fields().size(), 2U);
+}
+
+template <char letter>
+struct Token {};
+
+TEST(Labels, TakeAnyCharacterAsATemplateArgument) {
+  const auto names = type_of<std::variant<Token<'('>, Token<'>'>>>().alternatives();
+  ASSERT_EQ(names.size(), 2U);
+  EXPECT_EQ(names[0].name, "tarn::test::types::Token<'('>");
+  EXPECT_EQ(names[1].name, "tarn::test::types::Token<'>'>");
 }
 
 }  // namespace tarn::test::types

@@ -158,14 +158,21 @@ struct TypeOps : ValueOps {
   const Type* type = nullptr;
 };
 
-/// What a type has from its parts. These spread to the types that contain it.
-struct Traits {
+/// What can be done with a value, by whoever's code.
+struct Abilities {
   bool entities = false;
   bool no_construct = false;
   bool no_copy = false;
   bool no_move = false;
   bool no_compare = false;
+
+  friend bool operator==(const Abilities&, const Abilities&) = default;
+};
+
+/// What a type has from its parts. These spread to the types that contain it.
+struct Traits : Abilities {
   bool functions = false;  ///< some `ValueFunctions` of the program's
+  bool move_may_throw = false;
 
   friend bool operator==(const Traits&, const Traits&) = default;
 };
