@@ -37,14 +37,17 @@ bool holds(Comparison comparison, std::partial_ordering order) noexcept {
   }
 }
 
-/// As numbers, so 0.0 equals -0.0; but a NaN equals one with the same bits, so that it can be
-/// found.
+/// As numbers, so 0.0 equals -0.0; but a NaN equals any other, so that it can be found.
 std::partial_ordering compare_scalars(const Type& type, const void* a, const void* b) {
   if (type.kind() == Kind::string) return string_at(a) <=> string_at(b);
   if (type.kind() == Kind::enumeration) return compare_scalars(type.element(), a, b);
-  const std::partial_ordering order = type.read(a) <=> type.read(b);
-  const bool same_nan = order == std::partial_ordering::unordered && type.equal(a, b);
-  return same_nan ? std::partial_ordering::equivalent : order;
+  const auto order = [&type](const void* x, const void* y) {
+    return type.read(x) <=> type.read(y);
+  };
+  const auto is_nan = [&](const void* x) {
+    return order(x, x) == std::partial_ordering::unordered;
+  };
+  return is_nan(a) && is_nan(b) ? std::partial_ordering::equivalent : order(a, b);
 }
 
 /// Through the reader of saves, which takes any scalar in quotes.
@@ -223,6 +226,8 @@ Condition compares(const Ledger& ledger, const NamedType& type, std::span<const 
   if (type.type == nullptr) {
     raise(ErrorCode::invalid_argument, {type.name, " is not reflected, so it has no fields"});
   }
+  // Until its first use, it may be meant as a relation.
+  if (!type.in_use && path.empty() && parse_entity(operand)) return never;
   return value_passes(ledger, type, test_part(*type.type, path, comparison, operand));
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include <boost/describe/class.hpp>
 #include <gtest/gtest.h>
 
 #include <tarn/inspect/expression.hpp>
@@ -28,7 +29,8 @@ constexpr std::string_view world = R"({
     "game::Unit": {"type": "Unit", "disabled": ["1v0"], "rows": {
       "0v0": {"level": 3, "big": "18446744073709551615", "speed": 0.1, "team": "blue",
               "armed": true, "foe": "2v3", "luck": 7, "at": [1, -2]},
-      "1v0": {"level": 9, "big": "18446744073709551614", "speed": "NaN", "at": [-2, 5]}}},
+      "1v0": {"level": 9, "big": "18446744073709551614", "speed": "NaN:ffc00000",
+              "at": [-2, 5]}}},
     "Node": {"type": "Node", "rows": {"2v3": {"text": "Root \"é\"", "nodes": [{"text": "Leaf"}]}}},
     "Name": {"type": "string", "rows": {"3v0": "Orc"}},
     "a::Twin": {"type": "Tag"}, "b::Twin": {"type": "Tag"},
@@ -91,6 +93,17 @@ TEST(Expressions, MatchTheRightEntities) {
     for (const Entity entity : matches_of(ledger, query)) found += std::to_string(entity.index());
     EXPECT_EQ(found, indices) << query;
   }
+}
+
+struct Hates {
+  int much = 0;
+};
+BOOST_DESCRIBE_STRUCT(Hates, (), (much))
+
+TEST(Expressions, OnARelationThatHasNoLinkYetMatchNothing) {
+  Ledger ledger = make_world();
+  reflect<Hates>(ledger, "Hates");
+  EXPECT_TRUE(matches_of(ledger, "Hates == 2v3").empty());
 }
 
 TEST(Expressions, ThatCannotBeRightNameTheColumnAndTheCause) {
