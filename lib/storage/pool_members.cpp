@@ -49,12 +49,14 @@ void PoolMembers::make_room(std::uint32_t pool, std::size_t joiners, std::size_t
   while (lists_.size() <= pool) lists_.push_back({.ids = FlatArray<std::uint32_t>(memory())});
   FlatArray<std::uint32_t>& ids = lists_[pool].ids;
   make_room_gently(ids, ids.size() + joiners);
+  lists_[pool].expected = joiners;
 }
 
 void PoolMembers::join(std::uint32_t pool, std::size_t row, std::uint32_t id) noexcept {
   List& list = lists_[pool];
   places_[row] = static_cast<std::uint32_t>(list.ids.size());
   list.ids.push_back(id);
+  list.expected -= std::min<std::size_t>(list.expected, 1);
   ++list.version;
 }
 
@@ -65,9 +67,15 @@ void PoolMembers::leave(std::uint32_t pool, std::size_t row, const SparseIntSet&
   places_[indices.row_of(last)] = places_[row];
   list.ids.pop_back();
   ++list.version;
-  if ((2 * list.ids.size()) + 8 < list.ids.capacity()) [[unlikely]] {
-    FirstError().attempt([&list] { list.ids.shrink_to_fit(); });  // or else it stays as it is
-  }
+  const std::size_t needed = list.ids.size() + list.expected;
+  if ((2 * needed) + 8 >= list.ids.capacity()) [[likely]]
+    return;
+  FirstError().attempt([&] {  // or else it stays as it is
+    FlatArray<std::uint32_t> smaller(memory());
+    smaller.reserve(needed);
+    smaller = list.ids;
+    list.ids = std::move(smaller);
+  });
 }
 
 void PoolMembers::release(std::uint32_t pool) noexcept {

@@ -35,7 +35,10 @@ void PoolSplit::commit(PoolTable& table, PoolTable::OnDrop on_drop) {
   for (const Member member : members_) {
     on_drop(table.move(member.row, table.indices()[member.row], groups_[member.group].to));
   }
-  for (const Group& group : groups_) table.let_go(group.to);
+  for (const Group& group : groups_) {
+    table.expect(group.to, 0);  // some may have been in it already
+    table.let_go(group.to);
+  }
 }
 
 }  // namespace tarn::detail

@@ -77,6 +77,7 @@ void PoolTable::join(std::span<const Entity> entities, std::uint32_t pool, OnDro
 
   for (std::size_t row = before; row < indices_.size(); ++row) enter(row, indices_[row], pool);
   move_all({rows.data(), rows.size()}, pool, on_drop);
+  expect(pool, 0);  // some may have been in it already
 }
 
 void PoolTable::move_all(std::span<std::uint32_t> rows, std::uint32_t pool, OnDrop on_drop) {

@@ -316,4 +316,22 @@ TEST(PoolMembers, AreIndexedOnFirstUseAndThenKeptUp) {
   EXPECT_LT(alternating.count, 10U) << "a rebuild would allocate for each of the 100 pools";
 }
 
+TEST(PoolMembers, KeepTheRoomOfThoseWhoJoinWhileOthersLeave) {
+  using Numbers = PooledComponent<int, Dedup::on_write>;
+  std::vector<Entity> all;
+  for (std::uint32_t index = 0; index <= 100; ++index) all.emplace_back(index);
+  const auto make = [&] {
+    Numbers numbers;
+    for (const Entity entity : all) numbers.set(entity, entity == all[0] ? 2 : 1);
+    EXPECT_EQ(numbers.entity_pool(numbers.pool(all[0])).size(), 1U);
+    return numbers;
+  };
+  fail_each_step(
+      make, [&](Numbers& numbers) { numbers.modify(all, [](int& value) { ++value; }); },
+      [&](Numbers& numbers) {
+        EXPECT_EQ(numbers.get(all[0]) + numbers.get(all[100]), 3);
+        numbers.validate();
+      });
+}
+
 }  // namespace tarn::test::pooled

@@ -37,7 +37,7 @@ class PoolMembers {
     return pool < lists_.size() ? lists_[pool].version : 0;
   }
 
-  /// After this, `joiners` calls of `join` on `pool` fit, for rows below `rows`.
+  /// After this, `joiners` calls of `join` on `pool` fit, for rows below `rows`, whoever leaves.
   void make_room(std::uint32_t pool, std::size_t joiners, std::size_t rows);
   void join(std::uint32_t pool, std::size_t row, std::uint32_t id) noexcept;
   void leave(std::uint32_t pool, std::size_t row, const SparseIntSet& indices) noexcept;
@@ -54,6 +54,7 @@ class PoolMembers {
   struct List {
     FlatArray<std::uint32_t> ids;
     std::uint64_t version = 0;
+    std::size_t expected = 0;  // the joiners that have been promised room
   };
 
   [[nodiscard]] Memory memory() const noexcept { return places_.memory(); }
