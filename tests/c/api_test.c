@@ -188,6 +188,27 @@ static void queries_nest_and_defer(tarn_ledger* ledger) {
   tarn_query_free(query);
 }
 
+static tarn_status write_and_read_back(tarn_ledger* ledger, void* victim) {
+  const tarn_entity entity = *(tarn_entity*)victim;
+  for (int hit = 0; hit < 3; ++hit) {
+    if (!TARN_HAS(ledger, entity, Position)) OK(TARN_SET(ledger, entity, Position, {0}));
+    TARN_GET_MUT(ledger, entity, Position)->x += 10;
+  }
+  const tarn_entity doomed = tarn_create(ledger);
+  OK(TARN_SET(ledger, doomed, Position, {.x = 5}));
+  OK(tarn_destroy(ledger, doomed));
+  CHECK(c_read_x(ledger, doomed) == 5);
+  *(tarn_entity*)victim = doomed;
+  return TARN_OK;
+}
+
+static void deferred_writes_are_read_back(tarn_ledger* ledger) {
+  const tarn_entity entity = tarn_create(ledger);
+  tarn_entity passed = entity;
+  OK(tarn_defer(ledger, write_and_read_back, &passed));
+  CHECK(c_read_x(ledger, entity) == 30 && !tarn_alive(ledger, passed));
+}
+
 static char heard[32];
 
 static tarn_status note(const tarn_event* event, void* letter) {
@@ -349,6 +370,7 @@ int main(void) {
       CASE(bad_arguments_give_a_status),
       CASE(pools_are_shared_edited_and_merged),
       CASE(queries_nest_and_defer),
+      CASE(deferred_writes_are_read_back),
       CASE(hooks_run_in_order_after_requirements),
       CASE(entities_and_components_are_disabled),
       CASE(instances_inherit_and_are_remapped),

@@ -137,4 +137,19 @@ TEST(Verbs, ForLinksAndPoolsAreOnEntityRef) {
   EXPECT_EQ(a.pool<Material>(), b.pool<Material>());
 }
 
+TEST(Verbs, ForTreesAndCopiesAreOnEntityRef) {
+  Ledger ledger;
+  const EntityRef root = ledger[ledger.create(Position{1})];
+  const EntityRef child = ledger[ledger.create()].add_link<ChildOf>(root);
+  root.disable_tree();
+  EXPECT_FALSE(child.enabled());
+  root.enable_tree();
+  EXPECT_TRUE(child.enabled());
+
+  const EntityRef twin = root.duplicate(Position{2});
+  EXPECT_EQ(twin.get<Position>().x, 2);
+  EXPECT_EQ(twin.sources<ChildOf>().size(), 1U);
+  EXPECT_EQ(root.instantiate().base_of(), root.entity());
+}
+
 }  // namespace tarn::test::misuse

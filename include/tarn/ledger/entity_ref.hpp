@@ -72,6 +72,18 @@ class TARN_DETAIL_HANDLE EntityRef {
   EntityRef disable() const {
     return ledger_->disable<Ts...>(entity_), *this;
   }
+  EntityRef enable_tree() const { return ledger_->enable_tree(entity_), *this; }
+  EntityRef disable_tree() const { return ledger_->disable_tree(entity_), *this; }
+
+  // These two return the new entity.
+  template <class... Ts>
+  EntityRef duplicate(Ts... overrides) const {
+    return {*ledger_, ledger_->duplicate<Ts...>(entity_, std::move(overrides)...)};
+  }
+  template <class... Ts>
+  EntityRef instantiate(Ts... overrides) const {
+    return {*ledger_, ledger_->instantiate<Ts...>(entity_, std::move(overrides)...)};
+  }
 
   EntityRef set_name(std::string name) const {
     return ledger_->set_name(entity_, std::move(name)), *this;
@@ -98,6 +110,7 @@ class TARN_DETAIL_HANDLE EntityRef {
     return ledger_->relation<R>().remove(entity_), *this;
   }
   EntityRef set_base(Entity base) const { return ledger_->set_base(entity_, base), *this; }
+  [[nodiscard]] Entity base_of() const noexcept { return ledger_->base_of(entity_); }
   template <class R>
   [[nodiscard]] bool has_link(Entity to) const noexcept {
     return ledger_->relation<const R>().has(entity_, to);
