@@ -35,6 +35,7 @@ class ColumnWatch final : public RowWatch {
   }
   void listen(bool on) noexcept {
     column_->indices().set_watch(on ? this : nullptr);
+    covered_ = blocks_->starts(id_).covered();
     const ComponentColumn* component = column_->as_component();
     if (component == nullptr || component->pools() == nullptr) return;
     component->pools()->reports_moves = on && column_->row_order == RowOrder::by_pool;
@@ -45,7 +46,7 @@ class ColumnWatch final : public RowWatch {
     const BlockTable::Starts starts = blocks_->starts(id_);
     if (starts.empty()) return;
     vacate(starts.seat_of(row));
-    vacate(starts.seat_of(last));
+    if (last < covered_) vacate(starts.seat_of(last));
   }
   void moved(std::uint32_t /*id*/, std::size_t row) noexcept override {
     ++erased_;
@@ -69,6 +70,7 @@ class ColumnWatch final : public RowWatch {
   BlockTable* blocks_;
   std::uint64_t erased_ = 0;
   std::uint64_t settled_ = 0;  // the rows at the last end_frame
+  std::size_t covered_ = 0;    // blocks are only added while it does not listen
   std::uint32_t id_;
 };
 
@@ -85,11 +87,16 @@ struct Turnover {
   [[nodiscard]] bool is_too_fast() const noexcept { return 5 * most_replaced > most_rows; }
 };
 
-/// A pass costs its changes, a little for each block, and the rows that it must leave loose.
-/// Waiting for this many changes spreads the last two over the first, the more so the less is in
-/// blocks.
-std::uint64_t wait_after(std::uint64_t loose_rows, std::uint64_t rows) noexcept {
-  return 1 + (rows / 4096) + (loose_rows / 32) + (4 * loose_rows * loose_rows / (rows + 1));
+/// The wait at which a pass is due, although nothing has changed.
+constexpr std::uint64_t overdue = 1;
+
+/// A pass costs its changes, a little for each block and slot, and the rows that it must leave
+/// loose. Waiting for this many changes spreads the others over the first, the more so the less is
+/// in blocks.
+std::uint64_t wait_after(std::uint64_t loose_rows, std::uint64_t rows,
+                         std::uint64_t slots) noexcept {
+  return overdue + 1 + (std::max(rows, slots) / 4096) + (loose_rows / 32) +
+         (4 * loose_rows * loose_rows / (rows + 1));
 }
 
 }  // namespace
@@ -105,16 +112,17 @@ class Aligner {
   void end_frame() {
     watch_new_columns();
     const Turnover turnover = take_turnover();
-    if (wait != 0 && turnover.changes == 0) return;
+    if (wait > overdue && turnover.changes == 0) return;
+    world_->types.find_common_columns();
     ++world_->alignment_epoch;
     if (turnover.is_too_fast() || turnover.rows > BlockTable::most_rows) {
       blocks.clear();
-      wait = 1;
-    } else if (turnover.changes < wait) {
+      wait = overdue;
+    } else if (turnover.changes + overdue < wait) {
       wait -= turnover.changes;
     } else {
-      wait = 1;
-      wait = wait_after(pass(), turnover.rows);
+      wait = overdue;
+      wait = wait_after(pass(), turnover.rows, world_->entities.extent());
     }
   }
 
@@ -135,7 +143,7 @@ class Aligner {
   }
 
   BlockTable blocks;
-  /// 0 asks for a pass whatever has changed.
+  /// A pass is due once changes have brought it down to `overdue`. It starts at 0.
   std::uint64_t wait = 0;
 
  private:

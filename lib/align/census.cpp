@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include <tarn/core/bits.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn::detail {
 namespace {
@@ -30,7 +31,7 @@ void group_by_kind(FlatArray<DamagedBlock>& damaged, std::size_t count) {
   for (const DamagedBlock& one : FlatArray(damaged)) damaged[starts[one.kind]++] = one;
 }
 
-/// Numbers a set of ids in rising order, in three bits for each 16 that there might be.
+/// Numbers a set of ids in rising order, in three bits for each two that there might be.
 class IdRanks {
  public:
   explicit IdRanks(std::size_t extent) { words_.resize((extent / 64) + 1); }
@@ -61,6 +62,9 @@ class Census {
       : world_(&world), blocks_(&blocks), kinds_(&kinds) {}
 
   FlatArray<LooseEntity> take(std::span<const DamagedBlock> damaged) {
+    rows_.reserve(2048);
+    parts_.reserve(64);
+    places_.reserve(256);
     for (std::size_t first = 0, end = 0; first < damaged.size(); first = end) {
       while (end < damaged.size() && damaged[end].kind == damaged[first].kind) ++end;
       add_holes(damaged, first, end);
@@ -72,22 +76,37 @@ class Census {
     for (const Row& row : rows_) ranks.insert(row.id);
     FlatArray<LooseEntity> loose;
     loose.resize(ranks.close());
+    for (Row& row : rows_) {
+      const std::uint32_t rank = ranks.rank(row.id);
+      loose[rank].id = std::exchange(row.id, rank);
+    }
     for (const auto [column, first, end] : parts_) {
-      for (const auto [id, row, place] : std::span(rows_.data() + first, end - first)) {
-        LooseEntity& entity = loose[ranks.rank(id)];
-        entity = {id, kinds_->with(entity.kind, column, row), entity.row_sum + row,
-                  entity.any | place, entity.all & place};
-      }
+      const std::span<const Row> rows(rows_.data() + first, end - first);
+      kinds_->goes_by_pool(column) ? add_column<true>(column, rows, loose.data())
+                                   : add_column<false>(column, rows, loose.data());
     }
     return loose;
   }
 
  private:
   struct Row {
-    std::uint32_t id;
+    std::uint32_t id;  // in the end, its rank
     std::uint32_t row;
     std::uint32_t place;
   };
+
+  template <bool by_pool>
+  [[TARN_NOINLINE]] void add_column(std::uint32_t column, std::span<const Row> rows,
+                                    LooseEntity* loose) {
+    Kinds& kinds = *kinds_;
+    for (const Row& row : rows) {
+      LooseEntity& entity = loose[row.id];
+      entity.any |= row.place;
+      entity.all &= row.place;
+      entity.row_sum += row.row;
+      entity.kind = kinds.with(entity.kind, column, by_pool ? kinds.pool_in(column, row.row) : 0);
+    }
+  }
 
   /// Some of `rows_`, all of one column.
   struct Part {
@@ -129,8 +148,13 @@ class Census {
     const SparseIntSet& ids = kinds_->rows(column);
     blocks_->for_each_gap(column, ids.size(), [&](std::size_t first, std::size_t end) {
       Row* out = add_part(column, end - first);
-      for (auto row = static_cast<std::uint32_t>(first); row < end; ++row) {
-        *out++ = {ids.id_at(row), row, between_blocks | row};
+      const std::size_t whole = ids.size() - (ids.size() % block_rows);
+      for (auto row = static_cast<std::uint32_t>(first); row < end;) {
+        const IdSpan some = ids.stretch(row, std::min(end, row < whole ? whole : end) - row);
+        const std::uint32_t region = row < whole ? between_blocks : past_blocks;
+        for (std::uint32_t at = 0; at < some.size; ++at, ++row) {
+          *out++ = {some[at], row, region | (row % block_rows)};
+        }
       }
     });
   }

@@ -11,9 +11,6 @@
 
 namespace tarn::detail {
 
-/// The place of a row between the blocks, in `LooseEntity`, is this and its offset.
-inline constexpr std::uint32_t between_blocks = ~(block_rows - 1);
-
 /// It removes the blocks that are shifted and damaged, half empty, or past the end of a storage.
 /// One that is fit after all is found again.
 [[nodiscard]] FlatArray<DamagedBlock> list_damaged(BlockTable& blocks, Kinds& kinds);

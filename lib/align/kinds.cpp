@@ -38,12 +38,13 @@ std::uint32_t Kinds::find_kind(const BlockTable& blocks, BlockTable::Block block
   const std::uint32_t seat = blocks.first_taken(block);
   const std::uint32_t* first_row = blocks.first_rows(block);
   std::uint32_t kind = root;
-  bool goes_by_pool = false;
+  bool has_pool = false;
   for (const std::uint32_t column : blocks.columns(block)) {
-    kind = with(kind, column, *first_row++ + seat);
-    goes_by_pool |= sets_[column].pools != nullptr;
+    const std::uint32_t row = *first_row++ + seat;
+    kind = with(kind, column, goes_by_pool(column) ? pool_in(column, row) : 0);
+    has_pool |= goes_by_pool(column);
   }
-  if (goes_by_pool) return kind;
+  if (has_pool) return kind;
   by_archetype_.resize(blocks.archetype_count());
   return by_archetype_[blocks.archetype(block)] = kind;
 }

@@ -27,10 +27,12 @@ class Kinds {
   Kinds& operator=(const Kinds&) = delete;
   ~Kinds() = default;
 
-  /// The kind of an entity that also has this row.
-  std::uint32_t with(std::uint32_t kind, std::uint32_t column, std::size_t row) {
-    const PoolTable* pools = sets_[column].pools;
-    const std::uint32_t pool = pools != nullptr ? pools->pool_of()[row] : 0;
+  /// The pool of a row, for a column that `goes_by_pool`.
+  [[nodiscard]] std::uint32_t pool_in(std::uint32_t column, std::size_t row) const noexcept {
+    return sets_[column].pools->pool_of()[row];
+  }
+  /// The kind of an entity that also has this column. `pool` is 0 unless that goes by pool.
+  std::uint32_t with(std::uint32_t kind, std::uint32_t column, std::uint32_t pool) {
     const Node& node = nodes_[kind];
     if (node.last_column == column && node.last_pool == pool) [[likely]]
       return node.last_child;

@@ -4,12 +4,43 @@
 #include <array>
 #include <vector>
 
+#include <tarn/core/platform.h>
 #include <tarn/core/radix_sort.hpp>
 
 #include "maps.hpp"
 
 namespace tarn::detail {
 namespace {
+
+/// Starts to fetch all that these swaps will touch, so that their cache misses overlap.
+[[TARN_ALWAYS_INLINE]] inline void prefetch(
+    const Column& column, std::span<const Column::Placement> placements) noexcept {
+  const SparseIntSet& rows = column.indices();
+  const ComponentColumn* component = column.as_component();
+  const void* values = component != nullptr ? component->value_array() : nullptr;
+  const std::size_t size = values != nullptr ? component->ops().size : 0;
+  for (const auto [index, row] : placements) {
+    rows.prefetch(index);
+    rows.prefetch_row(row);
+    TARN_PREFETCH_TO_WRITE(static_cast<const std::byte*>(values) + (row * size));
+  }
+  for (const auto [index, row] : placements) {
+    const std::size_t from = rows.row_of(index);
+    rows.prefetch(rows.id_at(row));
+    rows.prefetch_row(from);
+    TARN_PREFETCH_TO_WRITE(static_cast<const std::byte*>(values) + (from * size));
+  }
+}
+
+void place_rows(Column& column, std::span<const Column::Placement> placements, bool are_far) {
+  if (!are_far) return column.place_rows(placements);
+  constexpr std::size_t at_once = 64;
+  for (std::size_t at = 0; at < placements.size(); at += at_once) {
+    const auto some = placements.subspan(at, std::min(at_once, placements.size() - at));
+    prefetch(column, some);
+    column.place_rows(some);
+  }
+}
 
 class Repairer {
   using Block = BlockTable::Block;
@@ -68,11 +99,12 @@ class Repairer {
     std::size_t count = 0;
     for (const auto [block, kind] : damaged) {
       if (maps_->overlap(*blocks_, block)) continue;
-      damaged_[count] = {id_in(block, blocks_->first_taken(block)), block, kind,
-                         blocks_->hole_count(block)};
+      damaged_[count] = {blocks_->first_taken(block), block, kind, blocks_->hole_count(block)};
       count += damaged_[count].holes != 0 ? 1U : 0U;
     }
     damaged_.resize_for_overwrite(count);
+    // In a loop of its own, so that the cache misses overlap.
+    for (Damage& damage : damaged_) damage.resident = id_in(damage.block, damage.resident);
     radix_sort<8>(damaged_, &Damage::resident);
   }
 
@@ -194,7 +226,7 @@ class Repairer {
         return Column::Placement{move.id,
                                  blocks_->first_rows(move.seat.block)[slot] + move.seat.number};
       });
-      world_->types.all()[columns[slot]]->place_rows(placements_);
+      place_rows(*world_->types.all()[columns[slot]], placements_, world_->entities.is_large());
     }
   }
 

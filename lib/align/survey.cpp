@@ -54,8 +54,9 @@ class Surveyor {
   bool add_shifted_blocks() {
     bool evicted = false;
     std::size_t kept = 0;
-    for (std::size_t at = 0; at < loose_.size();) {
-      if (loose_[at].id % block_rows != 0 || !starts_shifted_block(at)) {
+    while (kept < loose_.size() && !starts_shifted_block(kept)) ++kept;
+    for (std::size_t at = kept; at < loose_.size();) {
+      if (!starts_shifted_block(at)) {
         loose_[kept++] = loose_[at++];
         continue;
       }
@@ -77,6 +78,10 @@ class Surveyor {
   }
 
   bool starts_shifted_block(std::size_t at) noexcept {
+    return loose_[at].id % block_rows == 0 && fills_shifted_block(at);
+  }
+
+  bool fills_shifted_block(std::size_t at) noexcept {
     const LooseEntity& first = loose_[at];
     if (first.in_line() || loose_.size() - at < block_rows) return false;
     for (std::uint32_t seat = 1; seat < block_rows; ++seat) {
@@ -90,20 +95,27 @@ class Surveyor {
   }
 
   /// Those whose rows are all one hole of a block of their kind.
-  void seat_those_in_place() noexcept {
+  void seat_those_in_place() {
     if (damaged_.empty()) return;
-    std::size_t kept = 0;
+    FlatArray<std::uint32_t> places;
+    places.resize_for_overwrite(loose_.size());
+    const std::span<const DamagedBlock> damaged = damaged_;
+    std::uint32_t* place = places.data();
+    LooseEntity* kept = loose_.data();
+    // Without a branch, which could not be predicted.
     for (const LooseEntity entity : loose_) {
-      const auto number = std::min<std::size_t>(entity.any / block_rows, damaged_.size() - 1);
-      const DamagedBlock hole = damaged_[number];
-      const bool fits = (static_cast<int>(entity.any == entity.all) &
-                         static_cast<int>(entity.any < between_blocks) &
-                         static_cast<int>(hole.kind == entity.kind)) != 0;
-      blocks_->occupy({hole.block, entity.any % block_rows}, fits);
-      loose_[kept] = entity;
-      kept += fits ? 0U : 1U;
+      const auto number = std::min<std::size_t>(entity.any / block_rows, damaged.size() - 1);
+      const bool fits = ((entity.any ^ entity.all) | (entity.any / between_blocks) |
+                         (damaged[number].kind ^ entity.kind)) == 0;
+      *place = entity.any;
+      *kept = entity;
+      place += static_cast<int>(fits);
+      kept += static_cast<int>(!fits);
     }
-    loose_.resize_for_overwrite(kept);
+    loose_.resize_for_overwrite(static_cast<std::size_t>(kept - loose_.data()));
+    for (const std::uint32_t seat : std::span(places.data(), place)) {
+      blocks_->occupy({damaged[seat / block_rows].block, seat % block_rows});
+    }
   }
 
   /// Adds the blocks that a majority votes for, and seats their voters. Returns whether any.
@@ -119,11 +131,11 @@ class Surveyor {
     };
     std::uint32_t most = 0;
     for (const LooseEntity& entity : loose_) {
-      if (entity.in_line()) most = std::max(most, ++tally(entity));
+      if (entity.may_vote()) most = std::max(most, ++tally(entity));
     }
     if (2 * most <= block_rows) return false;
     const auto votes = [&](const LooseEntity& entity) {
-      return entity.in_line() && 2 * tally(entity) > block_rows;
+      return entity.may_vote() && 2 * tally(entity) > block_rows;
     };
 
     struct Election {

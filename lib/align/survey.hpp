@@ -18,17 +18,25 @@
 
 namespace tarn::detail {
 
+/// The place of a loose row is its offset, with a damaged block's number or one of these above it.
+inline constexpr std::uint32_t between_blocks = 1U << 30U;
+/// After the last multiple of `block_rows` in its storage, where no block fits.
+inline constexpr std::uint32_t past_blocks = 1U << 31U;
+
 /// An entity that is in no block.
 struct LooseEntity {
   std::uint32_t id = 0;
   std::uint32_t kind = Kinds::root;
   std::uint32_t row_sum = 0;
-  // The OR and the AND of its rows' places: a damaged block's number, and an offset.
+  // The OR and the AND of its rows' places.
   std::uint32_t any = 0;
   std::uint32_t all = ~0U;
 
   /// Whether it has the same offset in each storage.
   [[nodiscard]] bool in_line() const noexcept { return (any ^ all) % block_rows == 0; }
+  [[nodiscard]] bool may_vote() const noexcept {
+    return (((any ^ all) % block_rows) | (any & past_blocks)) == 0;
+  }
 };
 
 /// A block that has holes, or had them when the survey began.

@@ -27,7 +27,10 @@ struct History::Steps {
       : world(&ledger), identity(ledger.identify()), options(std::move(chosen)) {}
   Steps(const Steps&) = delete;
   Steps& operator=(const Steps&) = delete;
-  ~Steps() { clear(); }
+  ~Steps() {
+    unguard_slots();
+    clear();
+  }
 
   [[nodiscard]] bool has_ledger() const noexcept { return *identity; }
 
@@ -42,6 +45,24 @@ struct History::Steps {
       for (const Entity entity : absent(step)) world->entities.reserve(entity.index());
     });
   }
+  /// What a step makes is out of a scope of entities, and so stays. It must not get the slot of one
+  /// that the step destroys.
+  void guard_slots(const detail::changes::Focus& focus) {
+    if (focus.has_all_entities()) return;
+    for (const Entity entity : focus.entities()) {
+      if (world->entities.alive(entity)) guarded.insert(entity.index());
+    }
+    world->entities.guard(guarded);
+  }
+  void unguard_slots() noexcept {
+    if (has_ledger()) world->entities.unguard(guarded);
+    guarded.clear();
+  }
+  void close_innermost() noexcept {
+    open.pop_back();
+    if (open.empty()) unguard_slots();
+  }
+
   void forget(std::size_t step) noexcept {
     bytes -= all[step].bytes;
     const detail::changes::PatchData& data = all[step].patch.data();
@@ -91,7 +112,6 @@ struct History::Steps {
     bytes += size;
     ++done;
     while (bytes > options.max_bytes && all.size() > 1) forget_oldest();
-    reserve_slots(done - 1);
   }
 
   bool take(bool forwards) {
@@ -125,6 +145,7 @@ struct History::Steps {
   std::size_t done = 0;  // the others have been undone
   std::size_t bytes = 0;
   std::vector<Open> open;
+  SparseIntSet guarded;
   bool is_taking = false;
   bool clears_later = false;
 };
@@ -158,23 +179,29 @@ void History::begin(std::string name) {
          return focus.takes(slot, world.types.declaration(*slot.key));
        }});
   history.open.push_back({std::move(name), std::move(start)});
+  if (history.open.size() != 1) return;
+  detail::Undo undo([&history] { history.close_innermost(); });
+  history.guard_slots(focus);
+  undo.dismiss();
 }
 
 void History::commit() {
   Steps& history = steps();
   const Steps::Open& step = history.innermost("commit");
-  if (history.open.size() == 1) {
-    const Patch patch =
-        diff(StateRef(*step.start), StateRef(*history.world), history.options.scope);
-    if (!patch.empty()) history.record(step.name, patch);
-  }
-  history.open.pop_back();
+  if (history.open.size() != 1) return history.close_innermost();
+  const Patch patch = diff(StateRef(*step.start), StateRef(*history.world), history.options.scope);
+  if (!patch.empty()) history.record(step.name, patch);
+  history.close_innermost();
+  if (!patch.empty()) history.reserve_slots(history.done - 1);
 }
 
 void History::cancel() {
   Steps& history = steps();
   const auto start = std::move(history.innermost("cancel").start);
   history.open.pop_back();
+  const detail::Undo unguard([&history] {
+    if (history.open.empty()) history.unguard_slots();
+  });
   detail::World& world = *history.world;
   history.remove_what_cannot_be_compared();
   const Scope& scope = history.options.scope;

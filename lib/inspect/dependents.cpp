@@ -2,8 +2,8 @@
 #include <vector>
 
 #include <tarn/inspect/dependents.hpp>
-#include <tarn/ledger/cascade_plan.hpp>
 #include <tarn/ledger/ledger.hpp>
+#include <tarn/ledger/removal.hpp>
 #include <tarn/reflect/components.hpp>
 #include <tarn/reflect/relations.hpp>
 

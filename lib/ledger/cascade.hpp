@@ -2,19 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <vector>
 
-#include <tarn/state/world.hpp>
+#include <tarn/ledger/removal.hpp>
 
 namespace tarn::detail {
 
 /// Whether some entity dies with the one at `index`.
 [[nodiscard]] bool has_dependents(const World& world, std::uint32_t index) noexcept;
-
-/// Those that will, once the queue has been applied, and are not due to die already.
-[[nodiscard]] std::vector<Entity> due_to_die_with(const World& world,
-                                                  std::span<const Entity> roots);
 
 /// Destroys `root` and what dies with it, but for the `spared` and all that depends only on them.
 void destroy_cascade(World& world, std::uint32_t root, const SparseIntSet* spared,

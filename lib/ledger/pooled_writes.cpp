@@ -15,6 +15,14 @@
 namespace tarn::detail {
 namespace {
 
+void check_all_alive(const World& world, const Column& column, std::span<const Entity> entities) {
+  const SparseIntSet& rows = column.indices();
+  for (const Entity entity : entities) {
+    rows.prefetch(entity.index());  // the write comes next
+    if (!world.entities.alive(entity)) raise_dead(entity, column.name());
+  }
+}
+
 NoteKey about_pool(Topic topic, const Column& column, std::uint32_t pool) noexcept {
   return {topic, column.id(), pool};
 }
@@ -198,14 +206,6 @@ bool has_gone(const World& world, const ComponentColumn& column, PoolName name) 
   const Entity* member = std::get_if<Entity>(&name);
   return member != nullptr ? !world.entities.alive(*member)
                            : !column.pools()->exists(std::get<PoolId>(name));
-}
-
-void check_all_alive(const World& world, const Column& column, std::span<const Entity> entities) {
-  const SparseIntSet& rows = column.indices();
-  for (const Entity entity : entities) {
-    rows.prefetch(entity.index());  // the write comes next
-    if (!world.entities.alive(entity)) raise_dead(entity, column.name());
-  }
 }
 
 Write share_of(const World& world, ComponentColumn& column, Entity member, When when) {

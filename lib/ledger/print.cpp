@@ -23,8 +23,7 @@ void print_value(std::ostream& out, const detail::Column& column, const void* va
 void print_component(std::ostream& out, const detail::World& world,
                      const detail::ComponentColumn& column, Entity entity, const void* value) {
   print_value(out << column.name(), column, value);
-  Entity owner = entity;
-  while (detail::own_value(world, column, owner) == nullptr) owner = world.owner->base_of(owner);
+  const Entity owner = detail::find_holder(world, column, entity).first;
   if (column.pools() != nullptr) {
     const PoolId pool = detail::resolve(world, column, owner);
     out << " (pool " << pool << " of " << detail::pool_size(world, column, pool.index()) << ')';

@@ -30,9 +30,9 @@ struct Step {
   ComponentColumn* column;
   void* incoming;
   Write::Kind kind;
-  bool is_plain;  // `store` takes it
+  bool is_plain;  // `store_at` takes it
   bool fresh;
-  std::size_t row;  // unless it is fresh
+  std::size_t row;  // `npos` if it is fresh
 
   void* value = nullptr;  // the stored one, as hooks get it
   void* aside = nullptr;  // of the new value and `T{}`, the one that they do not get as stored
@@ -111,7 +111,7 @@ class WriteBatch {
                                step.kind == Write::Kind::set && column.ops().construct != nullptr &&
                                column.ops().swap != nullptr;
     if (shows_default && column.writable && step.is_plain) {
-      step.value = column.store(entity_, nullptr);
+      step.value = column.store_at(entity_, step.row, nullptr);
       step.aside = step.incoming;
       step.blank = step.opened = step.written = true;
       if constexpr (!single) show_default(step, false);
@@ -167,13 +167,8 @@ class WriteBatch {
   }
 
   void commit(Step& step) {
-    if (!step.is_plain) {
-      step.value = commit_otherwise(*step.write, entity_);
-    } else if (step.fresh || step.incoming == nullptr) {
-      step.value = step.column->store(entity_, step.incoming);
-    } else {
-      step.value = step.column->replace(entity_, step.row, step.incoming);
-    }
+    step.value = step.is_plain ? step.column->store_at(entity_, step.row, step.incoming)
+                               : commit_otherwise(*step.write, entity_);
     step.written = true;
   }
 
@@ -252,6 +247,19 @@ void apply_one(World& world, Entity entity, std::size_t row, Write& write, bool&
   write(world, entity, {&one, 1}, when);
 }
 
+/// Flattened, so that the step stays in registers and what a plain `set` skips folds away.
+template <bool fresh>
+[[TARN_FLATTEN, TARN_NOINLINE]] void set_one(World& world, ComponentColumn& column, Entity entity,
+                                             void* value, std::size_t row) {
+  now_or_later(world.queue, column.name(), [&](When when) {
+    if (when == When::later || (fresh && !column.requirements().empty())) [[unlikely]]
+      return set_as_batch(world, column, entity, value, when);
+    Write one{&column, value};
+    bool written = false;
+    apply_one<fresh>(world, entity, fresh ? SparseIntSet::npos : row, one, written);
+  });
+}
+
 void apply(World& world, Entity entity, std::span<Write> writes, bool& written) {
   if (writes.size() == 1 && writes[0].kind == Write::Kind::set) {
     const ComponentColumn& column = *writes[0].column;
@@ -295,19 +303,10 @@ void write(World& world, Entity entity, std::span<Write> writes) {
                [&](When when) { write(world, entity, writes, when); });
 }
 
-// Flattened, so that the steps stay in registers and those that a plain `set` skips fold away.
-[[TARN_FLATTEN]] void write(World& world, ComponentColumn& column, Entity entity, void* value) {
-  now_or_later(world.queue, column.name(), [&](When when) {
-    const std::size_t row = column.indices().row_of(entity.index());
-    const bool fresh = row == SparseIntSet::npos;
-    if (when == When::later || (fresh && !column.requirements().empty())) {
-      return set_as_batch(world, column, entity, value, when);
-    }
-    Write one{&column, value};
-    bool written = false;
-    fresh ? apply_one<true>(world, entity, row, one, written)
-          : apply_one<false>(world, entity, row, one, written);
-  });
+void write(World& world, ComponentColumn& column, Entity entity, void* value) {
+  const std::size_t row = column.indices().row_of(entity.index());
+  row == SparseIntSet::npos ? set_one<true>(world, column, entity, value, row)
+                            : set_one<false>(world, column, entity, value, row);
 }
 
 void write(World& world, Entity entity, std::span<Write> writes, When when) {

@@ -290,7 +290,8 @@ void Join::prepare() {
   for (const Plan::Probe& probe : plan_.probes()) {
     if (may_mask(probe)) included.push_back(probe.source.rows);
   }
-  if (!others.empty() || !included.empty()) mask_ = RowMask::of(*driver_, others, included);
+  if (!others.empty() || !included.empty())
+    mask_ = RowMask::of(*driver_, others, included, world_->entities);
   if (mask_) unmasked_ = std::move(settled);
   if (lead_ != Entity::null_index && driver_->contains(lead_)) {
     if (!mask_) return;

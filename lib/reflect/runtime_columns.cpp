@@ -58,7 +58,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
         rows_(memory),
         values_(spec_->type, memory) {
     set_indices(rows_, sizeof(*this));
-    can_align = holds_data(*spec_);
+    can_align = holds_data(*spec_) && !internals(*spec_->type).traits.move_may_throw;
     transient = spec_->transient;
     if (spec_->on_create) {
       on_create = [](const ComponentColumn& column, void* value, Entity entity) {
@@ -75,8 +75,7 @@ class RuntimeColumn final : InheritanceOps, public ComponentColumn {
   [[nodiscard]] void* value_at(std::size_t row) const override { return values_[row]; }
   [[nodiscard]] const void* value_array() const noexcept override { return values_[0]; }
 
-  void* store(Entity entity, void* value) override {
-    const std::size_t row = rows_.row_of(entity.index());
+  void* store_at(Entity entity, std::size_t row, void* value) override {
     if (row != SparseIntSet::npos) {
       values_.assign(row, value != nullptr ? value : ValueBox(ops()).get());
       return values_[row];

@@ -135,7 +135,7 @@ class RuntimePooledColumn final : public ComponentColumn {
     return store_[store_.table.pool_of()[row]];
   }
 
-  void* store(Entity entity, void* value) override {
+  void* store_at(Entity entity, std::size_t /*row*/, void* value) override {
     return pool_editor_.set(entity, value != nullptr ? value : ValueBox(ops()).get());
   }
   void spread(std::span<const Entity> entities, std::size_t row) override {

@@ -57,6 +57,25 @@ void EntityTable::reserve(std::uint32_t index) {
   word = ~limit_;
 }
 
+bool EntityTable::is_guarded(std::uint32_t index) const noexcept {
+  return std::ranges::any_of(guards_,
+                             [index](const auto* slots) { return slots->contains(index); });
+}
+
+void EntityTable::unguard(const SparseIntSet& slots) noexcept {
+  if (std::erase(guards_, &slots) == 0) return;
+  for (const std::uint32_t index : slots) {
+    if (!is_guarded(index)) unreserve(index);
+  }
+}
+
+void EntityTable::pass_over_guarded(std::size_t count) {
+  for (std::uint32_t index = 0, usable = 0; usable < std::min(count, free_.size()); ++index) {
+    index = static_cast<std::uint32_t>(free_.next(index));
+    is_guarded(index) ? reserve(index) : void(++usable);
+  }
+}
+
 void EntityTable::unreserve(std::uint32_t index) noexcept {
   if (!floors_.indices().contains(index) || occupied(index)) return;
   pages_[index / slot_page].own_words()[index % slot_page] = ~floors_.take(index);

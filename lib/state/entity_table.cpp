@@ -58,6 +58,7 @@ std::vector<Entity> EntityTable::all() const {
 }
 
 std::vector<Entity> EntityTable::create_many(std::size_t count, TypeMask types) {
+  if (!guards_.empty()) pass_over_guarded(count);
   const std::size_t recycled = std::min(count, free_.size());
   make_room(count - recycled);
   std::vector<Entity> entities;
@@ -67,7 +68,7 @@ std::vector<Entity> EntityTable::create_many(std::size_t count, TypeMask types) 
     make_uneven(index / slot_page);
   }
   while (entities.size() < recycled)
-    masks_.fill(entities.emplace_back(recycle()).index(), 1, types);
+    masks_.fill(entities.emplace_back(recycle(0)).index(), 1, types);
 
   const auto generation = static_cast<std::uint32_t>(first_generation_);
   std::uint32_t index = extent_;
@@ -184,6 +185,7 @@ void EntityTable::take(EntityTable& other) noexcept {
 }
 
 void EntityTable::shrink_to_fit() {
+  if (!guards_.empty()) pass_over_guarded(free_.size());
   // A slot near the limit stays, or every new slot would start near it.
   std::vector<std::int32_t> kept = raw_words();
   std::int32_t first_generation = first_generation_;
@@ -264,7 +266,7 @@ bool EntityTable::survives(Entity entity) const noexcept {
   return std::int64_t{word(entity.index())} == std::int64_t{entity.generation()};
 }
 
-Entity EntityTable::recycle() {
+Entity EntityTable::recycle(TypeMask types) {
   const std::uint32_t index = free_.lowest();
   const std::size_t page = index / slot_page;
   if (pages_[page].is_even()) [[unlikely]]
@@ -274,7 +276,7 @@ Entity EntityTable::recycle() {
   std::int32_t* words = pages_[page].own_words();
   const std::int32_t generation = words[index % slot_page] = ~words[index % slot_page];
   masks_.separate(page);
-  masks_.reset(index);
+  masks_.reset(index, types);
   // As when a level is loaded in place of another.
   if (index % slot_page == slot_page - 1 && words[0] == generation) [[unlikely]]
     make_even_if_alike(page);

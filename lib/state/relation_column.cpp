@@ -75,16 +75,4 @@ void RelationColumn::erase_rows(Entity entity) {
 
 void RelationColumn::validate() const { links_.validate(name()); }
 
-std::size_t inherited_row(const World& world, const ComponentColumn& column,
-                          std::uint32_t index) noexcept {
-  const RelationColumn* bases = find_relation<InstanceOf>(world);
-  if (bases == nullptr || column.policy().inheritance != Inherit::shared) return SparseIntSet::npos;
-  const LinkTable& links = bases->links();
-  for (std::uint32_t link = 0; (link = links.chain(End::source, index).first) != no_link;) {
-    index = links.target(link);
-    if (column.indices().contains(index)) return column.indices().row_of(index);
-  }
-  return SparseIntSet::npos;
-}
-
 }  // namespace tarn::detail

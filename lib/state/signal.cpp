@@ -49,7 +49,7 @@ Connection Signal::add(std::unique_ptr<Listener> listener, Role role) {
 
 void Signal::note_change() noexcept {
   const auto is_connected = [](const auto& listener) { return listener && listener->signal; };
-  const bool alone = connected_ == 1 && !has(Role::preparer);
+  const bool alone = connected_ == 1 && has(Role::listener);
   only_ = alone ? std::ranges::find_if(listeners_, is_connected)->get() : nullptr;
   if (owner_ != nullptr) owner_->refresh();
 }

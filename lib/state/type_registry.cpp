@@ -87,6 +87,16 @@ void TypeRegistry::for_each_by_rank(TypeMask mask, FunctionRef<void(Column&)> fn
   }
 }
 
+void TypeRegistry::find_common_columns() noexcept {
+  common_ = {};
+  if (!entities_->is_large()) return;
+  std::size_t count = 0;
+  for (const auto& column : columns_) {
+    if (count + 1 < common_.size() && column->indices().size() > entities_->size() / 8)
+      common_[count++] = &column->indices();
+  }
+}
+
 void TypeRegistry::set_rank(Column& column, std::uint64_t rank) noexcept {
   if (rank != Column::unmet) last_rank_ = std::max(last_rank_, rank);
   if (std::exchange(column.rank_, rank) != rank) column.refresh();

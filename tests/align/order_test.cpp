@@ -64,12 +64,45 @@ TEST_F(Alignment, AFrameThatReplacesHalfTheWorldLeavesTheWorkToACalmerOne) {
   EXPECT_TRUE(is_in_line());
 }
 
+TEST_F(Alignment, AFrameWithoutChangesDoesTheWorkThatABusyOneLeft) {
+  ledger.end_frame();
+  replace_some(ledger, dice, all, population / 2);
+  ledger.end_frame();
+  EXPECT_FALSE(is_in_line());
+  ledger.end_frame();
+  EXPECT_TRUE(is_in_line());
+}
+
 TEST_F(Alignment, ItTakesLessThanHalfAByteAnEntity) {
   populate(ledger, dice, 4 * population);
   live(2);
   const std::size_t bytes = detail::alignment_bytes(detail::LedgerAccess::world(ledger));
   EXPECT_GT(bytes, 0U);
   EXPECT_LT(bytes, ledger.size() / 2);
+}
+
+TEST_F(Alignment, AWorldTooLargeForTheCacheLinesUpAndSkipsATagThatIsRareOrCommon) {
+  const std::vector<Entity> more = populate(ledger, dice, 2 * population);
+  all.insert(all.end(), more.begin(), more.end());
+  ASSERT_TRUE(detail::LedgerAccess::world(ledger).entities.is_large());
+  for (const std::size_t stunned : {population / 50, population / 2}) {
+    for (std::size_t left = stunned; left != 0; --left)
+      ledger.add<Stunned>(all[dice.below(all.size())]);
+    live(2);
+    EXPECT_LT((breaks_between<Speed, Place>(ledger)), all.size() / 20);
+    std::vector<Entity> wanted = all;
+    std::erase_if(wanted,
+                  [&](Entity e) { return ledger.has<Stunned>(e) || !ledger.has<Speed>(e); });
+    std::vector<Entity> found;
+    ledger.query<const Place, const Speed, Without<Stunned>>().each(
+        [&](Entity entity, Place place, Speed speed) {
+          if (place.x == entity.index() && speed.x == entity.index()) found.push_back(entity);
+        });
+    std::ranges::sort(wanted);
+    std::ranges::sort(found);
+    EXPECT_TRUE(found == wanted);
+  }
+  ledger.validate();
 }
 
 TEST_F(Alignment, AStableValueStaysWhereItIs) {

@@ -113,6 +113,75 @@ TEST_F(Undoing, KeepsTheOrderOfChildrenAmongOthersOutOfItsScope) {
   EXPECT_EQ(children(server, parent), e);
 }
 
+TEST_F(Undoing, WhatAStepMakesOutOfItsScopeLeavesTheSlotsOfWhatItDestroys) {
+  history = History(server, {.scope = Scope().entities(e)});
+  std::vector<Entity> made;
+  const auto replace_two = [&] {
+    server.destroy(e[0]);
+    server.destroy(e[1]);
+    made = server.create_many(2);
+    made.push_back(server.create());
+  };
+  history.step("replace", replace_two);
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(points(), 10);
+  for (const Entity entity : made) EXPECT_TRUE(server.alive(entity));
+
+  history.begin("again");
+  replace_two();
+  history.cancel();
+  EXPECT_TRUE(server.alive(e[0]) && server.alive(e[1]));
+
+  history.step("for good", replace_two);
+  history.clear();
+  EXPECT_EQ(server.create().index(), e[0].index());
+  server.validate();
+}
+
+TEST_F(Undoing, AnEntitySharesAgainWithThoseOutOfItsScope) {
+  const auto paints = server.storage<Paint>();
+  const Entity inside = server.create(Paint{8});
+  const Entity outside = server.create();
+  paints.share(outside, inside);
+  history = History(server, {.scope = Scope().entities({inside})});
+  history.step("delete", [&] { server.destroy(inside); });
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(paints.pool(inside), paints.pool(outside));
+
+  ASSERT_TRUE(history.redo());
+  paints.set_shared(outside, Paint{9});
+  ASSERT_TRUE(history.undo());
+  EXPECT_EQ(paints.get(inside).hue, 8);
+  EXPECT_EQ(paints.get(outside).hue, 9);
+  server.validate();
+}
+
+TEST_F(Undoing, AnEntityDoesNotShareWithOneThatJoinedItsPoolInTheStep) {
+  const auto paints = server.storage<Paint>();
+  const Entity a = server.create(Paint{8});
+  const Entity b = server.create(Paint{8});
+  for (const Scope& scope : {Scope(), Scope().entities({a, b})}) {
+    history = History(server, {.scope = scope});
+    history.step("merge", [&] {
+      paints.share(b, a);
+      server.destroy(a);
+    });
+    ASSERT_TRUE(history.undo());
+    EXPECT_NE(paints.pool(a), paints.pool(b));
+  }
+}
+
+TEST_F(Undoing, AnotherHistorysStepLeavesItsSlotsGuarded) {
+  history = History(server, {.scope = Scope().entities(e)});
+  History other(server, {.scope = Scope().entities(e)});
+  history.begin("drag");
+  other.step("nothing", [] {});
+  server.destroy(e[0]);
+  EXPECT_NE(server.create().index(), e[0].index());
+  history.cancel();
+  EXPECT_EQ(points(), 10);
+}
+
 TEST_F(Undoing, AnEditOfOneEntityLeavesThoseThatShareItsPoolLater) {
   const Entity own = server.create(Paint{1});
   history.step("paint", [&] { server.set(own, Paint{2}); });

@@ -41,7 +41,7 @@ void set_row_order(World& world, Column& column, RowOrder order);
 // For copies of a ledger.
 
 [[nodiscard]] OrderState order_state(const World& world, const Column& column) noexcept;
-/// How many rows must come or go before `end_frame` looks at them again; 0 if it never has.
+/// One more than the rows that must come or go before `end_frame` looks again; 0 if it never has.
 [[nodiscard]] std::uint64_t alignment_wait(const World& world) noexcept;
 /// The memory that `resume_alignment` needs; null if `wait` is 0.
 [[nodiscard]] std::shared_ptr<Aligner> prepare_alignment(World& world, std::uint64_t wait);

@@ -53,6 +53,12 @@ class BlockTable {
     [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
     /// No block starts at this row or later.
     [[nodiscard]] std::size_t end() const noexcept { return entries_.size() * block_rows; }
+    /// No block has this row or a later one.
+    [[nodiscard]] std::size_t covered() const noexcept {
+      std::size_t row = end();
+      while (row != 0 && block_near(row - 1) == none) row -= block_rows;
+      return row != 0 ? start_near(row - 1) + block_rows : 0;
+    }
     /// The block that starts in the same `block_rows` rows as `row`, and the row where it does.
     [[nodiscard]] Block block_near(std::size_t row) const noexcept {
       return entry(row) / block_rows;
@@ -116,9 +122,7 @@ class BlockTable {
   /// The first seat that is no hole. There must be one.
   [[nodiscard]] std::uint32_t first_taken(Block block) const noexcept;
   void vacate(Seat seat) noexcept { hole_word(seat) |= bit_for(seat); }
-  void occupy(Seat seat, bool wanted = true) noexcept {
-    hole_word(seat) &= ~(static_cast<std::uint32_t>(wanted) << (seat.number % 32));
-  }
+  void occupy(Seat seat) noexcept { hole_word(seat) &= ~bit_for(seat); }
   void vacate_all(Block block) noexcept;
 
   /// Adds a whole block over rows that are in no other.

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <type_traits>
 #include <utility>
 
 #include <tarn/core/copyable.hpp>
 #include <tarn/core/entity.hpp>
+#include <tarn/core/platform.h>
 
 namespace tarn {
 
@@ -38,6 +42,24 @@ void move_over(T& target, T& source) {
   } else {
     std::destroy_at(std::addressof(target));
     std::construct_at(std::addressof(target), std::move(source));
+  }
+}
+
+/// `move_over`, from a value that has just been built. Its fields were stored one by one, and a
+/// load that spans two of those stores would wait for them to reach the cache.
+template <Movable T>
+void move_by_words(T& target, T& source) {
+  constexpr std::size_t words = sizeof(T[1]) / 4;
+  if constexpr (std::is_trivially_copyable_v<T> && std::is_trivially_move_assignable_v<T> &&
+                alignof(T) == 4 && words <= 8) {
+    for (std::size_t at = 0; at < words; ++at) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, reinterpret_cast<std::byte*>(std::addressof(source)) + (4 * at), 4);
+      TARN_KEEP_SCALAR(word);
+      std::memcpy(reinterpret_cast<std::byte*>(std::addressof(target)) + (4 * at), &word, 4);
+    }
+  } else {
+    move_over(target, source);
   }
 }
 

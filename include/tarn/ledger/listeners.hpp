@@ -2,10 +2,10 @@
 #pragma once
 
 #include <concepts>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
-#include <tarn/core/platform.h>
 #include <tarn/state/options.hpp>
 #include <tarn/state/signal.hpp>
 #include <tarn/state/typed_column.hpp>
@@ -13,18 +13,13 @@
 
 namespace tarn::detail {
 
-/// Out of line, so that a listener which does not ask saves no registers for it.
-[[nodiscard, TARN_NOINLINE, TARN_COLD]] inline bool is_disabled(const World& world, Entity entity) {
-  return world.has_tag<Disabled>(entity);
-}
+Connection connect(World& world, Signal& signal, ListenerOptions options,
+                   std::unique_ptr<Listener> listener);
 
 /// Connects `fn(event)`.
 template <class Fn>
 Connection listen(World& world, Signal& signal, ListenerOptions options, Fn fn) {
-  world.queue.check_not_frozen("a new listener");
-  return signal.connect([&world, options, fn = std::move(fn)](const Event& event) mutable {
-    if (!options.skip_disabled || !is_disabled(world, event.entity)) fn(event);
-  });
+  return connect(world, signal, options, detail::make_listener(std::move(fn)));
 }
 
 /// Connects `fn(entity, value)` or `fn(entity)`.

@@ -40,8 +40,6 @@ namespace tarn::detail {
 
 /// Throws if the entity shares a value that cannot be copied.
 void check_can_edit(const World& world, const ComponentColumn& column, Entity entity);
-/// Throws unless all are alive.
-void check_all_alive(const World& world, const Column& column, std::span<const Entity> entities);
 
 // Writes, which may move from `value`.
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
@@ -38,11 +39,16 @@ inline void destroy_plain(World& world, Entity entity, TypeMask mask) {
 /// After this, destroying these live entities cannot run out of memory halfway.
 void prepare_to_destroy(World& world, std::span<const std::uint32_t> indices);
 
+/// Those that will die with `roots` once the queue has been applied, and are not due to already.
+[[nodiscard]] std::vector<Entity> due_to_die_with(const World& world,
+                                                  std::span<const Entity> roots);
+
 /// Applies or queues. Entities that are not alive are skipped. Returns how many were not yet due
 /// to die.
 std::size_t destroy_all(World& world, std::span<const Entity> entities);
 
 inline bool destroy(World& world, Entity entity) {
+  world.types.prefetch(entity.index());
   if (!world.entities.alive(entity)) return false;
   const TypeMask mask = world.entities.masks().of(entity.index());
   if (world.queue.deferring() || (mask & world.types.watching_removal()) != 0) [[unlikely]] {

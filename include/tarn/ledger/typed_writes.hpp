@@ -35,6 +35,9 @@ struct Batch : ColumnOf<Ts>... {
   [[nodiscard]] bool is_plain(const World& world) const noexcept {
     return !world.queue.deferring() && (!of<Ts>().watches_writes() && ...);
   }
+  [[nodiscard]] TypeMask mask() const noexcept {
+    return (mask_of(of<Ts>().id()) | ... | TypeMask{0});
+  }
 };
 
 template <class... Ts>
@@ -112,13 +115,14 @@ Entity create(World& world, Ts&... values) {
   if (!batch.is_plain(world)) [[unlikely]] {
     return detail::create_through_write(world, batch, std::move(values)...);
   }
-  const Entity entity = world.entities.create();
+  const Entity entity = world.entities.create(batch.mask());
   Undo undo([&world, entity] {
     const Entity failed = entity;
     abandon(world, {&failed, 1});
   });
-  ((batch.template of<Ts>().storage.set(entity, std::move(values)),
-    batch.template of<Ts>().note_arrival(entity.index())),
+  [[maybe_unused]] const bool is_marked = !world.entities.masks().is_shared(entity.index());
+  ((batch.template of<Ts>().append(entity, values),
+    is_marked ? void() : batch.template of<Ts>().note_arrival(entity.index())),
    ...);
   undo.dismiss();
   return entity;
@@ -131,8 +135,7 @@ std::vector<Entity> create_many(World& world, std::size_t count, Ts&... values) 
     std::array<Write, sizeof...(Ts)> writes{Write{&batch.template of<Ts>(), untyped(values)}...};
     return create_many_with(world, count, writes);
   }
-  std::vector<Entity> entities = world.entities.create_many(
-      count, (mask_of(batch.template of<Ts>().id()) | ... | TypeMask{0}));
+  std::vector<Entity> entities = world.entities.create_many(count, batch.mask());
   Undo undo([&] { abandon(world, entities); });
   (batch.template of<Ts>().fill_ascending(entities, std::move(values)), ...);
   undo.dismiss();
@@ -191,7 +194,9 @@ void add(World& world, Batch<Ts...> batch, Entity entity) {
     return write(world, entity, writes);
   }
   const auto add_one = [&](auto& column, std::size_t /*at*/) {
-    if (visible_row(world, column, entity.index()) != SparseIntSet::npos) return;
+    if (column.contains(entity) || (column.policy().inheritance == Inherit::shared &&
+                                    visible_value(world, column, entity, View::stored) != nullptr))
+      return;
     detail::change_row(column, entity, [&] { column.emplace(entity); });
   };
   sizeof...(Ts) == 1 ? (add_one(batch.template of<Ts>(), 0), ...)

@@ -40,16 +40,17 @@ std::size_t reap(Ledger& ledger, Predicate depleted, OnDeath action = OnDeath::d
   world.queue.check_not_frozen("reap");
   detail::ComponentColumn& dead = detail::column_for<Dead>(world);
   std::size_t count = 0;
-  ledger.query<const Health, Without<Dead>>().each([&](Entity entity, const Health& health) {
+  const auto check = [&](Entity slot, const Health& health) {
     if constexpr (std::predicate<Predicate&, const Health&>) {
       if (!depleted(health)) [[likely]]
         return;
     } else {
-      if (!depleted(entity, health)) [[likely]]
+      if (!depleted(world.entities.at(slot.index()), health)) [[likely]]
         return;
     }
-    if (detail::queue_death(world, dead, entity, action)) ++count;
-  });
+    if (detail::queue_death(world, dead, world.entities.at(slot.index()), action)) ++count;
+  };
+  ledger.query<const Health, Without<Dead>>().each(detail::ByIndex(check));
   return count;
 }
 

@@ -24,6 +24,14 @@ namespace tarn::detail {
 
 inline constexpr std::array<std::uint8_t, 8> first_picks{0, 1, 2, 3, 4, 5, 6, 7};
 
+/// A body of the library's own that seldom needs a generation, and so looks it up itself: of its
+/// `Entity` only the index counts. g++ makes a handle for each row if the body can throw.
+template <class Fn>
+struct ByIndex : Fn {
+  explicit ByIndex(Fn fn) : Fn(std::move(fn)) {}
+  using tarn_by_index = void;
+};
+
 /// Tells whether the chunks of a join are still good. It reads the same words each time, without
 /// a branch, so that the compiler can take the check out of a loop whose body cannot change them.
 template <class... Values>
@@ -100,7 +108,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// One lane of a run.
   template <std::size_t index, class Lane>
   struct Array {
-    decltype(std::declval<const LaneReader<index, Lane, Reader>&>().from(0, 0)) at;
+    decltype(std::declval<const LaneReader<index, Lane, Reader>&>().from(0, 0, false)) at;
   };
   struct Arrays : Array<I, Lanes>... {};
 
@@ -190,7 +198,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
     if (picks == nullptr) {
       // At -O2 g++ vectorises only a loop that leaves no rest, so the last few count as picks.
       const std::size_t whole = count - (count % first_picks.size());
-      [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first);
+      [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first, false);
       for (std::size_t at = 0; at < whole; ++at) {
         watch.check();
         const Flow flow =
@@ -205,7 +213,7 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
       first = 0;
       handles.ids.words = chunk.ids;
     }
-    [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first);
+    [[maybe_unused]] const Arrays lanes = arrays(readers, chunk, first, true);
     for (std::size_t at = 0; at < count; ++at) {
       watch.check();
       const Flow flow = call(body, handles, picks[at],
@@ -218,8 +226,10 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
   /// The lanes of a run, from `offset` on.
   [[TARN_ALWAYS_INLINE]] static Arrays arrays([[maybe_unused]] const Readers& readers,
                                               [[maybe_unused]] const Chunk& chunk,
-                                              [[maybe_unused]] std::size_t offset) noexcept {
-    return Arrays{Array<I, Lanes>{lane<I, Lanes>(readers).from(chunk.rows[I], offset)}...};
+                                              [[maybe_unused]] std::size_t offset,
+                                              [[maybe_unused]] bool for_picks) noexcept {
+    return Arrays{
+        Array<I, Lanes>{lane<I, Lanes>(readers).from(chunk.rows[I], offset, for_picks)}...};
   }
 
   template <class Body, class... Extra>
@@ -227,6 +237,8 @@ class Loop<TypeList<Lanes...>, deferred, std::index_sequence<I...>> {
                                           typename Lanes::Argument... arguments, Extra&... extra) {
     if constexpr (takes_values<Body, Extra&...>) {
       return detail::step(body, arguments..., extra...);
+    } else if constexpr (requires { typename Body::tarn_by_index; }) {
+      return detail::step(body, Entity(handles.ids[at]), arguments..., extra...);
     } else {
       return detail::step(body, handles.entities->at(handles.ids[at]), arguments..., extra...);
     }

@@ -125,12 +125,12 @@ struct LaneReader {
   }
 
   /// A function from a number to the argument that many rows after `first + offset`.
-  [[nodiscard, TARN_ALWAYS_INLINE]] auto from(std::uint32_t first,
-                                              std::size_t offset) const noexcept {
+  [[nodiscard, TARN_ALWAYS_INLINE]] auto from(std::uint32_t first, std::size_t offset,
+                                              [[maybe_unused]] bool for_picks) const noexcept {
     if constexpr (!Lane::optional && requires { reader.is_array; }) {
-      return [values = reader.values + first + offset](std::size_t at) -> Argument {
-        return values[at];
-      };
+      auto* values = reader.values + first + offset;
+      if (for_picks) TARN_KEEP_SCALAR(values);  // or g++ adds up its parts again for each pick
+      return [values](std::size_t at) -> Argument { return values[at]; };
     } else {
       return [*this, first, offset](std::size_t at) -> Argument {
         return (*this)(first, offset + at);

@@ -5,18 +5,19 @@
 
 #include <tarn/core/flat_array.hpp>
 #include <tarn/query/few.hpp>
+#include <tarn/state/entity_table.hpp>
 #include <tarn/storage/sparse_int_set.hpp>
 
 namespace tarn::detail {
 
-/// One bit for each row of a join's driver, set where a filter drops its entity. It costs a look-up
-/// for each member of the filters' sets, not for each row, so a few prefabs or disabled entities do
-/// not slow a loop.
+/// One bit for each row of a join's driver, set where a filter drops its entity. A small set costs
+/// a look-up for each of its members, not for each row, so a few prefabs or disabled entities do
+/// not slow a loop. For a large one it scans the driver's ids.
 class RowMask {
  public:
   /// Empty, if that would take more look-ups than it saves.
   static RowMask of(const SparseIntSet& driver, const Few<const SparseIntSet*>& excluded,
-                    const Few<const SparseIntSet*>& included);
+                    const Few<const SparseIntSet*>& included, const EntityTable& entities);
 
   explicit operator bool() const noexcept { return !words_.empty(); }
   [[nodiscard]] bool has(std::size_t row) const noexcept {
@@ -34,7 +35,10 @@ class RowMask {
   [[nodiscard]] std::size_t next(std::size_t row, std::size_t end) const noexcept;
 
  private:
-  void set_members(const SparseIntSet& driver, const SparseIntSet& members) noexcept;
+  void set_members(const SparseIntSet& driver, const SparseIntSet& members,
+                   const EntityTable& entities);
+  void look_up(const SparseIntSet& driver, const SparseIntSet& members) noexcept;
+  void scan(const SparseIntSet& driver, const SparseIntSet& members, std::uint32_t extent);
 
   FlatArray<std::uint64_t> words_;
 };

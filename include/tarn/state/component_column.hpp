@@ -48,11 +48,11 @@ class ComponentColumn : public Column {
   }
 
   /// Moves `value` in, or without one stores a default value. Returns the stored one.
-  virtual void* store(Entity entity, void* value) = 0;
-  /// The same, given a `value`, for an entity that has that `row`.
-  virtual void* replace(Entity entity, std::size_t /*row*/, void* value) {
-    return store(entity, value);
+  void* store(Entity entity, void* value) {
+    return store_at(entity, indices().row_of(entity.index()), value);
   }
+  /// The same, given the entity's row, which is `npos` if it has none.
+  virtual void* store_at(Entity entity, std::size_t row, void* value) = 0;
   /// The same for a value in one of the `cells`, which it takes unless it throws.
   virtual void* adopt(Entity /*entity*/, void* /*cell*/) { return nullptr; }
   /// Gives each of `entities`, which have none, the value in `row`: a copy, or if pooled a share.

@@ -88,18 +88,22 @@ class EntityTable {
   [[nodiscard]] std::size_t size() const noexcept { return extent_ - vacant_; }
   /// The number of slots.
   [[nodiscard]] std::uint32_t extent() const noexcept { return extent_; }
+  /// Whether an array with a word for each slot is unlikely to stay in the cache.
+  [[nodiscard]] bool is_large() const noexcept { return extent_ > 1U << 15U; }
   /// Grows whenever an entity comes or goes.
   [[nodiscard]] std::uint64_t shape() const noexcept { return edits_ + size(); }
   /// Grows whenever one goes.
   [[nodiscard]] std::uint64_t deaths() const noexcept { return edits_; }
 
-  /// Takes the lowest free slot.
-  Entity create() {
-    if (!free_.empty()) return recycle();
+  /// Takes the lowest free slot. If that has a mask of its own, it is marked as having `types`.
+  Entity create(TypeMask types = 0) {
+    if (!guards_.empty()) [[unlikely]]
+      pass_over_guarded(1);
+    if (!free_.empty()) return recycle(types);
     if (extent_ == room_) [[unlikely]]
       make_room(1);
     const std::uint32_t index = extent_;
-    masks_.reset(index);
+    masks_.reset(index, types);
     extend_to(index + 1);
     return Entity(index, static_cast<std::uint32_t>(first_generation_));
   }
@@ -137,6 +141,10 @@ class EntityTable {
   void reserve(std::uint32_t index);
   /// It need not be reserved.
   void unreserve(std::uint32_t index) noexcept;
+  /// Until `unguard`, `create` reserves these slots when it finds them free. Copies do not.
+  void guard(const SparseIntSet& slots) { guards_.push_back(&slots); }
+  /// It need not be guarded. Those that no other guard has are no longer reserved.
+  void unguard(const SparseIntSet& slots) noexcept;
 
   /// For each occupied slot that has a floor, the handle that it issues next, by index.
   [[nodiscard]] std::vector<Entity> floors() const;
@@ -190,7 +198,10 @@ class EntityTable {
       flat_end_ = (std::min)(extent, static_cast<std::uint32_t>(flat_.size()));
     extent_ = extent;
   }
-  Entity recycle();
+  Entity recycle(TypeMask types);
+  [[nodiscard]] bool is_guarded(std::uint32_t index) const noexcept;
+  /// After this, none of the lowest `count` free slots is guarded.
+  void pass_over_guarded(std::size_t count);
   void extend_past(std::uint32_t index, Entity occupant);
   void move_in(Entity entity) noexcept;
   [[nodiscard]] std::vector<std::int32_t> raw_words() const;
@@ -226,6 +237,7 @@ class EntityTable {
   std::uint64_t edits_ = 0;
   std::int32_t first_generation_ = 0;  // of a new slot: past those of any that was dropped
   std::int32_t limit_;
+  std::vector<const SparseIntSet*> guards_;
 };
 
 /// Names the entity at an index with its current generation.

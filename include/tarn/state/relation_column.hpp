@@ -182,16 +182,4 @@ template <class R>
   return static_cast<RelationColumn*>(world.types.find(relation_key<R>));
 }
 
-/// The row that an entity reads through its chain of bases, or `npos`. It has none of its own.
-[[nodiscard]] std::size_t inherited_row(const World& world, const ComponentColumn& column,
-                                        std::uint32_t index) noexcept;
-
-/// The row that an entity reads, its own or an inherited one, or `npos`.
-[[nodiscard]] inline std::size_t visible_row(const World& world, const ComponentColumn& column,
-                                             std::uint32_t index) noexcept {
-  const std::size_t row = column.indices().row_of(index);
-  if (row != SparseIntSet::npos || column.policy().inheritance != Inherit::shared) return row;
-  return inherited_row(world, column, index);
-}
-
 }  // namespace tarn::detail

@@ -9,7 +9,6 @@
 
 #include <tarn/core/entity.hpp>
 #include <tarn/core/first_error.hpp>
-#include <tarn/core/platform.h>
 #include <tarn/state/connection.hpp>
 
 namespace tarn::detail {
@@ -49,6 +48,16 @@ class Listener {
   Listener* next_gone = nullptr;  ///< among those that wait for a sweep
 };
 
+template <class Fn>
+[[nodiscard]] std::unique_ptr<Listener> make_listener(Fn fn) {
+  struct Adapter final : Listener {
+    explicit Adapter(Fn&& body) : fn(std::move(body)) {}
+    void call(const Event& event) override { fn(event); }
+    Fn fn;
+  };
+  return std::unique_ptr<Listener>(new Adapter(std::move(fn)));
+}
+
 /// Listeners, called in the order in which they connected. They may connect and disconnect while
 /// they are being called: a new one hears the next event, and one that has left hears no more.
 /// One that leaves makes a hole in the list, so both cost O(1) amortised.
@@ -67,13 +76,9 @@ class Signal {
 
   template <class Fn>
   Connection connect(Fn fn, Role role = Role::listener) {
-    struct Adapter final : Listener {
-      explicit Adapter(Fn&& body) : fn(std::move(body)) {}
-      void call(const Event& event) override { fn(event); }
-      Fn fn;
-    };
-    return add(std::unique_ptr<Listener>(new Adapter(std::move(fn))), role);
+    return add(detail::make_listener(std::move(fn)), role);
   }
+  Connection add(std::unique_ptr<Listener> listener, Role role = Role::listener);
   void disconnect(Listener& listener) noexcept;
   /// For the end of the ledger: the owner is not told.
   void disconnect_all() noexcept;
@@ -85,33 +90,31 @@ class Signal {
   }
   /// Calls the observers and listeners, although some throw.
   void tell_all(const Event& event, FirstError& errors) noexcept {
-    if (only_ != nullptr) return void(tell_only(event, errors));
-    tell(Role::observer, event, errors);
+    if (only_ == nullptr) [[unlikely]]
+      tell(Role::observer, event, errors);
     tell(Role::listener, event, errors);
   }
   /// The same for one role. Returns whether any returned.
   bool tell(Role role, const Event& event, FirstError& errors) noexcept {
-    if (!has(role)) return false;
-    return only_ != nullptr ? tell_only(event, errors) : tell_each(role, event, errors);
+    if (role == Role::listener && only_ != nullptr) [[likely]] {
+      ++emitting_;
+      const bool heard = errors.attempt([&] { only_->call(event); });
+      --emitting_;
+      if (gone_ != nullptr) [[unlikely]]
+        sweep();
+      return heard;
+    }
+    return has(role) && tell_each(role, Event(event), errors);
   }
 
  private:
-  bool tell_only(const Event& event, FirstError& errors) noexcept {
-    ++emitting_;
-    const bool heard = errors.attempt([&] { only_->call(event); });
-    --emitting_;
-    if (gone_ != nullptr) [[unlikely]]
-      sweep();
-    return heard;
-  }
   bool tell_each(Role role, const Event& event, FirstError& errors) noexcept;
   void tell_preparers(Entity entity);
-  Connection add(std::unique_ptr<Listener> listener, Role role);
   void note_change() noexcept;
   /// Ends the listeners that have disconnected, unless one may be running.
-  [[TARN_COLD]] void sweep() noexcept;
+  void sweep() noexcept;
 
-  Listener* only_ = nullptr;  // null unless exactly one is connected, and it is no preparer
+  Listener* only_ = nullptr;  // null unless exactly one is connected, as a listener
   Listener* gone_ = nullptr;
   std::uint32_t connected_ = 0;
   std::array<std::uint32_t, 3> by_role_{};

@@ -67,9 +67,12 @@ class TypeMasks {
     return mask;
   }
 
-  /// For a new entity.
-  void reset(std::size_t index) noexcept {
-    if (const Page& page = pages_[index / slot_page]; page.octets != nullptr) store(page, index, 0);
+  [[nodiscard]] bool is_shared(std::size_t index) const noexcept {
+    return pages_[index / slot_page].octets == nullptr;
+  }
+  /// For a new entity. A mask that `is_shared` stays as it is.
+  void reset(std::size_t index, TypeMask mask = 0) noexcept {
+    if (!is_shared(index)) store(pages_[index / slot_page], index, mask);
   }
   /// Gives each slot of a page its own mask.
   void separate(std::size_t page) noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 
 #include <tarn/core/function_ref.hpp>
 #include <tarn/core/modules.hpp>
+#include <tarn/core/platform.h>
 #include <tarn/core/type_key.hpp>
 #include <tarn/state/column.hpp>
 #include <tarn/state/entity_table.hpp>
@@ -65,6 +67,13 @@ class TypeRegistry {
   void set_rank(Column& column, std::uint64_t rank) noexcept;
   void rank_last(Column& column) noexcept { set_rank(column, last_rank_ + 1); }
 
+  /// Starts to fetch an entity's row in the common columns, without waiting for its mask.
+  [[TARN_ALWAYS_INLINE]] void prefetch(std::uint32_t index) const noexcept {
+    for (const auto* set = common_.data(); *set != nullptr; ++set) (*set)->prefetch(index);
+  }
+  /// In a large world, those are the first few that many entities are in. No result depends on it.
+  void find_common_columns() noexcept;
+
   Column& add(std::unique_ptr<Column> column, Recipe recipe);
   /// If it throws, nothing has changed.
   void rename(Column& column, std::string name);
@@ -97,6 +106,7 @@ class TypeRegistry {
   std::unique_ptr<Names> names_;
   std::vector<std::unique_ptr<Column>> columns_;
   std::vector<std::shared_ptr<const Declaration>> declarations_;
+  std::array<const SparseIntSet*, 9> common_{};  // ends with a null
   TypeMask watching_removal_ = 0;
   std::uint64_t epoch_ = 0;
   std::uint64_t last_rank_ = 0;

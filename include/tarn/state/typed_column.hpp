@@ -188,27 +188,24 @@ class TypedColumn final : public ComponentColumn {
     }
   }
 
-  void* store(Entity entity, [[maybe_unused]] void* value) override {
-    if (value == nullptr) {
-      if constexpr (std::is_default_constructible_v<T> && std::same_as<Store, Component<T>>) {
-        return untyped(storage.emplace(entity));
-      } else if constexpr (std::is_default_constructible_v<T>) {
-        emplace(entity);
-      }
-    } else if constexpr (std::same_as<Store, Component<T>>) {
-      return untyped(storage.emplace(entity, std::move(*static_cast<T*>(value))));
-    } else if constexpr (Movable<T>) {
-      storage.set(entity, std::move(*static_cast<T*>(value)));
+  /// Moves `value` in, for an entity that has no row.
+  [[TARN_ALWAYS_INLINE]] void append(Entity entity, T& value) {
+    if constexpr (std::same_as<Store, Component<T>>) {
+      RowAccess::append(storage, entity, std::move(value));
+    } else {
+      storage.set(entity, std::move(value));
     }
-    return value_of(entity);
   }
 
-  void* replace(Entity entity, [[maybe_unused]] std::size_t row, void* value) override {
+  void* store_at(Entity entity, [[maybe_unused]] std::size_t row, void* value) override {
     if constexpr (std::same_as<Store, Component<T>>) {
-      move_over(storage.value_at(row), *static_cast<T*>(value));
-      return untyped(storage.value_at(row));
+      if (row == SparseIntSet::npos) return store_last(entity, value);
+      if (value != nullptr) [[likely]] {
+        move_by_words(storage.value_at(row), *static_cast<T*>(value));
+        return untyped(storage.value_at(row));
+      }
     }
-    return store(entity, value);
+    return store_otherwise(entity, value);
   }
 
   void* adopt([[maybe_unused]] Entity entity, [[maybe_unused]] void* cell) override {
@@ -331,6 +328,22 @@ class TypedColumn final : public ComponentColumn {
 
  private:
   static constexpr bool savable = Copyable<T> && Movable<T>;
+
+  // Out of line, so that `store_at` saves no registers to replace a value.
+  [[TARN_NOINLINE]] void* store_last(Entity entity, void* value) {
+    if constexpr (std::is_default_constructible_v<T>) {
+      if (value == nullptr) return untyped(RowAccess::append(storage, entity));
+    }
+    return untyped(RowAccess::append(storage, entity, std::move(*static_cast<T*>(value))));
+  }
+  [[TARN_NOINLINE]] void* store_otherwise(Entity entity, void* value) {
+    if (value == nullptr) {
+      if constexpr (std::is_default_constructible_v<T>) emplace(entity);
+    } else if constexpr (Movable<T> && !std::same_as<Store, Component<T>>) {
+      storage.set(entity, std::move(*static_cast<T*>(value)));
+    }
+    return value_of(entity);
+  }
 
   static constexpr KeyOps make_key_ops() {
     using Keys = KeysOf<T>;

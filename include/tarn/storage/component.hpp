@@ -17,6 +17,12 @@ namespace detail {
 
 /// The Ledger's way in, where it knows more than the storage's own verbs may assume.
 struct RowAccess {
+  /// `emplace`, for an entity that has no row.
+  template <class... Args>
+  static auto& append(auto& storage, Entity entity, Args&&... args) {
+    return storage.append(entity, std::forward<Args>(args)...);
+  }
+
   /// `fill`, for `count` entity indices from `first` on.
   static void fill(auto& storage, std::uint32_t first, std::uint32_t count, const auto& value) {
     storage.fill_rows(value, [&] { storage.indices_.insert_range(first, count); });

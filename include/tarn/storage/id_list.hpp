@@ -38,6 +38,9 @@ class IdList {
     const Page& page = pages_[row / set_page];
     return page.words[row % set_page] + page.bias;
   }
+  [[TARN_ALWAYS_INLINE]] void prefetch(std::size_t row) const noexcept {
+    TARN_PREFETCH(pages_[row / set_page].words + (row % set_page));
+  }
   /// The ids from `row` on, as far as its page goes.
   [[nodiscard]] IdSpan stretch(std::size_t row, std::size_t limit) const noexcept {
     if (row == size_) return {};

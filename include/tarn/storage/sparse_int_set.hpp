@@ -142,6 +142,8 @@ class SparseIntSet {
   /// Starts to fetch what `row_of(id)` will read. Unless it is inlined, g++ finds that the call has
   /// no effect, and drops it.
   [[TARN_ALWAYS_INLINE]] void prefetch(std::uint32_t id) const noexcept { index_.prefetch(id); }
+  /// The same for the id in a row.
+  [[TARN_ALWAYS_INLINE]] void prefetch_row(std::size_t row) const noexcept { ids_.prefetch(row); }
 
   [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
     if constexpr (detail::checked_subscripts) check_row(row);
