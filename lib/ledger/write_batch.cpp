@@ -303,8 +303,7 @@ void write(World& world, Entity entity, std::span<Write> writes) {
                [&](When when) { write(world, entity, writes, when); });
 }
 
-void write(World& world, ComponentColumn& column, Entity entity, void* value) {
-  const std::size_t row = column.indices().row_of(entity.index());
+void write(World& world, ComponentColumn& column, Entity entity, void* value, std::size_t row) {
   row == SparseIntSet::npos ? set_one<true>(world, column, entity, value, row)
                             : set_one<false>(world, column, entity, value, row);
 }

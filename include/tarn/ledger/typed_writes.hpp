@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -52,9 +53,18 @@ template <class... Ts>
   if (column.storage.indices().size() != rows) column.note_arrival(entity.index());
 }
 
+/// `row` is the entity's, or `npos`.
 template <class T>
-[[TARN_ALWAYS_INLINE]] inline void store(TypedColumn<T>& column, Entity entity, T& value) {
-  detail::change_row(column, entity, [&] { column.storage.set(entity, std::move(value)); });
+[[TARN_ALWAYS_INLINE]] inline void store(TypedColumn<T>& column, Entity entity, std::size_t row,
+                                         T& value) {
+  if (row == SparseIntSet::npos) {
+    column.append(entity, value);
+    column.note_arrival(entity.index());
+  } else if constexpr (std::same_as<storage_for_t<T>, Component<T>>) {
+    move_over(column.storage.value_at(row), value);
+  } else {
+    column.storage.set(entity, std::move(value));
+  }
 }
 
 /// As a batch does, it makes the new rows first, and takes them back if anything throws.
@@ -91,10 +101,11 @@ template <class... Ts>
 /// For a live entity. It moves from the values.
 template <class T>
 [[TARN_ALWAYS_INLINE]] inline void set(World& world, Batch<T> batch, Entity entity, T& value) {
+  const std::size_t row = batch.column->storage.indices().row_of(entity.index());
   if (batch.is_plain(world)) [[likely]]
-    return detail::store(*batch.column, entity, value);
+    return detail::store(*batch.column, entity, row, value);
   T own(std::move(value));  // so that the direct path can keep `value` in registers
-  write(world, *batch.column, entity, untyped(own));
+  write(world, *batch.column, entity, untyped(own), row);
 }
 
 template <class... Ts>
@@ -105,7 +116,8 @@ void set(World& world, Batch<Ts...> batch, Entity entity, Ts&... values) {
     return detail::set_through_write(world, batch, entity, std::move(values)...);
   const std::array<void*, sizeof...(Ts)> addresses{untyped(values)...};
   detail::store_all(batch, entity, [&]<class T>(TypedColumn<T>& column, std::size_t at) {
-    detail::store(column, entity, *static_cast<T*>(addresses[at]));
+    detail::store(column, entity, column.storage.indices().row_of(entity.index()),
+                  *static_cast<T*>(addresses[at]));
   });
 }
 

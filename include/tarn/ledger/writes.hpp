@@ -38,8 +38,11 @@ using Edit = FunctionRef<void(void* value)>;
 
 /// Applies or queues one batch for a live entity, with its requirements and hooks.
 void write(World& world, Entity entity, std::span<Write> writes);
-/// The same for one `set`.
-void write(World& world, ComponentColumn& column, Entity entity, void* value);
+/// The same for one `set`, given the entity's row in that column, or `npos`.
+void write(World& world, ComponentColumn& column, Entity entity, void* value, std::size_t row);
+inline void write(World& world, ComponentColumn& column, Entity entity, void* value) {
+  write(world, column, entity, value, column.indices().row_of(entity.index()));
+}
 
 /// The first, inside `now_or_later`. With `errors` it returns whether the values were written,
 /// which they are although `on_create` or `on_set` throws.
