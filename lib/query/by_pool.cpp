@@ -32,10 +32,10 @@ class Stretches {
     for (std::uint32_t at = 0; at + good_stretch <= chunk.size; ++at) {
       const std::size_t row = first_row + at;
       if (pool_of[row] != pool_of[row + good_stretch - 1]) continue;
-      const auto size =
-          static_cast<std::uint32_t>(table_->pool_of().run_length(row, chunk.size - at));
+      const std::uint32_t most = std::min(chunk.size - at, table_->size_of(pool_of[row]));
+      const auto size = static_cast<std::uint32_t>(table_->pool_of().run_length(row, most));
       if (size < good_stretch) continue;
-      add_singles(chunk, done, at);
+      if (done != at) add_singles(chunk, done, at);
       pools_.push_back(pool_of[row]);
       words_[0].push_back(size);
       words_[1].push_back(static_cast<std::uint32_t>(end - chunk.size + at));
@@ -44,7 +44,7 @@ class Stretches {
       done = at + size;
       at = done - 1;
     }
-    add_singles(chunk, done, chunk.size);
+    if (done != chunk.size) add_singles(chunk, done, chunk.size);
   }
 
   /// In the order of the pools, and within each as they came.
@@ -82,7 +82,6 @@ class Stretches {
   }
 
   void add_singles(const Chunk chunk, std::uint32_t first, std::uint32_t end) {
-    if (first == end) return;
     const auto add = [first, end](FlatArray<std::uint32_t>& words, const auto& word_at) {
       std::uint32_t at = first;
       for (std::uint32_t& word : lengthen(words, end - first)) word = word_at(at++);

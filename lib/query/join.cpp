@@ -372,9 +372,10 @@ bool Join::probe(std::uint32_t id) {
 std::uint32_t Join::run_length(std::size_t end) const noexcept {
   // In growing steps, so that one probe never reads far past where another cuts the run.
   const auto left = static_cast<std::uint32_t>(end - at_);
+  const std::uint32_t first_step = plan_.probes().size() > 1 || has_filters() ? batch_size : left;
   std::uint32_t length = 1;
   while (length < left) {
-    const std::uint32_t goal = length + std::min(left - length, std::max(length, batch_size));
+    const std::uint32_t goal = length + std::min(left - length, std::max(length, first_step));
     length = extend(length, goal);
     if (length < goal) break;
   }
@@ -388,7 +389,7 @@ std::uint32_t Join::extend(std::uint32_t from, std::uint32_t to) const noexcept 
   if (mask_) to = static_cast<std::uint32_t>(mask_.next(at_ + from, at_ + to) - at_);
   const Plan::Source* last = nullptr;
   for (const Plan::Probe& probe : plan_.probes()) {
-    if (is_masked(probe)) continue;
+    if (is_masked(probe) || (probe.source.rows == driver_ && probe.source.is_plain())) continue;
     // `each_pool` adds its type to terms that mostly end with it.
     const Plan::Source* before = std::exchange(last, &probe.source);
     if (before != nullptr && before->rows == last->rows && before->is_plain() && last->is_plain()) {
