@@ -59,12 +59,12 @@ void EntityTable::reserve(std::uint32_t index) {
 
 bool EntityTable::is_guarded(std::uint32_t index) const noexcept {
   return std::ranges::any_of(guards_,
-                             [index](const auto* slots) { return slots->contains(index); });
+                             [index](const auto* indices) { return indices->contains(index); });
 }
 
-void EntityTable::unguard(const SparseIntSet& slots) noexcept {
-  if (std::erase(guards_, &slots) == 0) return;
-  for (const std::uint32_t index : slots) {
+void EntityTable::unguard(const SparseIntSet& indices) noexcept {
+  if (std::erase(guards_, &indices) == 0) return;
+  for (const std::uint32_t index : indices) {
     if (!is_guarded(index)) unreserve(index);
   }
 }

@@ -142,9 +142,9 @@ class EntityTable {
   /// It need not be reserved.
   void unreserve(std::uint32_t index) noexcept;
   /// Until `unguard`, `create` reserves these slots when it finds them free. Copies do not.
-  void guard(const SparseIntSet& slots) { guards_.push_back(&slots); }
+  void guard(const SparseIntSet& indices) { guards_.push_back(&indices); }
   /// It need not be guarded. Those that no other guard has are no longer reserved.
-  void unguard(const SparseIntSet& slots) noexcept;
+  void unguard(const SparseIntSet& indices) noexcept;
 
   /// For each occupied slot that has a floor, the handle that it issues next, by index.
   [[nodiscard]] std::vector<Entity> floors() const;
