@@ -4,6 +4,7 @@
 #include "state_view.hpp"
 
 namespace tarn::detail::changes {
+
 void ComponentFitting::run() {
   if (type_.pooled != (column_.pools() != nullptr))
     raise_misfit({name(), type_.pooled ? " is not" : " is", " pooled in this ledger"});

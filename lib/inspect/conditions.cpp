@@ -41,13 +41,11 @@ bool holds(Comparison comparison, std::partial_ordering order) noexcept {
 std::partial_ordering compare_scalars(const Type& type, const void* a, const void* b) {
   if (type.kind() == Kind::string) return string_at(a) <=> string_at(b);
   if (type.kind() == Kind::enumeration) return compare_scalars(type.element(), a, b);
-  const auto order = [&type](const void* x, const void* y) {
-    return type.read(x) <=> type.read(y);
-  };
-  const auto is_nan = [&](const void* x) {
-    return order(x, x) == std::partial_ordering::unordered;
-  };
-  return is_nan(a) && is_nan(b) ? std::partial_ordering::equivalent : order(a, b);
+  const auto x = type.read(a);
+  const auto y = type.read(b);
+  // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself
+  const auto is_nan = [](const auto& number) { return std::is_neq(number <=> number); };
+  return is_nan(x) && is_nan(y) ? std::partial_ordering::equivalent : x <=> y;
 }
 
 /// Through the reader of saves, which takes any scalar in quotes.
